@@ -1,6 +1,7 @@
 """Names for the arrays that the engine passes around, and small operations on them."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -78,6 +79,26 @@ def examples(codes: Ints, size: int) -> Ints:
 def tally(codes: Ints, weights: Ints, size: int) -> Ints:
     """How many people hold each code."""
     return np.bincount(codes, weights, size).astype(np.int64)
+
+
+def cross_tally(
+    columns: Sequence[tuple[Ints, int]], weights: Floats, check: Callable[[], None] = lambda: None
+) -> tuple[Sequence[Ints], Floats]:
+    """The combinations of codes that have people, as a line of codes a column, and their people."""
+    shape = [size for _, size in columns]
+    cells = math.prod(shape)
+    if cells > len(weights):
+        merged, count = combine(columns, len(weights), check)
+        example = examples(merged, count)
+        return [codes[example] for codes, _ in columns], sums_by(merged, weights, count)
+    # Narrow numbers are several times quicker to multiply.
+    key = np.zeros(len(weights), dtype=np.min_scalar_type(cells))
+    for codes, size in columns:
+        key *= size
+        np.add(key, codes, out=key, casting="unsafe")
+    people = sums_by(key, weights)
+    held = np.flatnonzero(people)
+    return np.unravel_index(held, shape), people[held]
 
 
 def sums_by(codes: Ints, amounts: Floats | Ints, size: int = 0) -> Floats:

@@ -65,13 +65,15 @@ class Auditor:
         result = self._recall(plan, study, memory)
         on_stage(result)
         waiting = [stage for stage in result.stages if stage.name not in result.finished]
+        waiting = _in_working_order(waiting)
         meter = _Meter(progress, len(waiting))
         running: dict[Future[Finished], Stage[Any]] = {}
         threads = min(MOST_THREADS, os.cpu_count() or 1)
         with one_blas_thread(), ThreadPoolExecutor(threads, "stage") as pool:
             try:
                 while waiting or running:
-                    for stage in [s for s in waiting if _is_ready(s, result)]:
+                    ready = [stage for stage in waiting if _is_ready(stage, result)]
+                    for stage in ready[: threads - len(running)]:
                         waiting.remove(stage)
                         running[pool.submit(_run_stage, stage, result, meter)] = stage
                     for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -132,6 +134,15 @@ def _check_settings(table: Table, plan: Plan) -> None:
         if setting.kind in ("column", "columns"):
             for column in value if isinstance(value, tuple) else (str(value),):
                 table.column(column)
+
+
+def _in_working_order(stages: list[Stage[Any]]) -> list[Stage[Any]]:
+    """What takes no time, then the longest chains of stages, so that no core ends up idle."""
+
+    def chain(stage: Stage[Any]) -> int:
+        return stage.effort + max((chain(s) for s in stages if stage in s.needs), default=0)
+
+    return sorted(stages, key=lambda stage: (stage.effort > 0, -chain(stage)))
 
 
 def _is_ready(stage: Stage[Any], result: Result) -> bool:

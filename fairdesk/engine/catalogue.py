@@ -15,6 +15,7 @@ from fairdesk.engine import (
     scoring,
 )
 from fairdesk.engine.errors import InputError, suggestion
+from fairdesk.engine.obscuring.export import LEVEL
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Stage
@@ -34,6 +35,8 @@ METHODS: dict[str, tuple[Stage[Any], ...]] = {
 }
 STAGES: dict[str, Stage[Any]] = {s.name: s for stages in METHODS.values() for s in stages}
 SETTINGS: dict[str, Setting[Any]] = {s.name: s for st in STAGES.values() for s in st.settings}
+# This one shapes a file that is saved, and no stage.
+SETTINGS[LEVEL.name] = LEVEL
 # What can run on data that has a second table of shares in place of a protected column.
 WITHOUT_GROUPS = frozenset(stage.name for stage in (*rules.STAGES, *rule_measures.STAGES))
 

@@ -30,6 +30,8 @@ class Stage(Generic[T]):
     settings: tuple[Setting[Any], ...] = ()
     # Whether it runs without being asked for by name.
     by_default: Callable[[Plan], bool] = lambda plan: True
+    # How long it usually takes beside the others, which settles the order. 0 is next to no time.
+    effort: int = 1
 
     def view(self, plan: Plan) -> Plan:
         return plan.narrowed(self.reads, (setting.name for setting in self.settings))

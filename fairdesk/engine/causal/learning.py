@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from fairdesk.engine.arrays import Ints
 from fairdesk.engine.causal.bins import binned
@@ -15,9 +14,11 @@ from fairdesk.engine.causal.second_look import SecondLook
 from fairdesk.engine.causal.skeleton import Limits
 from fairdesk.engine.draws import generator, sample
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.progress import Progress
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage
 from fairdesk.engine.study import Study
+from fairdesk.engine.workings import Shelf
 
 # Beyond this many different rows of bins, the graph is learned on this many people.
 MOST_ROWS = 60_000
@@ -69,7 +70,8 @@ MAX_TESTS = Setting[int | None](
 SEARCH_SETTINGS = (KNOWLEDGE, ALPHA, TEST, MAX_DEPTH, MAX_TESTS)
 
 # A study's tests outlive one run, so that an edit repeats none of them.
-_testers: WeakKeyDictionary[Study, dict[str, Tester]] = WeakKeyDictionary()
+_TESTERS = Shelf[Tester](room=len(TEST.choices))
+_LOOKS = Shelf[SecondLook](room=1)
 
 
 def nodes_of(study: Study) -> list[str]:
@@ -84,26 +86,30 @@ def knowledge_for(study: Study, plan: Plan) -> Knowledge:
 
 def tester_for(inputs: Inputs) -> Tester:
     study, test = inputs.study, TEST.of(inputs.plan)
-    known = _testers.setdefault(study, {})
-    if test not in known:
-        columns: dict[str, tuple[Ints, int]] = {}
-        for name in nodes_of(study):
-            inputs.progress.check()
-            column = binned(study, name)
-            columns[name] = (column.codes.astype("int16"), column.missing_code)
-        tester = Tester(columns, study.weights, test == "g-squared", inputs.progress.check)
-        if len(tester.weights) > MOST_ROWS:
-            drawn = sample(tester.weights.astype("int64"), MOST_ROWS, generator("graph"))
-            tester = Tester(tester.columns, drawn, test == "g-squared")
-        known[test] = tester
-    return known[test]
+    return study.workings.get(
+        _TESTERS, test, lambda: _tester(study, test == "g-squared", inputs.progress)
+    )
+
+
+def _tester(study: Study, g_squared: bool, progress: Progress) -> Tester:
+    columns: dict[str, tuple[Ints, int]] = {}
+    for name in nodes_of(study):
+        progress.check()
+        column = binned(study, name)
+        columns[name] = (column.codes.astype("int16"), column.missing_code)
+    tester = Tester(columns, study.weights, g_squared, progress.check)
+    if len(tester.weights) <= MOST_ROWS:
+        return tester
+    drawn = sample(tester.weights.astype("int64"), MOST_ROWS, generator("graph"))
+    return Tester(tester.columns, drawn, g_squared)
 
 
 def second_look_for(inputs: Inputs) -> SecondLook | None:
     """Plain PC takes none."""
     if not KNOWLEDGE.of(inputs.plan):
         return None
-    return SecondLook.of(inputs.study, MOST_ROWS, inputs.progress)
+    study = inputs.study
+    return study.workings.get(_LOOKS, (), lambda: SecondLook.of(study, MOST_ROWS, inputs.progress))
 
 
 def limits_for(plan: Plan, tester: Tester) -> Limits:

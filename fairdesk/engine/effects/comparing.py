@@ -1,7 +1,8 @@
 """Measures every group against its reference."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 from fairdesk.engine.causal import Graph
 from fairdesk.engine.effects.direct import WeightedGap, weighted_gap
@@ -13,17 +14,22 @@ from fairdesk.engine.effects.population import Population
 from fairdesk.engine.effects.reading import GraphReading, read_graph
 from fairdesk.engine.effects.redlining import Columns, Redlining, Routes
 from fairdesk.engine.effects.settings import ALPHA, TAU, chosen_partition
-from fairdesk.engine.effects.subpopulations import partition
+from fairdesk.engine.effects.subpopulations import Partition, partition
 from fairdesk.engine.measure import Measure
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.study import Study
+from fairdesk.engine.workings import Shelf, Workings
 
 # The plan's fields that `effects_in` uses.
 READS = (
     *("reference", "justified", "suspect", "justified_arcs", "suspect_arcs"),
     *("order", "required_arcs", "forbidden_arcs"),
 )
+# A changed role or arc leaves most measurements as they were.
+_GAPS = Shelf[WeightedGap](room=2000)
+_PATH_EFFECTS = Shelf[PathEffect](room=2000)
+_PARTITIONS = Shelf[Partition](room=200)
 
 
 def effects_in(
@@ -32,7 +38,10 @@ def effects_in(
     plan: Plan,
     progress: Progress,
     notify: Callable[[str, str], None] = lambda message, column: None,
+    workings: Workings | None = None,
 ) -> Effects:
+    """`workings` must have served no other population."""
+    workings = workings or Workings()
     study = population.study
     redlining, chosen = Redlining.of(study, plan), chosen_partition(study, plan)
     fixed = {c.column for c in plan.within if not population.varies(c.column)}
@@ -47,7 +56,7 @@ def effects_in(
             if group != reference:
                 progress.step(len(comparisons) / total)
                 pair = population.pair(grouping, group, reference, progress)
-                meter = Meter(population, pair)
+                meter = Meter(population, pair, workings, (name, group, reference))
                 comparisons.append(
                     Comparison(
                         column=name,
@@ -84,35 +93,50 @@ class Meter:
 
     population: Population
     pair: Pair
-    _gaps: dict[Columns, WeightedGap] = field(default_factory=dict)
+    workings: Workings = field(default_factory=Workings)
+    # Tells this pair from the others in `workings`.
+    sides: Hashable = ()
 
     def gap(self, columns: Columns) -> WeightedGap:
-        if columns not in self._gaps:
+        def measure() -> WeightedGap:
             outcome, covariates = self.population.study.outcome, self.population.covariates(columns)
-            self._gaps[columns] = weighted_gap(self.pair, covariates, outcome.sign, outcome.numeric)
-        return self._gaps[columns]
+            return weighted_gap(self.pair, covariates, outcome.sign, outcome.numeric)
+
+        return self.workings.get(_GAPS, (self.sides, columns), measure)
 
     def direct(self, partitions: tuple[Columns, ...], tau: float) -> Direct:
         outcome, pair = self.population.study.outcome, self.pair
         if outcome.numeric:
             tau *= abs(pair.mean(~pair.in_group) or 0)
-        covariates = self.population.covariates(partitions[0])
+
+        def split() -> Partition:
+            covariates = self.population.covariates(partitions[0])
+            return partition(pair, covariates, tau, outcome.sign, outcome.numeric)
+
         return Direct(
             self.gap(partitions[0]),
-            partition(pair, covariates, tau, outcome.sign, outcome.numeric),
+            self.workings.get(_PARTITIONS, (self.sides, partitions[0], tau), split),
             _span(self.gap(each).gap for each in partitions) if len(partitions) > 1 else None,
         )
 
-    def path_effect(self, routes: Routes) -> PathEffect:
+    def path_effect(self, routes: Routes, with_amounts: bool = False) -> PathEffect:
         if routes.given:
             given = [self.population.covariates(columns) for columns in routes.given]
             background = self.population.covariates(routes.background)
-            return path_specific_effect(self.pair, given, background)
+            return path_specific_effect(self.pair, given, background, with_amounts)
         reason = too_few(self.pair)
         return PathEffect(Measure.undefined(reason) if reason else Measure.between(0, 0, 0), 1.0)
 
     def indirect(self, reading: GraphReading) -> Indirect:
-        measured = [self.path_effect(each) for each in reading.routes if not each.witnesses]
+        measured = [
+            self.workings.get(
+                _PATH_EFFECTS,
+                (self.sides, each.given, each.background),
+                partial(self.path_effect, each),
+            )
+            for each in reading.routes
+            if not each.witnesses
+        ]
         recanting = [each for each in reading.routes if each.witnesses]
         witnesses = {each.column: each for routes in recanting for each in routes.witnesses}
         first = PathEffect(_unidentified(witnesses, reading)) if witnesses else measured[0]

@@ -43,7 +43,7 @@ class PathEffect:
     covered: float = 0.0
     # The share of them whose changed outcome comes from the trend, for want of anyone like them.
     modelled: float = 0.0
-    # The effect is these amounts times the rows' outcomes.
+    # On request: the effect is these amounts times the rows' outcomes.
     amounts: Floats | None = None
 
 
@@ -77,7 +77,10 @@ class _Draw:
 
 
 def path_specific_effect(
-    pair: Pair, given: Sequence[Sequence[Covariate]], background: Sequence[Covariate] = ()
+    pair: Pair,
+    given: Sequence[Sequence[Covariate]],
+    background: Sequence[Covariate] = (),
+    with_amounts: bool = False,
 ) -> PathEffect:
     """How much better off the group would be with the reference's values along some paths.
 
@@ -130,7 +133,7 @@ def path_specific_effect(
         effect=with_interval(effect, variance, min(people, pair.reference_people)),
         covered=float(people / pair.group_people),
         modelled=modelled,
-        amounts=of_outcome + trend.as_outcomes(of_trend),
+        amounts=of_outcome + trend.as_outcomes(of_trend) if with_amounts else None,
     )
 
 

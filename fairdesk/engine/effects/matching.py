@@ -58,7 +58,7 @@ class Pair:
 
     def codes_of(self, column: Column) -> Ints:
         self.progress.check()
-        return column.codes[self.rows]
+        return column.codes.take(self.rows)
 
     def mean(self, side: Mask) -> float | None:
         return float(np.average(self.y[side], weights=self.weights[side])) if side.any() else None
@@ -141,7 +141,7 @@ def refined(coarse: Strata, covariates: Sequence[Covariate]) -> Strata:
     for steps in STEPS if numbers else ():
         pair.progress.check()
         keys = [
-            (_stepped(position, steps)[held], steps + 1)
+            (_stepped(position, steps).take(held), steps + 1)
             for position, held in zip(positions, codes, strict=True)
         ]
         keys.insert(0, (coarse.of_row, coarse.count))

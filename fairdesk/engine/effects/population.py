@@ -46,6 +46,6 @@ class Population:
 
     def pair(self, grouping: Grouping, group: int, reference: int, progress: Progress) -> Pair:
         places = self.places_of(grouping, group, reference)
-        rows = self.rows[places]
+        rows = self.rows[places].astype(np.intp)
         in_group = grouping.column.codes[rows] == group
         return Pair(rows, self.weights[places].astype(float), self.y[places], in_group, progress)

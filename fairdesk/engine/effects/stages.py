@@ -20,7 +20,8 @@ def _system_level(inputs: Inputs) -> Effects:
             "The direct and indirect effects use every row, but the small model that corrects "
             f"their matching is fitted on about {MOST_FITTED_ROWS:,} of them."
         )
-    return effects_in(population, inputs[GRAPH], inputs.plan, inputs.progress, inputs.notify)
+    plan, workings = inputs.plan, inputs.study.workings
+    return effects_in(population, inputs[GRAPH], plan, inputs.progress, inputs.notify, workings)
 
 
 def _group_level(inputs: Inputs) -> Effects:
@@ -51,6 +52,7 @@ EFFECTS = Stage(
     needs=(GRAPH,),
     reads=READS,
     settings=(TAU, ALPHA, PARTITION),
+    effort=3,
 )
 GROUP_EFFECTS = Stage(
     "group_effects",

@@ -34,7 +34,7 @@ class _Terms:
 
     def at(self, coefficients: Floats) -> Floats:
         below, above = coefficients[self.first], coefficients[self.first + 1]
-        return (below + (above - below) * self.share_of_next)[self.codes]
+        return (below + (above - below) * self.share_of_next).take(self.codes)
 
     def totals(self, amounts: Floats) -> Floats:
         by_level = sums_by(self.codes, amounts, len(self.first))

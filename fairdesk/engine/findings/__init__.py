@@ -15,6 +15,7 @@ FINDINGS = Stage(
     find,
     Findings.to_json,
     reads=("justified", "suspect"),
+    effort=10,
     settings=(MOST_CONDITIONS,),
 )
 STAGES: tuple[Stage[Any], ...] = (FINDINGS,)

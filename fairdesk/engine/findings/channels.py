@@ -86,10 +86,8 @@ class Channels:
         self._least_error = negligible(y, weights) / 10
         self._noise = features.cohort.mean(squares)
         # The robust variance fails for a rare value whose few people all got one decision.
-        self._covariances = [
-            self._fit.inverse @ gram(self._fit.design, weights * each, progress) @ self._fit.inverse
-            for each in (squares, self._noise)
-        ]
+        spreads = gram(self._fit.design, weights * squares, progress), self._fit.gram * self._noise
+        self._covariances = [self._fit.inverse @ each @ self._fit.inverse for each in spreads]
         ends = np.cumsum([1, *map(len, blocks.values())])
         self._places = {name: np.arange(ends[i], ends[i + 1]) for i, name in enumerate(blocks)}
         # What each block adds to each row's expected decision.
@@ -98,7 +96,9 @@ class Channels:
 
     def parts(self, contrast: Contrast, sets: Sequence[Sequence[str]]) -> list[Part]:
         """The part of the contrast's gap that each set of blocks carries."""
-        differences = self._fit.products(contrast.excess) / contrast.information
+        # These only weigh a variance, for which single precision is enough.
+        amounts = (contrast.excess * contrast.weights).astype(np.float32)
+        differences = (self._fit.design @ amounts).astype(np.float64) / contrast.information
         if self._beyond is None or self._beyond[0] is not contrast.held:
             residuals = contrast.held.residuals(np.array([*self.scores.values()]))
             self._beyond = contrast.held, dict(zip(self.scores, residuals, strict=True))

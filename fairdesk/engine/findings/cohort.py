@@ -48,8 +48,7 @@ class Cohort:
     def mask(self, context: tuple[Condition, ...] = (), group: Group = ()) -> Mask:
         mask = np.ones(len(self.weights), dtype=bool)
         for condition in context:
-            column = self.ordinary[condition.column]
-            mask &= column.accepts(condition)[column.codes]
+            mask &= self.ordinary[condition.column].meets(condition)
         for name, label in group:
             mask &= self.groupings[name].codes == self.groupings[name].find(label)
         return mask

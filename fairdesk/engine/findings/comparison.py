@@ -4,8 +4,10 @@ m is the expected decision and e the chance of belonging to the group, both give
 the other protected columns. Without a gap, y - m and g - e are unrelated if either model is right.
 """
 
+import copy
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logit
@@ -14,7 +16,7 @@ from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.findings.cohort import FEWEST_IN_GROUP, columns_of
 from fairdesk.engine.findings.features import Features
-from fairdesk.engine.findings.regression import LeastSquares, balanced, logistic
+from fairdesk.engine.findings.regression import LeastSquares, balanced, gram, logistic
 from fairdesk.engine.findings.tails import saddlepoint
 from fairdesk.engine.measure import Measure
 from fairdesk.engine.progress import Progress
@@ -61,12 +63,16 @@ class Comparison:
     # Fitted residuals are smaller than true ones by this factor in variance.
     inflation: float
 
-    @property
+    @cached_property
     def excess(self) -> Floats:
         """g - e."""
-        return self.members - expit(self.e_logit)
+        return self.members - self._e
 
-    @property
+    @cached_property
+    def _e(self) -> Floats:
+        return expit(self.e_logit)
+
+    @cached_property
     def information(self) -> float:
         """Like n p (1 - p), counting only the people who have someone to be compared with."""
         centred = self.members - np.average(self.members, weights=self.weights)
@@ -74,7 +80,7 @@ class Comparison:
 
     def terms(self) -> Floats:
         """What each row adds to the statistic U, and to each estimate of its variance."""
-        excess, e, squares = self.excess, expit(self.e_logit), self.surprise**2
+        excess, e, squares = self.excess, self._e, self.surprise**2
         if self.m_logit is None:
             # The second holds where one group's amounts are more spread out than the other's.
             noises = [np.full(len(e), np.average(squares, weights=self.weights)), squares]
@@ -115,10 +121,27 @@ class Comparer:
 
     def __init__(self, features: Features, progress: Progress) -> None:
         self.cohort = features.cohort
-        self._features = features
+        self.features = features
         self._progress = progress
         self._m: dict[tuple[tuple[str, ...], Folded, bool], Floats] = {}
         self._e: dict[Group, Floats] = {}
+        self._throughout: dict[tuple[Group, bool], tuple[Estimate, float] | None] = {}
+        self._latest: tuple[tuple[str, ...], Floats, Floats] | None = None
+
+    def under(self, progress: Progress) -> "Comparer":
+        """The same fits, for another run."""
+        twin = copy.copy(self)
+        twin.features, twin._progress = self.features.under(progress), progress
+        twin._m, twin._latest = dict(self._m), None
+        return twin
+
+    def throughout(self, group: Group, amounts: bool) -> tuple[Estimate, float] | None:
+        """The direct gap among everyone, and the information behind it."""
+        key = group, amounts and self.cohort.numeric
+        if key not in self._throughout:
+            alike = self.within(group, np.ones(len(self.cohort.y), dtype=bool), amounts=amounts)
+            self._throughout[key] = (alike.estimate(), alike.information) if alike else None
+        return self._throughout[key]
 
     def overall(self, group: Group, folded: Folded = ()) -> Comparison:
         """On every row, with the models as they were fitted."""
@@ -162,14 +185,27 @@ class Comparer:
         return comparison if comparison.information >= 1 else None
 
     def _adjusted_for(self, columns: tuple[str, ...]) -> list[str]:
-        return [name for name in self._features.blocks if name not in columns]
+        return [name for name in self.features.blocks if name not in columns]
 
     def _design(self, columns: tuple[str, ...], extra: list[Floats] | list[Mask]) -> Floats:
-        interactions = self._features.interactions(self.cohort.ordinary)
-        return self._features.design(self._adjusted_for(columns), [interactions, *extra])
+        interactions = self.features.interactions(self.cohort.ordinary)
+        return self.features.design(self._adjusted_for(columns), [interactions, *extra])
+
+    def _fit_afresh(self, columns: tuple[str, ...], hits: Floats, extra: list[Floats]) -> Floats:
+        """Logits, from an even start. Fits in a row for the same columns share their design."""
+        weights, progress = self.cohort.weights, self._progress
+        start = self._average_logit(hits)
+        if extra:
+            return logistic(self._design(columns, extra), hits, weights, start, progress)
+        if self._latest is None or self._latest[0] != columns:
+            self._latest = None
+            design = self._design(columns, [])
+            self._latest = columns, design, gram(design, weights.astype(design.dtype), progress)
+        _, design, products = self._latest
+        return logistic(design, hits, weights, start, progress, products)
 
     def _inflation(self, group: Group) -> float:
-        blocks = self._features.blocks
+        blocks = self.features.blocks
         fitted = sum(len(blocks[name]) for name in self._adjusted_for(columns_of(group)))
         return 1 / max(1 - fitted / self.cohort.people, 0.05)
 
@@ -182,14 +218,16 @@ class Comparer:
         if key in self._m:
             return self._m[key]
         gaps = [cohort.mask(context, who) for group, context in folded for who in (group, ())]
-        design = self._design(columns, gaps)
         m: Floats
         if cohort.numeric:
             y = cohort.amounts if amounts else cohort.y
+            design = self._design(columns, gaps)
             m = y - LeastSquares(design, cohort.weights, self._progress).residuals(y)
-        else:
-            start = self._expected(columns, (), False) if folded else self._average_logit(cohort.y)
+        elif folded:
+            start, design = self._expected(columns, (), False), self._design(columns, gaps)
             m = logistic(design, cohort.y, cohort.weights, start, self._progress)
+        else:
+            m = self._fit_afresh(columns, cohort.y, [])
         self._m = {known: fit for known, fit in self._m.items() if known[1] in ((), folded)}
         self._m[key] = m
         return m
@@ -203,10 +241,9 @@ class Comparer:
         if len(group) == len(rest) == 1 and ((name, rest[0]),) in self._e:
             return -self._e[((name, rest[0]),)]
         members = self.cohort.mask(group=group)
-        design = self._design(columns_of(group), self._features.share_logits(members))
         g, weights = members.astype(float), self.cohort.weights
-        e = logistic(design, g, weights, self._average_logit(members), self._progress)
-        for name in self._features.wide:
+        e = self._fit_afresh(columns_of(group), g, self.features.share_logits(members))
+        for name in self.features.wide:
             self._progress.check()
             e = balanced(e, self.cohort.ordinary[name].codes, g, weights)
         self._e[group] = e

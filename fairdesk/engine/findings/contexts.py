@@ -9,7 +9,7 @@ from fairdesk.engine.arrays import Floats
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.findings.cohort import Cohort
 from fairdesk.engine.findings.comparison import Context
-from fairdesk.engine.findings.regression import chunks
+from fairdesk.engine.findings.mask_sums import MaskSums
 from fairdesk.engine.stage import Inputs
 from fairdesk.engine.table.model import Column
 
@@ -42,12 +42,11 @@ class Contexts:
             )
             paired = sorted(paired, key=self._bearing, reverse=True)[:MOST_PAIRED]
             paired.sort(key=self._singles.index)
-        self._met = np.zeros((len(offered), len(cohort.y)), dtype=bool)
-        for place, condition in enumerate(offered):
-            self._progress.check()
-            self._met[place] = cohort.mask((condition,))
-        self._paired = self._met[[self._singles.index(each) for each in paired]]
-        people = self._pair_sums(cohort.weights[None])[0]
+        self._met, self._paired = (
+            MaskSums((cohort.mask((each,)) for each in conditions), len(cohort.y), self._progress)
+            for conditions in (self._singles, paired)
+        )
+        people = self._paired.pairs(cohort.weights[None])[0]
         narrower = people < 0.95 * np.minimum.outer(np.diag(people), np.diag(people))
         self._pairs = np.nonzero(np.triu(narrower & (people >= FEWEST_IN_CONTEXT)))
         self.all: list[Context] = [
@@ -59,19 +58,10 @@ class Contexts:
 
     def sums(self, values: Floats) -> Floats:
         """For each row of `values`, its sum over each context."""
-        singles = np.zeros((len(values), len(self._met)))
-        for part in chunks(values.shape[1], self._progress):
-            singles += values[:, part].astype(np.float32) @ self._met[:, part].astype(np.float32).T
-        pairs = self._pair_sums(values)[:, self._pairs[0], self._pairs[1]]
-        return np.hstack([values.sum(axis=1, keepdims=True), singles, pairs])
-
-    def _pair_sums(self, values: Floats) -> Floats:
-        sums = np.zeros((len(values), len(self._paired), len(self._paired)))
-        for part in chunks(values.shape[1], self._progress):
-            met = self._paired[:, part].astype(np.float32)
-            for place, row in enumerate(values[:, part].astype(np.float32)):
-                sums[place] += (met * row) @ met.T
-        return sums
+        pairs = self._paired.pairs(values)[:, self._pairs[0], self._pairs[1]]
+        sums = np.hstack([values.sum(axis=1, keepdims=True), self._met.singles(values), pairs])
+        # Rounded, so that two descriptions of the same rows tie and the first is taken.
+        return sums.astype(np.float32).astype(np.float64)
 
     def _bearing(self, condition: Condition) -> float:
         self._progress.check()

@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.findings.channels import Channels, Contrast, linear_blocks
 from fairdesk.engine.findings.cohort import columns_of
 from fairdesk.engine.findings.comparison import Comparer, Estimate
-from fairdesk.engine.findings.features import Features
 from fairdesk.engine.findings.regression import LeastSquares
 from fairdesk.engine.stage import Inputs
 
@@ -37,12 +34,12 @@ class Decomposer:
 
     def __init__(
         self,
-        features: Features,
         comparer: Comparer,
         harmed: Sequence[Mask],
         inputs: Inputs,
         amounts: bool,
     ) -> None:
+        features = comparer.features
         self.cohort = cohort = features.cohort
         self.justified = [name for name in cohort.ordinary if name in inputs.plan.justified]
         self.questioned = [name for name in cohort.ordinary if name not in self.justified]
@@ -108,9 +105,8 @@ class Decomposer:
             return Gaps(raw, raw, raw)
         if adjusted.information < least:
             return Gaps(raw, None, None)
-        everyone = np.ones(len(self._y), dtype=bool)
-        alike = self._comparer.within(group, everyone, amounts=self._amounts)
-        direct = alike.estimate() if alike and alike.information >= least else None
+        alike = self._comparer.throughout(group, self._amounts)
+        direct = alike[0] if alike and alike[1] >= least else None
         if not self.questioned:
             return Gaps(raw, direct, direct)
         if not self.justified and len(group) == len(self.cohort.groupings):

@@ -7,8 +7,9 @@ from itertools import combinations
 import numpy as np
 from scipy.special import log_ndtr
 
-from fairdesk.engine.arrays import Floats, Mask
+from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.conditions import Condition, Group
+from fairdesk.engine.findings.cohort import columns_of
 from fairdesk.engine.findings.comparison import Candidate, Comparer, Context, Folded, z_of
 from fairdesk.engine.findings.contexts import Contexts, thresholds
 from fairdesk.engine.findings.tails import ALPHA, MATTERS, critical, log_p, multiplier, negligible
@@ -36,6 +37,18 @@ class DirectGap:
         return self.group, self.context
 
 
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """How many direct gaps were tested."""
+
+    # By the number of columns in the group, and of conditions in the context.
+    counts: Ints
+    groups: tuple[Group, ...]
+
+    def factor(self, group: Group, conditions: int) -> float:
+        return multiplier(len(group), self.counts[len(group), conditions], self.groups)
+
+
 class DirectSearch:
     def __init__(self, comparer: Comparer, contexts: Contexts, inputs: Inputs) -> None:
         self._comparer = comparer
@@ -45,7 +58,7 @@ class DirectSearch:
         people = contexts.sums(cohort.weights[None])[0]
         self._sums: dict[Group, Floats] = {}
         testable: dict[Group, Mask] = {}
-        for place, group in enumerate(cohort.groups):
+        for place, group in enumerate(sorted(cohort.groups, key=columns_of)):
             inputs.progress.step(0.2 + 0.5 * place / len(cohort.groups))
             comparison = comparer.overall(group)
             sums = contexts.sums(
@@ -53,18 +66,11 @@ class DirectSearch:
             )
             testable[group] = np.minimum(sums[-1], people - sums[-1]) >= FEWEST_ON_EACH_SIDE
             self._sums[group] = sums[:-1]
-        # By the number of columns in the group, and of conditions in the context.
-        self._counts = np.zeros((4, 3), dtype=int)
+        counts = np.zeros((4, 3), dtype=int)
         for group, tested in testable.items():
-            self._counts[len(group)] += np.bincount(contexts.lengths[tested], minlength=3)
+            counts[len(group)] += np.bincount(contexts.lengths[tested], minlength=3)
+        self.candidates = Candidates(counts, cohort.groups)
         self._open = {g: testable[g] & self._passes(g, self._sums[g]) for g in cohort.groups}
-
-    @property
-    def candidates(self) -> int:
-        return int(self._counts.sum())
-
-    def factor(self, group: Group, conditions: int) -> float:
-        return multiplier(len(group), self._counts[len(group), conditions], self._cohort.groups)
 
     def run(self) -> list[DirectGap]:
         found: list[DirectGap] = []
@@ -86,7 +92,7 @@ class DirectSearch:
         return self._merged(self._pruned(found))
 
     def _passes(self, group: Group, sums: Floats) -> Mask:
-        bars = np.array([critical(self.factor(group, length)) for length in range(3)])
+        bars = np.array([critical(self.candidates.factor(group, length)) for length in range(3)])
         return z_of(sums) >= bars[self._contexts.lengths] - SCREEN_MARGIN
 
     def _ranked(self, folded: Folded) -> list[tuple[Group, int]]:
@@ -100,7 +106,7 @@ class DirectSearch:
                 terms = self._comparer.overall(group, folded).terms()
                 sums = np.vstack([self._contexts.sums(terms[:1]), sums[1:]])
             places = np.flatnonzero(is_open & self._passes(group, sums))
-            factors = np.log([self.factor(group, length) for length in range(3)])
+            factors = np.log([self.candidates.factor(group, length) for length in range(3)])
             scores = log_ndtr(-z_of(sums[:, places])) + factors[self._contexts.lengths[places]]
             ranked += [(s, group, int(p)) for s, p in zip(scores, places, strict=True)]
         return [(group, place) for _, group, place in sorted(ranked, reverse=True)]
@@ -110,7 +116,7 @@ class DirectSearch:
         for allowed_for in dict.fromkeys([folded, ()]):
             comparison = self._comparer.within(group, rows, allowed_for)
             z = min(z, comparison.cautious_z() if comparison else 0.0)
-            strength = log_p(z, self.factor(group, len(context)))
+            strength = log_p(z, self.candidates.factor(group, len(context)))
             if strength > math.log(ALPHA):
                 return None
         # A gap in a part is a gap in the whole, so the wider claim keeps the narrower one's p.
@@ -128,7 +134,7 @@ class DirectSearch:
         return comparison.z() if comparison else 0.0
 
     def _stands(self, group: Group, context: Context, folded: Folded) -> bool:
-        bar = min(MATTERS, critical(self.factor(group, len(context))))
+        bar = min(MATTERS, critical(self.candidates.factor(group, len(context))))
         comparison = self._comparer.within(group, self._cohort.mask(context), folded)
         if comparison is None or comparison.z() < bar:
             return False

@@ -1,5 +1,6 @@
 """Turns columns into the features that the regressions adjust for."""
 
+import copy
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -48,6 +49,12 @@ class Features:
             if cohort.protected[name].missing_code > grouping.missing_code:
                 blocks.append(self._splines(cohort.protected[name]))
             self.blocks[name] = np.vstack(blocks)
+
+    def under(self, progress: Progress) -> "Features":
+        """The same features, for another run."""
+        twin = copy.copy(self)
+        twin._progress, twin._interactions = progress, dict(self._interactions)
+        return twin
 
     def design(self, names: Iterable[str], extra: Sequence[Floats | Mask] = ()) -> Floats:
         """A constant, these columns' blocks in order, and any further features."""

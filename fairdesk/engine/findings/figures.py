@@ -9,7 +9,7 @@ from fairdesk.engine.arrays import Mask
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.findings.comparison import Comparer, Context, Estimate
 from fairdesk.engine.findings.decomposition import Gaps
-from fairdesk.engine.findings.direct import DirectGap, DirectSearch
+from fairdesk.engine.findings.direct import Candidates, DirectGap
 from fairdesk.engine.findings.indirect import IndirectGap
 from fairdesk.engine.findings.model import Decomposition, Detectable, EValue, Finding, Side
 from fairdesk.engine.findings.tails import ALPHA, critical, negligible
@@ -74,7 +74,7 @@ def decomposition(
 
 
 def detectable(
-    group: Group, people: int, direct: Estimate | None, search: DirectSearch, study: Study
+    group: Group, people: int, direct: Estimate | None, candidates: Candidates, study: Study
 ) -> Detectable:
     outcome = study.outcome
     share, least = people / study.people, negligible(outcome.y, study.weights.astype(float))
@@ -82,7 +82,7 @@ def detectable(
     def smallest(conditions: int, part: float) -> float | None:
         if direct is None:
             return None
-        factor = search.factor(group, conditions)
+        factor = candidates.factor(group, conditions)
         gap = max((critical(factor) + POWER) * direct.error / math.sqrt(part), least)
         if outcome.numeric:
             return gap

@@ -20,7 +20,8 @@ STALE_AFTER = 5.0
 # Keeps probabilities off 0 and 1.
 LARGEST_LOGIT = 15.0
 BALANCING_STEPS = 3
-CHUNK = 4096
+# So many rows of a design stay in the processor's cache between two steps of work on them.
+CHUNK = 1024
 
 
 def chunks(rows: int, progress: Progress) -> Iterator[slice]:
@@ -40,17 +41,28 @@ def gram(design: Floats, weights: Floats, progress: Progress) -> Floats:
 
 
 def logistic(
-    design: Floats, y: Floats, weights: Floats, start: Floats, progress: Progress
+    design: Floats,
+    y: Floats,
+    weights: Floats,
+    start: Floats,
+    progress: Progress,
+    products: Floats | None = None,
 ) -> Floats:
-    """The fitted logits, shrunk towards `start`."""
+    """The fitted logits, shrunk towards `start`.
+
+    Where `start` is the same for every row, the design's `gram` as `products` saves a step's work.
+    """
     logits, coefficients = start, np.zeros(len(design))
     loss, gain = _loss(logits, y, weights), np.inf
     for _ in range(MOST_STEPS):
         chance = expit(logits)
         slope = design @ (weights * (y - chance)).astype(design.dtype) - RIDGE * coefficients
         if gain > STALE_AFTER:
-            spread = (weights * chance * (1 - chance)).astype(design.dtype)
-            curvature = gram(design, spread, progress)
+            if products is not None and logits is start:
+                curvature = products * chance[0] * (1 - chance[0])
+            else:
+                spread = (weights * chance * (1 - chance)).astype(design.dtype)
+                curvature = gram(design, spread, progress)
             # The second term outweighs single precision's rounding, which counts of millions reach.
             curvature += np.diag(RIDGE + 1e-5 * np.diag(curvature))
         step = np.linalg.solve(curvature, slope)
@@ -58,12 +70,13 @@ def logistic(
         move = step.astype(design.dtype) @ design
         for length in 0.5 ** np.arange(12):
             tried = coefficients + length * step
-            after = _loss(logits + length * move, y, weights) + RIDGE * (tried @ tried) / 2
+            moved = logits + length * move
+            after = _loss(moved, y, weights) + RIDGE * (tried @ tried) / 2
             if after <= loss:
                 break
         else:
             break
-        logits, coefficients, loss = logits + length * move, tried, after
+        logits, coefficients, loss = moved, tried, after
         if gain < CLOSE_ENOUGH:
             break
     return np.clip(logits, -LARGEST_LOGIT, LARGEST_LOGIT)
@@ -80,7 +93,7 @@ def balanced(logits: Floats, codes: Ints, y: Floats, weights: Floats) -> Floats:
 
 
 def _loss(logits: Floats, y: Floats, weights: Floats) -> float:
-    softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
+    softplus = np.maximum(logits, 0) + np.log(1 + np.exp(-np.abs(logits)))
     return float(weights @ (softplus - y * logits))
 
 
@@ -91,7 +104,7 @@ class LeastSquares:
         self.design = design
         self._weights = weights
         self._progress = progress
-        products = gram(design, weights, progress)
+        self.gram = products = gram(design, weights, progress)
         # Just enough to share an effect evenly between columns that copy each other.
         penalty = 1e-3 + 1e-9 * np.diag(products)
         penalty[0] = 0

@@ -1,19 +1,24 @@
 """Runs the search for findings from end to end."""
 
+from dataclasses import dataclass
+
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.findings import figures
 from fairdesk.engine.findings.cohort import gather
 from fairdesk.engine.findings.comparison import Comparer
 from fairdesk.engine.findings.contexts import Contexts
 from fairdesk.engine.findings.decomposition import Decomposer
-from fairdesk.engine.findings.direct import DirectSearch
+from fairdesk.engine.findings.direct import Candidates, DirectGap, DirectSearch
 from fairdesk.engine.findings.features import Features
 from fairdesk.engine.findings.indirect import IndirectSearch
-from fairdesk.engine.findings.model import Findings, NearCopy
+from fairdesk.engine.findings.model import Finding, Findings, NearCopy, Simpson
 from fairdesk.engine.findings.overlap import near_copies
 from fairdesk.engine.findings.simpson import simpson_warnings
+from fairdesk.engine.notices import Notice
+from fairdesk.engine.progress import Progress
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.workings import Shelf
 
 MOST_CONDITIONS = Setting(
     "findings.max_conditions",
@@ -26,32 +31,62 @@ MOST_CONDITIONS = Setting(
 )
 
 
-def find(inputs: Inputs) -> Findings:
+@dataclass(frozen=True, eq=False)
+class _Groundwork:
+    """All that is the same whichever columns are justified or suspect."""
+
+    comparer: Comparer
+    candidates: Candidates
+    direct: dict[DirectGap, Finding]
+    copies: tuple[NearCopy, ...]
+    simpson: tuple[Simpson, ...]
+    notices: tuple[Notice, ...]
+
+
+_GROUNDWORK = Shelf[_Groundwork](room=1)
+
+
+def _groundwork(inputs: Inputs) -> _Groundwork:
     study, progress = inputs.study, inputs.progress
     cohort = gather(inputs)
-    features = Features(cohort, progress)
-    comparer = Comparer(features, progress)
+    comparer = Comparer(Features(cohort, progress), progress)
     progress.step(0.1)
     search = DirectSearch(
         comparer, Contexts(cohort, inputs, MOST_CONDITIONS.of(inputs.plan)), inputs
     )
-    direct = search.run()
+    direct = {}
+    for gap in search.run():
+        factor = search.candidates.factor(gap.group, len(gap.context))
+        direct[gap] = figures.direct_finding(gap, study, comparer, factor)
     progress.step(0.8)
-
     copies = tuple(near_copies(cohort, progress))
     _notify_of(copies, inputs)
+    simpson = tuple(simpson_warnings(cohort, progress))
+    return _Groundwork(
+        comparer.under(Progress()), search.candidates, direct, copies, simpson, (*inputs.notices,)
+    )
+
+
+def find(inputs: Inputs) -> Findings:
+    study, progress = inputs.study, inputs.progress
+    without_roles = inputs.plan.narrowed((), [MOST_CONDITIONS.name])
+    known = study.workings.get(
+        _GROUNDWORK, without_roles, lambda: _groundwork(Inputs(study, without_roles, progress))
+    )
+    inputs.notices.extend(known.notices)
+    comparer, direct, copies = known.comparer.under(progress), list(known.direct), known.copies
+    cohort = comparer.cohort
+
     harmed = [cohort.mask(gap.context, gap.group) for gap in direct]
-    tested = Decomposer(features, comparer, harmed, inputs, amounts=False)
+    tested = Decomposer(comparer, harmed, inputs, amounts=False)
     measured = tested
     if cohort.numeric or any(gap.context for gap in direct):
         # Controls for the direct gaps would shift the columns' parts away from their total.
-        measured = Decomposer(features, comparer, [], inputs, amounts=True)
+        measured = Decomposer(comparer, [], inputs, amounts=True)
     rest = IndirectSearch(tested, measured, comparer, copies, inputs)
     ranked = [(gap.log_p, figures.indirect_finding(gap, study)) for gap in rest.run(direct)]
-    for gap in direct:
-        progress.step(0.9)
-        factor = search.factor(gap.group, len(gap.context))
-        ranked.append((gap.log_p, figures.direct_finding(gap, study, comparer, factor)))
+    ranked += [(gap.log_p, finding) for gap, finding in known.direct.items()]
+    progress.step(0.95)
     findings = tuple(finding for _, finding in sorted(ranked, key=lambda pair: pair[0]))
 
     splits, limits = [], []
@@ -65,9 +100,9 @@ def find(inputs: Inputs) -> Findings:
             splits.append(figures.decomposition(group, people, gaps, names, echoes))
         if len(group) == 1:
             direct_gap = gaps.direct if gaps else None
-            limits.append(figures.detectable(group, people, direct_gap, search, study))
-    simpson = tuple(simpson_warnings(cohort, progress))
-    return Findings(findings, tuple(splits), tuple(limits), simpson, copies, search.candidates)
+            limits.append(figures.detectable(group, people, direct_gap, known.candidates, study))
+    candidates = int(known.candidates.counts.sum())
+    return Findings(findings, tuple(splits), tuple(limits), known.simpson, copies, candidates)
 
 
 def _single_groups(inputs: Inputs) -> list[Group]:

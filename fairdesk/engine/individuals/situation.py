@@ -1,7 +1,7 @@
 """Situation testing: each person's neighbours in their own group against those in another."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +37,12 @@ class Design:
     # In the outcome's own units.
     threshold: float
     most_cells: int
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for two designs on one study only if their tests are too."""
+        names = (self.grouping.name, tuple(column.name for column in self.columns))
+        return (*names, self.reference, self.distance, self.k, self.threshold, self.most_cells)
 
     def neighbours(self, available: int) -> int:
         """How many to take on each side, or 0 where there are too few people."""

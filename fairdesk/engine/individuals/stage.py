@@ -1,10 +1,11 @@
 """The stage that tests individuals, and its settings."""
 
 import math
+from functools import partial
 from typing import cast
 
 from fairdesk.engine.causal import GRAPH, q_of
-from fairdesk.engine.individuals.model import MOST_IN_JSON, Distance, Individuals
+from fairdesk.engine.individuals.model import MOST_IN_JSON, Distance, Individuals, SituationTest
 from fairdesk.engine.individuals.neighbours import MOST_TREE_AXES
 from fairdesk.engine.individuals.situation import DEFAULT_K, Design, situation_test
 from fairdesk.engine.settings import Setting
@@ -12,12 +13,15 @@ from fairdesk.engine.stage import Inputs, Stage
 from fairdesk.engine.study import Grouping
 from fairdesk.engine.table.model import Column
 from fairdesk.engine.weighted import standard_deviation
+from fairdesk.engine.workings import Shelf
 
 # The default bounds are counts and not times, so that every machine agrees. Up to so many
 # columns, a tree copes with so many different people; without one, every pair is measured.
 _MOST_FOR_TREE = {4: 50_000, MOST_TREE_AXES: 20_000}
 _MOST_DIFFERENCES = 2 * 10**9
 _FEWEST_BOUND = 5_000
+# A changed role or arc often leaves people to be compared on the same columns.
+_TESTS = Shelf[SituationTest](room=16)
 
 DISTANCE = Setting(
     "individuals.distance",
@@ -83,7 +87,8 @@ def _run(inputs: Inputs) -> Individuals:
         part = inputs.progress.part(
             place / len(study.groupings), (place + 1) / len(study.groupings)
         )
-        tests.append(test := situation_test(study, design, part))
+        test = study.workings.get(_TESTS, design.key, partial(situation_test, study, design, part))
+        tests.append(test)
         if test.sample is not None:
             inputs.notify(
                 f'Individuals were tested by "{grouping.name}" in a random sample of '
@@ -139,4 +144,5 @@ INDIVIDUALS = Stage(
     needs=(GRAPH,),
     reads=("reference", "justified", "suspect"),
     settings=(DISTANCE, JUSTIFIED, K, THRESHOLD, MOST),
+    effort=4,
 )

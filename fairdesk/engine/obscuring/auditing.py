@@ -75,4 +75,5 @@ INFLUENCE = Stage(
     _to_json,
     needs=(RULE_ACCURACY,),
     settings=(MODEL,),
+    effort=2,
 )

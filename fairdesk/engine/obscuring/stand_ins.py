@@ -11,7 +11,6 @@ from fairdesk.engine.bins import bin_labels, bins_of
 from fairdesk.engine.draws import generator
 from fairdesk.engine.measure import Measure
 from fairdesk.engine.obscuring import leakage as leaks
-from fairdesk.engine.obscuring.export import LEVEL
 from fairdesk.engine.obscuring.leakage import Leakage, leakage
 from fairdesk.engine.obscuring.obscurer import OBSCURED, obscured_names, parcels
 from fairdesk.engine.obscuring.rounding import obscure
@@ -164,5 +163,5 @@ def _to_json(proxies: Proxies) -> dict[str, Any]:
 
 
 PROXIES = Stage(
-    "proxies", "Looking for stand-ins", Proxies, _run, _to_json, settings=(OBSCURED, LEVEL)
+    "proxies", "Looking for stand-ins", Proxies, _run, _to_json, settings=(OBSCURED,), effort=2
 )

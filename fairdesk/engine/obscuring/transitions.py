@@ -29,8 +29,11 @@ class Transition(ABC):
 
     def chance(self, accepted: Mask, level: float = 1.0) -> Floats:
         """For each row, the chance that its obscured value is one of the accepted codes."""
+        return self.chance_by_cell(accepted, level)[self.cell_of]
+
+    def chance_by_cell(self, accepted: Mask, level: float = 1.0) -> Floats:
         obscured = np.clip(self._cell_chance(accepted), 0, 1)
-        return (level * obscured + (1 - level) * accepted[self.codes])[self.cell_of]
+        return level * obscured + (1 - level) * accepted[self.codes]
 
     @abstractmethod
     def draw(self, rng: np.random.Generator) -> Ints:

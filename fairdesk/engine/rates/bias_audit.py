@@ -50,5 +50,11 @@ def _run(inputs: Inputs) -> BiasAudit:
 
 
 BIAS_AUDIT = Stage(
-    "bias_audit", "Comparing rates", BiasAudit, _run, BiasAudit.to_json, settings=(SEX, RACE)
+    "bias_audit",
+    "Comparing rates",
+    BiasAudit,
+    _run,
+    BiasAudit.to_json,
+    settings=(SEX, RACE),
+    effort=0,
 )

@@ -96,5 +96,6 @@ RATES = Stage(
     _run,
     Rates.to_json,
     reads=("reference", "justified", "suspect"),
+    effort=0,
     settings=(STRATA,),
 )

@@ -87,7 +87,8 @@ class Layout:
                 continue
             sides = (self.grouping, self.grouping.labels.index(comparison.label), self.reference)
             pair = self.population.pair(*sides, inputs.progress)
-            amounts = Meter(self.population, pair).path_effect(reading.routes[0]).amounts
+            meter = Meter(self.population, pair)
+            amounts = meter.path_effect(reading.routes[0], with_amounts=True).amounts
             if amounts is not None:
                 found.append(sums_by(pair.rows, amounts, len(self.cell_of_row)))
         return found

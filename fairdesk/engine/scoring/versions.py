@@ -1,20 +1,21 @@
 """Method 2: every version of a rule, each condition kept or replaced by its obscured twin."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import product
+from functools import lru_cache, partial
+from itertools import compress, product
+from typing import NamedTuple
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, Mask, tally
+from fairdesk.engine.arrays import Floats, Ints, cross_tally, tally
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.obscuring import Obscurer
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.rules import Rule
 from fairdesk.engine.rules.measures import PLACES, laplace
 
-# Twins recur from rule to rule; this many bytes of their chances are kept.
+# Conditions recur from rule to rule; at most this many bytes of their outlooks are kept.
 _REMEMBERED_BYTES = 100_000_000
 
 
@@ -58,31 +59,46 @@ def is_within(version: Version, original: Version, epsilon: float) -> bool:
     return round(original.quality - version.quality, PLACES) <= epsilon
 
 
+class _Outlook(NamedTuple):
+    """What one column's conditions do with the rows. Rows that they treat alike are of one kind."""
+
+    # Each choice of conditions to keep, and for each a line of the kinds' chances of being covered.
+    choices: list[tuple[Condition, ...]]
+    chances: Floats
+    kind_of_row: Ints
+
+
 class Expander:
     def __init__(
         self, obscurer: Obscurer, influence: Mapping[str, float], epsilon: float, progress: Progress
     ) -> None:
         study = obscurer.study
-        self._obscured = obscurer.names
         self._influence = influence
         self._epsilon = epsilon
         self._progress = progress
         self._classes = study.outcome.classes
         self._totals = tally(self._classes.codes, study.weights, self._classes.missing_code)
         self._weights = study.weights.astype(float)
-        remembered = max(_REMEMBERED_BYTES // self._weights.nbytes, 3)
-        self._chance: Callable[..., Floats] = lru_cache(remembered)(obscurer.chance)
-        self._meets: Callable[..., Mask] = lru_cache(remembered)(lambda *each: study.mask(each))
+        remembered = max(_REMEMBERED_BYTES // (4 * len(self._weights)), 3)
+        self._outlook = lru_cache(remembered)(partial(_outlook, obscurer))
 
     def expand(self, rule: Rule) -> ExpandedRule:
-        conditions = rule.conditions
-        columns = dict.fromkeys(condition.column for condition in conditions)
-        by_column = [[each for each in conditions if each.column == name] for name in columns]
-        by_column.sort(key=self._reach)
-        has_outcome = self._classes.codes == rule.outcome
+        conditions, outlooks = rule.conditions, []
+        for name in dict.fromkeys(condition.column for condition in conditions):
+            self._progress.check()
+            outlooks.append(self._outlook(*(each for each in conditions if each.column == name)))
+        keys = [(each.kind_of_row, each.chances.shape[1]) for each in outlooks]
+        keys.append(((self._classes.codes == rule.outcome).view(np.uint8), 2))
+        (*kinds, has_outcome), people = cross_tally(keys, self._weights, self._progress.check)
         versions = []
-        for stays, rows, weights in self._branches(by_column, slice(None), self._weights):
-            covered, hits = float(weights.sum()), float(weights @ has_outcome[rows])
+        for places in product(*(range(len(each.choices)) for each in outlooks)):
+            self._progress.check()
+            stays: list[Condition] = []
+            weights = people
+            for outlook, kind, place in zip(outlooks, kinds, places, strict=True):
+                stays += outlook.choices[place]
+                weights = weights * outlook.chances[place, kind]
+            covered, hits = float(weights.sum()), float(weights @ has_outcome)
             versions.append(
                 Version(
                     tuple(condition in stays for condition in conditions),
@@ -95,33 +111,6 @@ class Expander:
         versions.sort(key=lambda version: (sum(version.kept), version.kept), reverse=True)
         return ExpandedRule(rule, tuple(versions), self._choose(versions, rule.outcome))
 
-    def _reach(self, conditions: list[Condition]) -> int:
-        """Starting with the column that lets the fewest rows through leaves less to do."""
-        if conditions[0].column in self._obscured:
-            return len(self._weights)
-        return int(np.count_nonzero(self._meets(*conditions)))
-
-    def _branches(
-        self, by_column: list[list[Condition]], rows: Ints | slice, weights: Floats
-    ) -> Iterator[tuple[tuple[Condition, ...], Ints | slice, Floats]]:
-        """Each choice of conditions to keep, with the rows that it can cover and their weights."""
-        conditions, *later = by_column
-        for kept in product((True, False), repeat=len(conditions)):
-            self._progress.check()
-            stays = tuple(each for each, keep in zip(conditions, kept, strict=True) if keep)
-            twins = tuple(each for each in conditions if each not in stays)
-            chance = (self._chance(*twins) if twins else self._meets(*stays))[rows]
-            if twins and stays:
-                chance = chance * self._meets(*stays)[rows]
-            if not later:
-                yield stays, rows, weights * chance
-                continue
-            places = np.flatnonzero(chance > 0)
-            left = places if isinstance(rows, slice) else rows[places]
-            reached = weights[places] * chance[places]
-            for others, covered, people in self._branches(later, left, reached):
-                yield (*stays, *others), covered, people
-
     def _choose(self, versions: list[Version], outcome: int) -> int | None:
         original = versions[0]
         if original.hits * self._totals.sum() <= original.covered * self._totals[outcome]:
@@ -132,3 +121,28 @@ class Expander:
             # With nobody to cover, a version's quality is only Laplace's even odds.
             if is_within(version, original, self._epsilon) and version.covered >= 1
         )[-1]
+
+
+def _outlook(obscurer: Obscurer, *conditions: Condition) -> _Outlook:
+    name = conditions[0].column
+    transition = obscurer.transition(name)
+    column, choices, lines = transition.column, [], []
+    for kept in product((True, False), repeat=len(conditions)):
+        choices.append(tuple(compress(conditions, kept)))
+        chance = np.ones(len(transition.codes))
+        for condition in choices[-1]:
+            chance *= column.accepts(condition)[transition.codes]
+        twins = [column.accepts(each) for each in conditions if each not in choices[-1]]
+        # The twin of a condition on an obscured protected column is always true.
+        if twins and name not in obscurer.names:
+            chance *= transition.chance_by_cell(np.all(twins, axis=0))
+        lines.append(chance)
+    # Cells are sorted, and long runs of them lie wholly inside or outside a threshold.
+    chances = np.array(lines)
+    rounded = chances.round(PLACES)
+    starts = np.append(True, (rounded[:, 1:] != rounded[:, :-1]).any(axis=0))
+    _, first, kind_of_run = np.unique(
+        rounded[:, starts], return_index=True, return_inverse=True, axis=1
+    )
+    kind_of_cell = kind_of_run.astype(np.min_scalar_type(len(first)))[np.cumsum(starts) - 1]
+    return _Outlook(choices, chances[:, starts][:, first], kind_of_cell.take(transition.cell_of))

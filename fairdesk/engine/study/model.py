@@ -1,7 +1,7 @@
 """The table as the plan sees it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from fairdesk.engine.study.groups import Grouping
 from fairdesk.engine.study.ledger import Ledger
 from fairdesk.engine.study.outcome import Outcome
 from fairdesk.engine.table.model import Column, Table, column_named, rows_meeting
+from fairdesk.engine.workings import Workings
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ class Study:
     # The columns that are ignored unless the analyst gives them a role.
     set_aside: frozenset[str]
     notices: tuple[Notice, ...]
+    workings: Workings = field(default_factory=Workings, init=False, repr=False)
 
     @property
     def people(self) -> int:
