@@ -14,14 +14,18 @@ from fairdesk.engine.arrays import Floats, Ints, combine, examples
 
 _REMEMBERED_TESTS = 300_000
 _REMEMBERED_BYTES = 48 * 2**20
-# Tables and sets of strata up to these sizes cost less to keep whole than to rid of empty cells.
-_FEW_CELLS = 4096
+# Tables up to these sizes cost less to keep whole than to rid of empty cells.
+_FEW_CELLS = 8192
 _CELLS_A_ROW = 6
-_FEW_STRATA = 128
 _FEW_VALUES = 4
 _MOST_FLAGS = 8_000_000
 _LANES = 4
+# From so many rows a cell, a table is counted in lanes.
+_CROWDED = 32
 _COMMON = 0.02
+# A row with a stratum to itself adds nothing to a test. All such rows get this stratum, unread.
+_LONE = 0
+_ONES = np.ones(256)
 
 
 class Dependence(NamedTuple):
@@ -49,7 +53,7 @@ Statistic = tuple[float, float]
 
 
 class Tester:
-    """A `Test` that remembers its answers. `columns` holds codes under 256 and their number."""
+    """A `Test` that remembers its answers. `columns` holds codes and their number, under 256."""
 
     def __init__(
         self,
@@ -75,18 +79,26 @@ class Tester:
         }
         self._strata = _stratify(self.columns, len(example))
         self._joint = _cross_tabulate(self.columns, self.weights)
+        # A column of one value counts as two, since an array can have only so many axes.
+        self._axis_size = {name: max(size, 2) for name, (_, size) in columns.items()}.__getitem__
         self._g_squared = g_squared
-        self._answers: dict[tuple[str, str, Columns], Dependence] = {}
+        self._answers: dict[tuple[str, str], dict[Columns, Dependence]] = {}
+        self._answered = 0
 
     def __call__(self, x: str, y: str, sets: Sequence[Columns]) -> list[Dependence]:
         x, y = sorted((x, y))
-        answers = {given: self._answers.get((x, y, given)) for given in sets}
+        known = self._answers.setdefault((x, y), {})
+        answers = dict(zip(sets, map(known.get, sets), strict=True))
         if fresh := [given for given, answer in answers.items() if answer is None]:
             utmost = self.people * max(min(self._common[x], self._common[y]) - 1, 1)
-            for given, found in self.statistics(x, y, fresh).items():
-                answers[given] = answer = _dependence(*found, utmost, conditional=bool(given))
-                if len(self._answers) < _REMEMBERED_TESTS:
-                    self._answers[x, y, given] = answer
+            found = {
+                given: _dependence(statistic, freedom, utmost, bool(given))
+                for given, (statistic, freedom) in self.statistics(x, y, fresh).items()
+            }
+            answers.update(found)
+            if self._answered < _REMEMBERED_TESTS:
+                known.update(found)
+                self._answered += len(found)
         return cast(list[Dependence], list(answers.values()))
 
     def statistics(self, x: str, y: str, sets: Sequence[Columns]) -> dict[Columns, Statistic]:
@@ -94,15 +106,16 @@ class Tester:
         if list(sets) == [()] and (x, y) in self._all_pairs:
             return {(): self._all_pairs[x, y]}
         (xs, x_size), (ys, y_size) = self.columns[x], self.columns[y]
+        few_strata = _FEW_CELLS // (self._axis_size(x) * self._axis_size(y))
         pairs = None
         found: dict[Columns, Statistic] = {}
         small: dict[Columns, Counts] = {}
         for given in sets:
-            names = tuple(sorted((x, y, *given)))
-            # A column of one value counts as two, since an array can have only so many axes.
-            if math.prod([max(self.columns[name][1], 2) for name in names]) <= _FEW_CELLS:
-                axes = tuple(map(names.index, (x, y, *given)))
-                small[given] = self._joint(names).transpose(axes).reshape(x_size, y_size, -1)
+            if math.prod(map(self._axis_size, given)) <= few_strata:
+                wanted = (x, y, *given)
+                names = tuple(sorted(wanted))
+                table = self._joint(names).transpose([*map(names.index, wanted)])
+                small[given] = table.reshape(x_size, y_size, -1)
                 continue
             strata, count = self._strata(given)
             cells = x_size * y_size * count
@@ -114,14 +127,16 @@ class Tester:
             cell = np.multiply(pairs, count, dtype=np.uint16 if cells < 2**16 else np.uint32)
             cell += strata
             table = np.bincount(cell, self.weights, cells).reshape(x_size, y_size, count)
+            table[:, :, _LONE] = 0
             if cells > _FEW_CELLS:
-                [found[given]] = self._by_cells(table, [0])
+                [found[given]] = _by_cells(table, [0], self._g_squared)
             else:
                 small[given] = table
         if small:
             tables = list(small.values())
             starts = [0, *accumulate(table.shape[2] for table in tables[:-1])]
-            found.update(zip(small, self._by_cells(np.concatenate(tables, 2), starts), strict=True))
+            together = _by_cells(np.concatenate(tables, 2), starts, self._g_squared)
+            found.update(zip(small, together, strict=True))
         return found
 
     @cached_property
@@ -144,20 +159,6 @@ class Tester:
             for (i, x), (j, y) in permutations(enumerate(self.columns), 2)
         }
 
-    def _by_cells(self, table: Counts, starts: list[int]) -> Iterator[Statistic]:
-        """`table` counts by x, y and stratum; each test's strata begin at one of `starts`."""
-        x_totals, y_totals = table.sum(1), table.sum(0)
-        totals = x_totals.sum(0)
-        freedom = _freedom(x_totals, y_totals)
-        if self._g_squared:
-            whole, by_x, by_y, held = (xlogy(n, n) for n in (table, x_totals, y_totals, totals))
-            terms = 2 * (whole.sum((0, 1)) + held - by_x.sum(0) - by_y.sum(0))
-        else:
-            table *= table
-            table *= 1 / np.maximum(y_totals, 1)
-            terms = ((table.sum(1) / np.maximum(x_totals, 1)).sum(0) - 1) * totals
-        return zip(*(np.add.reduceat(n, starts).tolist() for n in (terms, freedom)), strict=True)
-
     def _by_rows(self, x: str, y: str, strata: Ints, count: int) -> Statistic:
         """The same sum over the cells that occur, where a full table would be mostly empty."""
         (xs, x_size), (ys, y_size) = self.columns[x], self.columns[y]
@@ -170,7 +171,32 @@ class Tester:
         ratio *= x_totals.sum(0)[strata]
         ratio /= x_totals.ravel()[by_x] * y_totals.ravel()[by_y]
         terms = 2 * np.log(ratio) if self._g_squared else ratio - 1
-        return float(self.weights @ terms), float(_freedom(x_totals, y_totals).sum())
+        terms *= strata != _LONE
+        freedom = _freedom(np.concatenate([x_totals, y_totals]), x_size)
+        return float(self.weights @ terms), float(freedom[_LONE + 1 :].sum())
+
+
+def _by_cells(table: Counts, starts: list[int], g_squared: bool) -> Iterator[Statistic]:
+    """`table` counts by x, y and stratum; each test's strata begin at one of `starts`."""
+    height, width, count = table.shape
+    # Products with ones are the quickest sums, and one array serves both margins in each step.
+    margins, sums = np.empty((height + width, count)), np.empty((2, count))
+    by_x, by_y, (terms, freedom) = margins[:height], margins[height:], sums
+    np.matmul(_ONES[:width], table, out=by_x)
+    np.matmul(_ONES[:height], table.reshape(height, -1), out=by_y.reshape(-1))
+    totals = _ONES[:height] @ by_x
+    _freedom(margins, height, freedom)
+    if g_squared:
+        whole, edges, held = (xlogy(n, n) for n in (table, margins, totals))
+        terms[:] = 2 * (whole.sum((0, 1)) + held - edges.sum(0))
+    else:
+        # Too small to change a count, and an empty line's cells are 0 whatever divides them.
+        margins += 1e-30
+        np.divide(1, margins, out=margins)
+        np.einsum("xs,xs->s", np.einsum("xys,xys,ys->xs", table, table, by_y), by_x, out=terms)
+        terms -= 1
+        terms *= totals
+    return zip(*np.add.reduceat(sums, starts, axis=1).tolist(), strict=True)
 
 
 def _cross_tabulate(
@@ -178,19 +204,20 @@ def _cross_tabulate(
 ) -> Callable[[Columns], Counts]:
     """A function that gives a small table, which serves the tests of any two of its columns."""
     # Neighbouring rows mostly share a cell, and each addition would wait for the one before.
-    lanes = _LANES if len(weights) > _FEW_CELLS else 1
-    lane = (np.arange(len(weights)) % lanes).astype(np.uint16)
+    lane = (np.arange(len(weights)) % _LANES).astype(np.uint16)
     wide = {name: codes.astype(np.uint16) for name, (codes, _) in columns.items()}
 
     @lru_cache(_REMEMBERED_BYTES // (8 * _FEW_CELLS))
     def joint(names: Columns) -> Counts:
         shape = [columns[name][1] for name in names]
-        cell = lane.copy()
+        cells = math.prod(shape)
+        lanes = _LANES if cells * _CROWDED < len(weights) else 1
+        cell = lane.copy() if lanes > 1 else np.zeros_like(lane)
         for name, size in zip(names, shape, strict=True):
             cell *= size
             cell += wide[name]
-        counts = np.bincount(cell, weights, lanes * math.prod(shape))
-        return np.asarray(counts.reshape(lanes, -1).sum(0).reshape(shape))
+        counts = np.bincount(cell, weights, lanes * cells)
+        return np.asarray(counts.reshape(lanes, -1).sum(0) if lanes > 1 else counts).reshape(shape)
 
     return joint
 
@@ -203,16 +230,15 @@ def _stratify(
     @lru_cache(max(_REMEMBERED_BYTES // (2 * rows), 16))
     def strata(given: Columns) -> tuple[Ints, int]:
         if not given:
-            return np.zeros(rows, dtype=np.uint8), 1
+            return np.ones(rows, dtype=np.uint8), 2
         (outer, count), (codes, size) = strata(given[:-1]), columns[given[-1]]
-        count *= size
-        stratum: Ints = np.multiply(outer, size, dtype=np.min_scalar_type(count))
-        stratum += codes
-        if count > _FEW_STRATA:
-            stratum = stratum.astype(np.intp)
-            numbers, count = _occurring(np.bincount(stratum))
-            stratum = numbers.astype(np.min_scalar_type(count)).take(stratum)
-        return stratum, count
+        key: Ints = np.multiply(outer, size, dtype=np.min_scalar_type(count * size))
+        key += codes
+        key = key.astype(np.intp)
+        shared = size + np.flatnonzero(np.bincount(key)[size:] > 1)
+        numbers = np.full(count * size, _LONE, dtype=np.min_scalar_type(len(shared)))
+        numbers[shared] = np.arange(1, len(shared) + 1)
+        return numbers.take(key), len(shared) + 1
 
     return strata
 
@@ -225,10 +251,16 @@ def _occurring(counts: Counts) -> tuple[Ints, int]:
     return numbers, len(places)
 
 
-def _freedom(x_totals: Counts, y_totals: Counts) -> Floats:
-    """Each stratum's degrees of freedom, from its non-empty rows and columns."""
-    rows, columns = (np.add.reduce(each > 0, 0, np.int16) for each in (x_totals, y_totals))
-    return np.asarray(np.maximum(rows - 1.0, 0) * (columns - 1))
+def _freedom(margins: Counts, height: int, out: Floats | None = None) -> Floats:
+    """Each stratum's degrees of freedom, from its non-empty rows and columns.
+
+    `margins` has the totals of the `height` values of x, then those of y.
+    """
+    held = (margins > 0).view(np.uint8)
+    rows, columns = (np.add.reduce(each, 0, np.uint8) for each in (held[:height], held[height:]))
+    rows -= rows > 0
+    columns -= columns > 0
+    return np.multiply(rows, columns, out=out, dtype=np.float64)
 
 
 def _dependence(statistic: float, freedom: float, utmost: int, conditional: bool) -> Dependence:
