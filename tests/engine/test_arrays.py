@@ -1,9 +1,11 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from fairdesk.engine import draws
-from fairdesk.engine.arrays import combine, quantile
+from fairdesk.engine.arrays import combine, cross_tally, quantile
 from fairdesk.engine.measure import Measure
 
 
@@ -35,3 +37,15 @@ def test_folds_hold_everyone_once_and_are_of_equal_size():
 def test_a_share_has_wilsons_interval(hits, people):
     expected = proportion_confint(hits, people, method="wilson")
     assert Measure.share(hits, people).interval == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("sizes", [(1,), (256,), (16, 16), (3, 7, 2), (300, 300, 300)])
+def test_a_cross_tally_holds_each_combination_that_occurs(sizes):
+    rng = np.random.default_rng(0)
+    columns = [(rng.integers(size, size=2000, dtype=np.int32), size) for size in sizes]
+    weights = rng.integers(1, 9, 2000).astype(float)
+    expected = Counter()
+    for *codes, weight in zip(*(codes for codes, _ in columns), weights, strict=True):
+        expected[tuple(codes)] += weight
+    codes, people = cross_tally(columns, weights)
+    assert dict(zip(zip(*codes, strict=True), people, strict=True)) == expected

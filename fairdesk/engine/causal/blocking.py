@@ -3,12 +3,14 @@
 import heapq
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations, islice
 
 from fairdesk.engine.causal.independence import Columns
 from fairdesk.engine.causal.model import Graph
 from fairdesk.engine.causal.pattern import Path, Pattern, reach
+from fairdesk.engine.plan import Arc
 
 MOST_BLOCK_SETS = 20
 MOST_PATHS = 200
@@ -88,6 +90,12 @@ def directed_paths(
     return tuple(islice(found, most))
 
 
+@lru_cache(16)
+def _first_orientation(graph: Graph, cause: str) -> tuple[Arc, ...]:
+    """With a hundred columns this is too slow to repeat for each question that the window asks."""
+    return graph.orientations(cause, 1)[0].arcs
+
+
 class _Paths:
     """d-separation once the direct arc is removed, in the graph's first orientation.
 
@@ -96,7 +104,7 @@ class _Paths:
 
     def __init__(self, graph: Graph, cause: str) -> None:
         self.cause, self.decision = cause, graph.decision
-        arcs = graph.orientations(cause, 1)[0].arcs
+        arcs = _first_orientation(replace(graph, evidence=(), reasons=()), cause)
         self.dag = Pattern(graph.nodes, (arc for arc in arcs if arc != (cause, self.decision)))
         self.q = tuple(sorted(self.dag.parents[self.decision]))
         self.after_decision = reach(self.dag.children, [self.decision]) - {self.decision}

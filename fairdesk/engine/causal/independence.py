@@ -1,16 +1,16 @@
 """Chi-square and G-squared tests of conditional independence, on weighted rows of codes."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, permutations
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import chdtrc, xlogy
+from scipy.special import chdtrc
 
 from fairdesk.engine.arrays import Floats, Ints, combine, examples
+from fairdesk.engine.causal.contingency import Counts, Statistic, by_cells, freedom_of
 
 _REMEMBERED_TESTS = 300_000
 _REMEMBERED_BYTES = 48 * 2**20
@@ -25,7 +25,6 @@ _CROWDED = 32
 _COMMON = 0.02
 # A row with a stratum to itself adds nothing to a test. All such rows get this stratum, unread.
 _LONE = 0
-_ONES = np.ones(256)
 
 
 class Dependence(NamedTuple):
@@ -46,10 +45,6 @@ UNTESTABLE = Dependence(0.0, -math.inf)
 Columns = tuple[str, ...]
 # Tests two columns once for each of several different sets of columns held fixed.
 Test = Callable[[str, str, Sequence[Columns]], list[Dependence]]
-# Whole numbers, which bincount gives as floats where there are weights.
-Counts = NDArray[Any]
-# With its degrees of freedom.
-Statistic = tuple[float, float]
 
 
 class Tester:
@@ -129,14 +124,15 @@ class Tester:
             table = np.bincount(cell, self.weights, cells).reshape(x_size, y_size, count)
             table[:, :, _LONE] = 0
             if cells > _FEW_CELLS:
-                [found[given]] = _by_cells(table, [0], self._g_squared)
+                [found[given]] = by_cells(table, [0], self._g_squared)
             else:
                 small[given] = table
         if small:
             tables = list(small.values())
-            starts = [0, *accumulate(table.shape[2] for table in tables[:-1])]
-            together = _by_cells(np.concatenate(tables, 2), starts, self._g_squared)
-            found.update(zip(small, together, strict=True))
+            *starts, end = accumulate((table.shape[2] for table in tables), initial=0)
+            # Always laid out alike, so that a test's last bits do not depend on its company.
+            joined = np.concatenate(tables, 2, out=np.empty((x_size, y_size, end)))
+            found.update(zip(small, by_cells(joined, starts, self._g_squared), strict=True))
         return found
 
     @cached_property
@@ -172,31 +168,8 @@ class Tester:
         ratio /= x_totals.ravel()[by_x] * y_totals.ravel()[by_y]
         terms = 2 * np.log(ratio) if self._g_squared else ratio - 1
         terms *= strata != _LONE
-        freedom = _freedom(np.concatenate([x_totals, y_totals]), x_size)
+        freedom = freedom_of(np.concatenate([x_totals, y_totals]), x_size)
         return float(self.weights @ terms), float(freedom[_LONE + 1 :].sum())
-
-
-def _by_cells(table: Counts, starts: list[int], g_squared: bool) -> Iterator[Statistic]:
-    """`table` counts by x, y and stratum; each test's strata begin at one of `starts`."""
-    height, width, count = table.shape
-    # Products with ones are the quickest sums, and one array serves both margins in each step.
-    margins, sums = np.empty((height + width, count)), np.empty((2, count))
-    by_x, by_y, (terms, freedom) = margins[:height], margins[height:], sums
-    np.matmul(_ONES[:width], table, out=by_x)
-    np.matmul(_ONES[:height], table.reshape(height, -1), out=by_y.reshape(-1))
-    totals = _ONES[:height] @ by_x
-    _freedom(margins, height, freedom)
-    if g_squared:
-        whole, edges, held = (xlogy(n, n) for n in (table, margins, totals))
-        terms[:] = 2 * (whole.sum((0, 1)) + held - edges.sum(0))
-    else:
-        # Too small to change a count, and an empty line's cells are 0 whatever divides them.
-        margins += 1e-30
-        np.divide(1, margins, out=margins)
-        np.einsum("xs,xs->s", np.einsum("xys,xys,ys->xs", table, table, by_y), by_x, out=terms)
-        terms -= 1
-        terms *= totals
-    return zip(*np.add.reduceat(sums, starts, axis=1).tolist(), strict=True)
 
 
 def _cross_tabulate(
@@ -249,18 +222,6 @@ def _occurring(counts: Counts) -> tuple[Ints, int]:
     numbers = np.zeros(len(counts), dtype=np.intp)
     numbers[places] = np.arange(len(places))
     return numbers, len(places)
-
-
-def _freedom(margins: Counts, height: int, out: Floats | None = None) -> Floats:
-    """Each stratum's degrees of freedom, from its non-empty rows and columns.
-
-    `margins` has the totals of the `height` values of x, then those of y.
-    """
-    held = (margins > 0).view(np.uint8)
-    rows, columns = (np.add.reduce(each, 0, np.uint8) for each in (held[:height], held[height:]))
-    rows -= rows > 0
-    columns -= columns > 0
-    return np.multiply(rows, columns, out=out, dtype=np.float64)
 
 
 def _dependence(statistic: float, freedom: float, utmost: int, conditional: bool) -> Dependence:

@@ -87,7 +87,6 @@ def gather_contexts(
             sources.setdefault((each.rule.outcome, conditions), []).append(place)
     selectors = sum(2 * column.size for column in study.columns)
     classes = study.outcome.classes
-    group_sizes = [tally(g.column.codes, study.weights, len(g.labels)) for g in study.groupings]
     partitions = [study.grouping(name).column.codes for name in obscurer.names]
     partitions += [obscurer.groups] if len(partitions) > 1 else []
     partition_sizes = [np.bincount(codes, study.weights) for codes in partitions]
@@ -121,7 +120,7 @@ def gather_contexts(
                 ),
                 score=discrimination_score(conditions, influence),
                 rules=tuple(places),
-                groups=_by_group(study, rows, hits, group_sizes),
+                groups=_by_group(study, rows, hits),
             )
         )
     return tuple(sorted(contexts, key=lambda each: (not each.confirmed, -each.excess)))
@@ -159,10 +158,10 @@ def _fisher(covered: int, hits: int, rest: int, rest_hits: int) -> float:
     return float(hypergeom.sf(hits - 1, covered + rest, hits + rest_hits, covered))
 
 
-def _by_group(study: Study, rows: Ints, hits: Ints, sizes: list[Ints]) -> tuple[GroupCount, ...]:
+def _by_group(study: Study, rows: Ints, hits: Ints) -> tuple[GroupCount, ...]:
     groups: list[GroupCount] = []
-    for grouping, people in zip(study.groupings, sizes, strict=True):
-        codes = grouping.column.codes[rows]
+    for grouping in study.groupings:
+        codes, people = grouping.column.codes[rows], grouping.people
         counts = [tally(codes, each[rows], len(people)).tolist() for each in (study.weights, hits)]
         groups += (
             GroupCount(grouping.name, *each)

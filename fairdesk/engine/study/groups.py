@@ -28,6 +28,8 @@ _NO_ANSWER = re.compile(
 class Grouping:
     # Categories with no missing cell: numbers are in bands, and blanks are the Unknown group.
     column: Column
+    # How many each group has.
+    people: Ints
     # The codes of groups that stand for no answer.
     unknown: tuple[int, ...]
     default_reference: int
@@ -60,7 +62,7 @@ def grouping_of(column: Column, weights: Ints, merit: Floats, plan: Plan) -> Gro
     average = min(float(np.average(merit, weights=weights)), means[known].max())
     treated_well = [code for code in known if means[code] >= average - 1e-12 * abs(average)]
     reference = max(treated_well, key=lambda code: (people[code], means[code]))
-    return Grouping(groups, unknown, reference, cuts)
+    return Grouping(groups, people, unknown, reference, cuts)
 
 
 def _check(groups: Column, unknown: tuple[int, ...]) -> None:

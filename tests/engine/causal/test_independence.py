@@ -49,3 +49,17 @@ def test_strata_follow_the_rows_and_not_the_product_of_the_sizes():
     columns = {f"c{number:02}": (rng.integers(30, size=500), 30) for number in range(20)}
     tester = independence.Tester(columns, np.ones(500, int))
     assert tester("c00", "c01", [tuple(columns)[2:]]) == [independence.UNTESTABLE]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_sparse_strata_with_lone_rows_agree_with_scipy_alone_and_in_a_batch(seed):
+    rng = np.random.default_rng(seed)
+    sizes = dict(zip("xyabc", rng.choice([2, 3, 9, 16, 30], 5).tolist(), strict=True))
+    frame = pd.DataFrame({name: rng.geometric(3 / (n + 3), 400) % n for name, n in sizes.items()})
+    frame["n"] = rng.integers(1, 50, len(frame))
+    columns = {name: (frame[name].to_numpy(), size) for name, size in sizes.items()}
+    tester = independence.Tester(columns, frame["n"].to_numpy(), g_squared=seed % 3 == 0)
+    sets = [("a",), ("c",), ("a", "b"), ("a", "b", "c")]
+    for given, found in tester.statistics("x", "y", sets).items():
+        assert found == pytest.approx(textbook(frame, given, seed % 3 == 0), abs=1e-6)
+        assert tester.statistics("x", "y", [given]) == {given: found}
