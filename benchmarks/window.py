@@ -1,49 +1,31 @@
-"""Measures the window: how soon it appears, its longest stall, and how soon Cancel takes hold.
+"""Measures the window: its longest stall, how soon Cancel takes hold, and what a change costs.
 
 xvfb-run -a python -m benchmarks.window FOLDER [100k 1m 10m wide many-values]
 """
 
 import os
-import statistics
-import subprocess
 import sys
 import tempfile
 import threading
 import time
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QTabWidget
 
-from benchmarks.big_tables import CHOICES, table_file
+from benchmarks.big_tables import CHOICES, SHAPES, table_file
 from fairdesk.choices import plan_from
+from fairdesk.engine.causal import GRAPH
+from fairdesk.engine.causal.edits import remove_arc
 from fairdesk.engine.plan import Plan
 from fairdesk.ui.app import build_pages_when_idle, start_application
 from fairdesk.ui.pages import PAGES
+from fairdesk.ui.turns import all_taken
 from fairdesk.ui.window import MainWindow
 
-# Both programs leave as soon as their window has been painted.
-LEAVE = """
-import os
-from PySide6.QtWidgets import QApplication, QMainWindow
-QMainWindow.paintEvent = lambda self, event: os._exit(0)
-"""
-EMPTY = LEAVE + "class W(QMainWindow): pass\napp = QApplication([]); w = W(); w.show(); app.exec()"
-OURS = LEAVE + "from fairdesk.cli import main; main([])"
+PAGE_TURN_MS = 700
 PATIENCE_GROWTH = 1.4
-
-
-def start_up(scratch):
-    """Both programs have their bytecode, as they do once installed."""
-    compiled = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": scratch}
-    times = {EMPTY: [], OURS: []}
-    for _ in range(9):
-        for script, taken in times.items():
-            start = time.perf_counter()
-            subprocess.run([sys.executable, "-c", script], check=True, timeout=60, env=compiled)
-            taken.append(time.perf_counter() - start)
-    empty, ours = map(statistics.median, times.values())
-    print(f"First window: {ours:.3f} s against {empty:.3f} s empty, {ours / empty:.2f} times")
 
 
 def watch(done):
@@ -62,21 +44,39 @@ def watch(done):
     return ticks[-1] - ticks[0], max(b - a for a, b in pairwise(ticks))
 
 
-def pause(seconds, done=lambda: True):
-    until = time.perf_counter() + seconds
-    return watch(lambda: time.perf_counter() > until and done())
+def after(window, act):
+    """As `watch`, from an action until all the work that it starts is done."""
+    QTimer.singleShot(0, act)
+    until = time.perf_counter() + 0.15
+    return watch(
+        lambda: time.perf_counter() > until and window.session.workers.idle and all_taken()
+    )
 
 
 def no_workers():
     return not any(thread.name.startswith(("job", "stage")) for thread in threading.enumerate())
 
 
+def audit_while_turning_pages(window, path, plan):
+    """The Report page is left out, as its preview is work of its own."""
+    keys = cycle(entry.key for entry in PAGES if entry.key != "report")
+    timer = QTimer(interval=PAGE_TURN_MS)
+    timer.timeout.connect(lambda: window.show_page(next(keys)))
+    timer.start()
+    measured = after(window, lambda: window.session.open(path, plan, run=True))
+    timer.stop()
+    assert window.session.result.is_complete and not window.session.result.failures
+    return measured
+
+
 def slowest_page(window):
     stalls = {}
     for entry in PAGES:
-        QTimer.singleShot(0, lambda key=entry.key: window.show_page(key))
-        stalls[entry.title] = pause(0.3, lambda: window.session.workers.idle)[1]
-    window.show_page("setup")
+        stalls[entry.title] = after(window, lambda key=entry.key: window.show_page(key))[1]
+        for tabs in window.page(entry.key).findChildren(QTabWidget):
+            for place in (*range(1, tabs.count()), 0):
+                name = f"{entry.title}: {tabs.tabText(place)}"
+                stalls[name] = after(window, lambda t=tabs, p=place: t.setCurrentIndex(p))[1]
     return max(stalls.items(), key=lambda pair: pair[1])
 
 
@@ -96,41 +96,45 @@ def slowest_cancel(window, path, plan, patience):
     return max(waits)
 
 
+def changed(window, page, plan):
+    window.show_page(page)
+    return after(window, lambda: window.session.change(plan, ""))
+
+
 def responsiveness(window, path):
     session, plan = window.session, plan_from(CHOICES, Plan())
-    session.open(path, plan, run=True)
-    taken, stall = watch(lambda: session.workers.idle)
-    assert session.result.is_complete and not session.result.failures
-    # The analyst reads for a moment before turning the page.
-    stall = max(stall, pause(3)[1])
+    taken, stall = audit_while_turning_pages(window, path, plan)
     page, page_stall = slowest_page(window)
-    session.change(session.plan.with_role("score", "justified"), "")
-    redone = len(session.result.stages) - len(session.result.finished)
-    again, second_stall = watch(lambda: session.workers.idle)
+    role, role_stall = changed(window, "findings", plan.with_role("score", "justified"))
+    arc = next(arc for arc in session.result[GRAPH].arcs if arc[0] in plan.protected)
+    edit, edit_stall = changed(window, "graph", remove_arc(session.plan, arc))
+    window.show_page("setup")
     cancel = slowest_cancel(window, path, plan, taken / 40)
     print(
-        f"| {path.stem} | {taken:.1f} s | {max(stall, second_stall) * 1000:.0f} ms "
-        f"| {page_stall * 1000:.0f} ms ({page}) | {cancel:.2f} s "
-        f"| {again:.1f} s, {redone} of {len(session.result.stages)} stages |",
+        f"| {path.stem} | {taken:.1f} s | {max(stall, role_stall, edit_stall) * 1000:.0f} ms "
+        f"| {page_stall * 1000:.0f} ms ({page}) | {cancel:.2f} s | {role:.1f} s | {edit:.1f} s |",
         flush=True,
     )
 
 
 def main(folder, names):
     start_application()
-    window = MainWindow()
-    window.show()
-    build_pages_when_idle(window)
-    print("| Table | Open and audit | Longest stall | Slowest page | Cancel | A changed role |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print(
+        "| Table | Open and audit | Longest stall while working | Slowest page or tab | Cancel "
+        "| A changed role | A removed arc |\n|---|--:|--:|--:|--:|--:|--:|"
+    )
     for name in names:
-        responsiveness(window, table_file(name, folder))
-    window.documents.close()
-    window.close()
+        path = table_file(name, folder)
+        window = MainWindow()
+        window.show()
+        build_pages_when_idle(window)
+        responsiveness(window, path)
+        window.documents.close()
+        window.close()
+        window.deleteLater()
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(XDG_CONFIG_HOME=scratch, FAIRDESK_RECOVERY=f"{scratch}/recovery")
-        start_up(scratch)
-        main(Path(sys.argv[1]), sys.argv[2:])
+        main(Path(sys.argv[1]), sys.argv[2:] or SHAPES)

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
+from typing import TYPE_CHECKING, Any
 
-from fairdesk.engine.plan import Plan
+if TYPE_CHECKING:
+    from fairdesk.engine.plan import Plan
 
 Rows = Iterator[tuple[object, ...]]
 
@@ -16,9 +18,16 @@ class Example:
     title: str
     about: str
     look_for: str
-    plan: Plan
+    # The fields of its plan.
+    choices: Mapping[str, Any] = field(hash=False)
     # The header, then the data.
     rows: Callable[[], Rows]
+
+    @property
+    def plan(self) -> "Plan":
+        from fairdesk.engine.plan import Plan
+
+        return Plan(**self.choices)
 
     def csv(self) -> str:
         return "".join(",".join(map(str, row)) + "\n" for row in self.rows())
@@ -93,7 +102,7 @@ def _berkeley() -> Rows:
             yield sex, department, "rejected", everyone - taken
 
 
-_BONUS_PLAN = Plan(decision="Bonus", favourable=("yes",), protected=("Race", "Gender"))
+_BONUS_CHOICES = {"decision": "Bonus", "favourable": ("yes",), "protected": ("Race", "Gender")}
 
 EXAMPLES = (
     Example(
@@ -101,7 +110,7 @@ EXAMPLES = (
         "Bonuses: a gap that totals hide",
         "5,000 made-up employees. Black women get a bonus less often than everyone else.",
         "Look for the finding on race and gender together: either alone shows half the gap.",
-        _BONUS_PLAN,
+        _BONUS_CHOICES,
         _direct_bonuses,
     ),
     Example(
@@ -109,7 +118,7 @@ EXAMPLES = (
         "Bonuses: education as a stand-in",
         "5,000 made-up employees. Bonuses follow education, and Black men have had less of it.",
         "Look for Education named as the proxy, then decide whether it is a fair basis.",
-        _BONUS_PLAN,
+        _BONUS_CHOICES,
         _indirect_bonuses,
     ),
     Example(
@@ -117,13 +126,13 @@ EXAMPLES = (
         "A redlined loan book",
         "6,000 made-up applications. The lender ignores race but marks one district down.",
         "Look for the path from Race through District to Loan in the causal graph.",
-        Plan(
-            decision="Loan",
-            favourable=("approved",),
-            protected=("Race", "Sex"),
-            justified=("Income", "Credit score", "Debt ratio"),
-            suspect=("District",),
-        ),
+        {
+            "decision": "Loan",
+            "favourable": ("approved",),
+            "protected": ("Race", "Sex"),
+            "justified": ("Income", "Credit score", "Debt ratio"),
+            "suspect": ("District",),
+        },
         _redlined_loans,
     ),
     Example(
@@ -131,13 +140,13 @@ EXAMPLES = (
         "Berkeley admissions, 1973",
         "Real counts of 4,526 applicants. Overall, women were admitted less often than men.",
         "Look for the gap vanishing within departments: Simpson's paradox.",
-        Plan(
-            decision="Outcome",
-            favourable=("admitted",),
-            protected=("Sex",),
-            count="Applicants",
-            justified=("Department",),
-        ),
+        {
+            "decision": "Outcome",
+            "favourable": ("admitted",),
+            "protected": ("Sex",),
+            "count": "Applicants",
+            "justified": ("Department",),
+        },
         _berkeley,
     ),
 )

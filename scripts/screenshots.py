@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QTabWidget
 from fairdesk.examples import EXAMPLES
 from fairdesk.ui.app import start_application
 from fairdesk.ui.theme import theme
+from fairdesk.ui.turns import all_taken
 from fairdesk.ui.window import MainWindow
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
@@ -37,7 +38,7 @@ def settle(window: MainWindow) -> None:
         was_idle, loop = window.session.workers.idle, QEventLoop()
         QTimer.singleShot(150, loop.quit)
         loop.exec()
-        if was_idle and window.session.workers.idle:
+        if was_idle and window.session.workers.idle and all_taken():
             return
 
 

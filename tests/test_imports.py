@@ -18,7 +18,7 @@ def modules_after(code):
 
 def test_the_first_window_needs_no_engine():
     loaded = modules_after("import fairdesk.cli, fairdesk.ui.app, fairdesk.ui.pages.welcome")
-    assert not {"numpy", "pandas", "pyqtgraph", "sklearn"} & loaded
+    assert not {"numpy", "pandas", "pyqtgraph", "sklearn", "fairdesk.engine.plan"} & loaded
 
 
 def test_the_command_line_audit_needs_no_qt():

@@ -1,9 +1,10 @@
 """The command line: opens the window, or audits a file without it."""
 
-import argparse
+import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from fairdesk import __version__
@@ -17,7 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
     try:
         if given[:1] == ["audit"]:
-            from fairdesk.cli.audit import audit_command
+            with _quick_imports():
+                from fairdesk.cli.audit import audit_command
 
             return audit_command(given[1:])
         return _window_command(given)
@@ -35,7 +37,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _window_command(given: list[str]) -> int:
+@contextmanager
+def _quick_imports() -> Iterator[None]:
+    """Modules never become garbage, and searching them for it takes a tenth of their time."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _window_options(given: list[str]) -> tuple[Path | None, bool]:
+    """The file to open, and whether to run the self-test."""
+    if not given:
+        return None, False
+    import argparse
+
     parser = argparse.ArgumentParser(
         prog="fairdesk",
         description="Find discrimination in a table of decisions about people.",
@@ -49,16 +68,22 @@ def _window_command(given: list[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"fairdesk {__version__}")
     args = parser.parse_args(given)
+    return args.file, args.self_test
+
+
+def _window_command(given: list[str]) -> int:
+    file, testing = _window_options(given)
 
     from fairdesk.cli.desktop import check_desktop
 
-    check_desktop(may_be_offscreen=args.self_test)
-    if args.self_test:
+    check_desktop(may_be_offscreen=testing)
+    if testing:
         from fairdesk.ui.self_test import self_test
 
         passed, account = self_test()
         print(account)
         return 0 if passed else 1
-    from fairdesk.ui.app import run
+    with _quick_imports():
+        from fairdesk.ui.app import run
 
-    return run(args.file)
+    return run(file)

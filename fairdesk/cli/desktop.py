@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+import threading
 
 from fairdesk.assets import asset
 from fairdesk.engine.errors import InputError
@@ -23,6 +24,8 @@ def check_desktop(may_be_offscreen: bool = False) -> None:
         )
     if uses_x11:
         _check_x_display()
+    # Qt will need the system's list of fonts, which the other core can read meanwhile.
+    threading.Thread(target=ctypes.CDLL("libfontconfig.so.1").FcInit, name="fonts").start()
 
 
 def missing_packages(uses_x11: bool) -> list[str]:

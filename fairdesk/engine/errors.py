@@ -1,6 +1,5 @@
 """What the engine raises, and how it words a mistyped name."""
 
-import difflib
 from collections.abc import Iterable
 
 LISTED_CHOICES = 12
@@ -16,6 +15,9 @@ class Cancelled(Exception):
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """A sentence with the nearest match to `typed` or, failing that, the choices."""
+    # Imported late, as the first window need not wait for it.
+    import difflib
+
     choices = list(known)
     folded = {choice.casefold(): choice for choice in choices}
     close = difflib.get_close_matches(typed.casefold(), list(folded)[:20_000], n=1, cutoff=0.6)

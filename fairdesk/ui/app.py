@@ -1,12 +1,15 @@
 """Starts the application."""
 
+import importlib
 import sys
 from pathlib import Path
 
+from PySide6 import QtGui
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from fairdesk import __version__
+from fairdesk.assets import asset
 from fairdesk.ui.faults import catch_faults
 from fairdesk.ui.menus import saved_theme
 from fairdesk.ui.pages import PAGES
@@ -21,7 +24,8 @@ PAGE_INTERVAL_MS = 200
 
 
 def start_application() -> QApplication:
-    app = QApplication.instance() or QApplication(sys.argv[:1])
+    # `setStyle` would make PySide6 build QStyle's many enumerations before the first window.
+    app = QApplication.instance() or QApplication([*sys.argv[:1], "-style", "Fusion"])
     assert isinstance(app, QApplication)
     app.setOrganizationName("fairdesk")
     app.setApplicationName("fairdesk")
@@ -40,7 +44,7 @@ def build_pages_when_idle(window: MainWindow) -> None:
     timer = QTimer(window, interval=PAGE_INTERVAL_MS)
 
     def build_next() -> None:
-        if window.session.table and window.session.workers.idle:
+        if window.session.table:
             window.page(waiting.pop(0))
         if not waiting:
             timer.stop()
@@ -56,6 +60,9 @@ def run(file: Path | None) -> int:
     window.show()
 
     def begin() -> None:
+        app.setWindowIcon(QtGui.QIcon(str(asset("icon.svg"))))
+        # This thread may want it at any moment, and so must not race the worker for it.
+        importlib.import_module("fairdesk.engine.plan")
         build_pages_when_idle(window)
         window.session.workers.submit("", preload, lambda _: window.documents.offer_recovery())
         if file:

@@ -1,15 +1,16 @@
 """Opening and saving, and never losing work on the way."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from fairdesk.engine.plan import Plan
-from fairdesk.engine.plan.reading import FILE_SUFFIXES, PROJECT_SUFFIX
 from fairdesk.engine.progress import Progress
 from fairdesk.ui import recent
 from fairdesk.ui.loading import Origin, Pasted, Recovered
@@ -17,6 +18,9 @@ from fairdesk.ui.recovery import Recovery
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets import dialogs
 from fairdesk.ui.widgets.basics import Banner
+
+if TYPE_CHECKING:
+    from fairdesk.engine.plan import Plan
 
 
 def dropped_file(content: QMimeData) -> Path | None:
@@ -35,7 +39,7 @@ class Documents(QObject):
         self.recovery_offer = Banner(tone="caution")
         self.project_path: Path | None = None
         # The plan that could be had again without saving; None if even the data could not.
-        self._safe_plan: Plan | None = Plan()
+        self._safe_plan: Plan | None = None
         session.open_wanted.connect(self.open)
         session.opened.connect(self._on_opened)
         session.plan_changed.connect(self._follow)
@@ -49,7 +53,7 @@ class Documents(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self._session.plan != self._safe_plan
+        return self._session.loaded is not None and self._session.plan != self._safe_plan
 
     def open(self, origin: Origin | None = None) -> None:
         """With no origin, ask which file."""
@@ -68,6 +72,8 @@ class Documents(QObject):
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        from fairdesk.engine.plan.reading import PROJECT_SUFFIX
+
         title = "Save the project (the file holds a full copy of your data)"
         kinds = [("fairdesk project, with the data", PROJECT_SUFFIX)]
         if path := dialogs.ask_save_path(self._window, title, Path(self.name).stem, kinds):
@@ -101,6 +107,8 @@ class Documents(QObject):
         self._recovery.close()
 
     def _choose_and_open(self) -> None:
+        from fairdesk.engine.plan.reading import FILE_SUFFIXES, PROJECT_SUFFIX
+
         title = "Open a table or a project"
         if path := dialogs.ask_open_path(self._window, title, [*FILE_SUFFIXES, PROJECT_SUFFIX]):
             self.open(path)
@@ -153,7 +161,7 @@ class Documents(QObject):
         if isinstance(origin, Path):
             recent.note(origin)
         if isinstance(origin, Path) and not loaded.from_project:
-            self._safe_plan = Plan(reading=loaded.plan.reading)
+            self._safe_plan = loaded.plan.narrowed(["reading"])
         if isinstance(origin, Recovered):
             self._recovery.adopt_found()
             self.recovery_offer.show_text("")

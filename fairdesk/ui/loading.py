@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.examples import Example
 from fairdesk.ui.preload import preload
 
 if TYPE_CHECKING:
     from fairdesk.engine.audit import Auditor
+    from fairdesk.engine.plan import Plan
     from fairdesk.engine.table import Source
 
 

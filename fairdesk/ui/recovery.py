@@ -1,22 +1,26 @@
 """Keeps a private copy of unsaved work, so that a crash loses nothing."""
 
-import json
+from __future__ import annotations
+
 import os
 import shutil
 import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.saving import replacing
 from fairdesk.ui.loading import Loaded, Recovered
 from fairdesk.ui.session import Session
 from fairdesk.ui.workers import Job
+
+if TYPE_CHECKING:
+    from fairdesk.engine.plan import Plan
 
 # The data is copied once. The plan is small, and is rewritten at every change.
 _PROJECT, _PLAN, _LOCK = "work.fairdesk", "plan.json", "lock"
@@ -104,6 +108,8 @@ class Recovery:
             self._found.release()
 
     def _write_plan(self, folder: Path, name: str, plan: Plan) -> None:
+        import json
+
         from fairdesk.engine import codec
 
         with replacing(folder / _PLAN, private=True) as stream:
@@ -128,7 +134,10 @@ class Recovery:
 
 
 def _recovered(folder: Path) -> Recovered:
+    import json
+
     from fairdesk.engine import codec
+    from fairdesk.engine.plan import Plan
 
     try:
         stored = json.loads((folder / _PLAN).read_bytes())

@@ -14,6 +14,7 @@ from fairdesk.engine.progress import Progress
 from fairdesk.examples import EXAMPLES
 from fairdesk.ui.app import start_application
 from fairdesk.ui.pages import PAGES
+from fairdesk.ui.turns import all_taken
 from fairdesk.ui.window import MainWindow
 
 
@@ -111,5 +112,5 @@ def _settle(window: MainWindow) -> None:
         loop = QEventLoop()
         QTimer.singleShot(30, loop.quit)
         loop.exec()
-        if window.session.workers.idle:
+        if window.session.workers.idle and all_taken():
             return

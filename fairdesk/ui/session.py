@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.plan import Plan, Role
 from fairdesk.engine.progress import Progress
 from fairdesk.ui import loading
 from fairdesk.ui.loading import Loaded, Origin
 from fairdesk.ui.workers import Job, Workers
 
 if TYPE_CHECKING:
+    from fairdesk.engine.conditions import Condition, Group
+    from fairdesk.engine.plan import Plan, Role
     from fairdesk.engine.result import Result
     from fairdesk.engine.table import Table
 
@@ -55,7 +56,6 @@ class Session(QObject):
         super().__init__(parent)
         self.workers = Workers(self)
         self.undo_stack = QUndoStack(self)
-        self.plan = Plan()
         self.loaded: Loaded | None = None
         self.result: Result | None = None
         # Why the plan cannot be applied to the data.
@@ -63,6 +63,11 @@ class Session(QObject):
         self.live = False
         self._job: Job | None = None
         self._opening: Job | None = None
+
+    @cached_property
+    def plan(self) -> Plan:
+        """Blank until data is opened."""
+        return _blank_plan()
 
     @property
     def table(self) -> Table | None:
@@ -75,7 +80,7 @@ class Session(QObject):
 
     def open(self, origin: Origin, plan: Plan | None = None, run: bool = False) -> None:
         """Replace the data. The window's `open` first asks about unsaved work."""
-        start = plan or Plan()
+        start = plan or _blank_plan()
 
         def failed(error: InputError) -> None:
             self.open_failed.emit(origin, start, error)
@@ -208,6 +213,13 @@ class Session(QObject):
     def _halt(self) -> None:
         self._job, self.live = None, False
         self.result_changed.emit()
+
+
+def _blank_plan() -> Plan:
+    # Imported late, as the first window need not wait for it.
+    from fairdesk.engine.plan import Plan
+
+    return Plan()
 
 
 class _Change(QUndoCommand):

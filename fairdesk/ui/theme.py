@@ -1,7 +1,6 @@
 """Light and dark colours. The series colours are safe for colour-blind eyes (Okabe and Ito's)."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
@@ -10,8 +9,7 @@ from PySide6.QtWidgets import QApplication
 Mode = Literal["system", "light", "dark"]
 
 
-@dataclass(frozen=True)
-class Colours:
+class Colours(NamedTuple):
     page: str
     panel: str
     text: str
@@ -64,19 +62,20 @@ class _Theme(QObject):
 
     changed = Signal()
     colours = LIGHT
+    # For each window to set. As the application's, it would make building a page three times as
+    # slow, since Qt then restyles every widget whenever one of its ancestors gets a parent.
+    style_sheet = ""
 
     def apply(self, mode: Mode) -> None:
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         colours = DARK if mode == "dark" or (mode == "system" and system_is_dark) else LIGHT
-        if colours is self.colours and app.styleSheet():
+        if colours is self.colours and self.style_sheet:
             return
         self.colours = colours
-        if not app.styleSheet():
-            app.setStyle("Fusion")
         app.setPalette(_palette(colours))
-        app.setStyleSheet(_style_sheet(colours, app.font().pointSizeF()))
+        self.style_sheet = _style_sheet(colours, app.font().pointSizeF())
         self.changed.emit()
 
 

@@ -1,11 +1,14 @@
 """The main window: the list of pages, the current page, its help, and the status bar."""
 
+from __future__ import annotations
+
 import importlib
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QListWidget,
     QMainWindow,
@@ -15,7 +18,6 @@ from PySide6.QtWidgets import (
 
 from fairdesk.assets import asset
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.plan import Plan
 from fairdesk.ui.documents import Documents, dropped_file
 from fairdesk.ui.faults import show_fault
 from fairdesk.ui.keyboard import UndoThroughFields, move_focus
@@ -25,6 +27,7 @@ from fairdesk.ui.pages import PAGES
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.status import StatusBar
+from fairdesk.ui.theme import theme
 from fairdesk.ui.widgets.basics import (
     Action,
     Banner,
@@ -37,12 +40,16 @@ from fairdesk.ui.widgets.basics import (
     side_by_side,
 )
 
+if TYPE_CHECKING:
+    from fairdesk.engine.plan import Plan
+
 _KEYS = [entry.key for entry in PAGES]
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        self._restyle()
         self.session = Session(self)
         self.documents = Documents(self, self.session)
         self.problem = Banner(tone="error")
@@ -51,7 +58,6 @@ class MainWindow(QMainWindow):
         self.page_list.addItems([entry.title for entry in PAGES])
         self.page_list.setFixedWidth(self.fontMetrics().horizontalAdvance("Causal graph") + 50)
         self.help = named(QTextBrowser(openLinks=False), "Help text")
-        self.help.document().setDocumentMargin(14)
         self.help.setMinimumWidth(280)
         self.help.hide()
         self.status = StatusBar(self.session)
@@ -128,7 +134,6 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(holder(row(self.page_list, splitter, spacing=0)))
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        self.setWindowIcon(QIcon(str(asset("icon.svg"))))
         self.resize(1280, 760)
         geometry = QSettings().value("geometry")
         if isinstance(geometry, QByteArray):
@@ -144,6 +149,10 @@ class MainWindow(QMainWindow):
         session.workers.problem.connect(self.show_problem)
         session.workers.crashed.connect(lambda error: show_fault(self, error))
         self.documents.changed.connect(self._name_window)
+        theme.changed.connect(self._restyle)
+
+    def _restyle(self) -> None:
+        self.setStyleSheet(theme.style_sheet)
 
     def show_problem(self, message: str, actions: Sequence[Action] = ()) -> None:
         self.problem.show_text(message, [*actions, ("Dismiss", lambda: self.problem.show_text(""))])
@@ -158,6 +167,7 @@ class MainWindow(QMainWindow):
     def _load_help(self, topic: str = "") -> None:
         if not self.help.isHidden() and self.page_list.currentRow() >= 0:
             text = asset("help", f"{topic or self.current_key}.md").read_text("utf-8")
+            self.help.document().setDocumentMargin(14)
             self.help.setMarkdown(text)
 
     def _on_opened(self) -> None:

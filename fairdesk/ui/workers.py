@@ -3,6 +3,7 @@
 import gc
 import itertools
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -13,6 +14,23 @@ from fairdesk.engine.errors import Cancelled, InputError
 from fairdesk.engine.progress import Progress
 
 T = TypeVar("T")
+# In seconds. The GUI thread is busy when its pulse is late; past the last figure, it is waiting.
+_PULSE, _LATE, _LONGEST_GIVEN_WAY = 0.01, 0.025, 0.5
+
+
+class _Stop(threading.Event):
+    """A job's signal to stop. Whoever asks for it also gives way to a busy GUI thread.
+
+    That thread lets go of Python's lock at most calls to Qt, and beside two workers would spend
+    most of its time waiting to get it back.
+    """
+
+    pulse = 0.0
+
+    def is_set(self) -> bool:
+        while _LATE < time.monotonic() - self.pulse < _LONGEST_GIVEN_WAY and not self.wait(_PULSE):
+            pass
+        return super().is_set()
 
 
 @dataclass(eq=False)
@@ -43,6 +61,8 @@ class Workers(QObject):
         self._jobs: dict[int, Job] = {}
         self._threads: list[threading.Thread] = []
         self._closed = False
+        self._pulse = QTimer(self, interval=round(1000 * _PULSE))
+        self._pulse.timeout.connect(self._beat)
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -67,12 +87,14 @@ class Workers(QObject):
         def report(step: str, fraction: float) -> None:
             self._posted.emit(number, lambda job: self._advance(job, step, fraction))
 
-        job = Job(number, label, Progress(report), on_done, on_problem, on_cancel)
+        job = Job(number, label, Progress(report, _Stop()), on_done, on_problem, on_cancel)
         if self._closed:
             return job
         self._jobs[number] = job
         thread = threading.Thread(target=self._work, args=(number, work, job.progress), name="job")
         self._threads = [*(t for t in self._threads if t.is_alive()), thread]
+        self._beat()
+        self._pulse.start()
         thread.start()
         self.changed.emit()
         return job
@@ -101,10 +123,16 @@ class Workers(QObject):
 
     def shut_down(self) -> None:
         self._closed = True
+        self._pulse.stop()
         for job in list(self._jobs.values()):
             self.cancel(job)
         for thread in self._threads:
             thread.join()
+
+    def _beat(self) -> None:
+        _Stop.pulse = time.monotonic()
+        if self.idle:
+            self._pulse.stop()
 
     def _work(self, number: int, work: Callable[[Progress], Any], progress: Progress) -> None:
         try:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar, QTableView, QWid
 from fairdesk.choices import plan_from
 from fairdesk.engine.plan import Plan
 from fairdesk.ui.pages import PAGES
+from fairdesk.ui.turns import all_taken
 
 PATIENCE = 300_000
 
@@ -33,7 +34,7 @@ class Driver:
     def wait(self):
         """Until no worker has anything left to do."""
         self.qtbot.wait(1)
-        self.qtbot.waitUntil(lambda: self.session.workers.idle, timeout=PATIENCE)
+        self.qtbot.waitUntil(lambda: self.session.workers.idle and all_taken(), timeout=PATIENCE)
         self.qtbot.wait(1)
 
     def open(self, origin, run=True, **choices):
@@ -147,5 +148,6 @@ class Driver:
 
     def picture(self, path):
         Path(path).parent.mkdir(parents=True, exist_ok=True)
+        self.qtbot.waitUntil(all_taken)
         self.qtbot.wait(50)
         self.window.grab().save(str(path))

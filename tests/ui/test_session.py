@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from fairdesk.engine import audit
 from fairdesk.examples import EXAMPLES
-from fairdesk.ui.faults import FaultDialog, fault_details
+from fairdesk.ui.fault_dialog import FaultDialog, fault_details
 from tests.tables import HIRING, applicants, write_csv
 
 

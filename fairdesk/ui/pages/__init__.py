@@ -1,11 +1,9 @@
 """The pages, in the window's order. Each is imported when it is first shown."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
-@dataclass(frozen=True)
-class PageEntry:
+class PageEntry(NamedTuple):
     # Also the name of its module in this package and of its help in resources/help.
     key: str
     title: str

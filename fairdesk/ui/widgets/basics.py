@@ -1,11 +1,10 @@
 """Labels, buttons and layouts. Text from the data stays text in all of them."""
 
-import html
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -53,6 +52,8 @@ def caption(text: str) -> str:
 
 def tooltip(text: str) -> str:
     """Tooltips guess whether text is markup, so leave them nothing to guess."""
+    import html
+
     return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
 
 
@@ -104,15 +105,29 @@ def card(layout: QLayout) -> QFrame:
     return frame
 
 
+class _ScrollArea(QScrollArea):
+    """Takes charge of its content once shown. Qt would lay all its text out at every new parent."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self._content = content
+        content.setParent(self)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.widget() is None:
+            self.setWidget(self._content)
+            self.updateGeometry()
+        super().showEvent(event)
+
+
 def scrolling(content: QWidget | QLayout) -> QScrollArea:
-    area = QScrollArea()
+    inner = column(content)
+    area = _ScrollArea(holder(inner))
     area.setWidgetResizable(True)
     area.setAccessibleName("Scrolling content")
     # Tab still stops here when there is something to scroll.
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setFrameShape(QFrame.Shape.NoFrame)
-    inner = column(content)
-    area.setWidget(holder(inner))
     inner.setContentsMargins(0, 0, 8, 0)
     return area
 

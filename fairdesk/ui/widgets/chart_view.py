@@ -1,65 +1,50 @@
-"""Draws a report's bar or line chart with pyqtgraph."""
+"""A chart with its title, legend and export links."""
 
 import html
-import math
-from collections.abc import Sequence
 
-import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPen, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from fairdesk.report.blocks import Bar, BarChart, LineChart
-from fairdesk.report.numbers import Style, spell
+from fairdesk.report.blocks import BarChart, LineChart
 from fairdesk.ui.theme import theme
+from fairdesk.ui.turns import in_turn
 from fairdesk.ui.widgets.basics import column, label
 from fairdesk.ui.widgets.exporting import copy_chart, offer_export, save_chart, with_export_links
-
-# A second signal beside colour, for each series in turn.
-_PATTERNS = (Qt.BrushStyle.SolidPattern, Qt.BrushStyle.Dense4Pattern, Qt.BrushStyle.Dense2Pattern)
-_PATTERN_KEYS = "█▒▓"
-_SYMBOLS = ("o", "s", "t1", "d", "t", "+", "x")
-_SYMBOL_KEYS = "●■▲◆▼+×"
-LINE_CHART_HEIGHT = 260
-MOST_BARS = 120
+from fairdesk.ui.widgets.plot import MOST_BARS, Plot, height_of, legend_of
 
 
 class ChartView(QWidget):
+    """A plot is slow to make, so it follows in a turn of its own once its room is on show."""
+
     # The label of the bar that was clicked.
     bar_clicked = Signal(str)
 
     def __init__(self, chart: BarChart | LineChart | None = None) -> None:
         super().__init__()
         self.chart: BarChart | LineChart | None = None
-        self._labels: list[str] = []
+        self.plot: Plot | None = None
+        self._is_drawn = False
         self._title = label(tone="strong")
         self._legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self._axis = _StyledAxis("bottom")
-        self._side = _StyledAxis("left")
-        self._plot = pg.PlotWidget(
-            background=None, enableMenu=False, axisItems={"bottom": self._axis, "left": self._side}
-        )
-        self._plot.setMouseEnabled(False, False)
-        self._plot.hideButtons()
-        self._plot.setAntialiasing(True)
-        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._plot.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        # The page scrolls under the wheel, and the clicks are ours.
-        self._plot.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._room = QWidget()
         offer_export(self, "chart", self.copy, self.save)
         title = with_export_links(self._title, self)
-        self.setLayout(column(title, self._legend, self._plot, spacing=2))
-        theme.changed.connect(self._draw)
+        self.setLayout(column(title, self._legend, self._room, spacing=2))
+        theme.changed.connect(self._prepare)
         if chart:
             self.show_chart(chart)
 
     def show_chart(self, chart: BarChart | LineChart) -> None:
-        self.chart = chart
-        self._title.setText(chart.title)
+        if chart == self.chart:
+            return
+        self.chart, title = chart, chart.title
+        if isinstance(chart, BarChart) and len(chart.bars) > MOST_BARS:
+            title += f" (the first {MOST_BARS} of {len(chart.bars):,})"
+        self._title.setText(title)
         self.setAccessibleName(chart.title)
         self.setAccessibleDescription(chart.description)
-        self._draw()
+        self._prepare()
 
     def copy(self) -> None:
         if self.chart:
@@ -69,176 +54,51 @@ class ChartView(QWidget):
         if self.chart:
             save_chart(self, self.chart)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not self._is_drawn:
+            in_turn(self, self._draw)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if isinstance(self.chart, BarChart):
-            self._fit_bars(self.chart)
+        if self.plot and self._is_drawn:
+            self.plot.resize(self._room.size())
+            if isinstance(self.chart, BarChart):
+                self.plot.fit_bars(self.chart)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        inside = self._plot.mapToScene(self._plot.mapFrom(self, event.position().toPoint()))
-        place = round(self._plot.getViewBox().mapSceneToView(inside).y())
-        if isinstance(self.chart, BarChart) and 0 <= place < len(self._labels):
-            self.bar_clicked.emit(self._labels[place])
+        if self.plot and self._is_drawn and isinstance(self.chart, BarChart):
+            name = self.plot.bar_at(self.plot.mapFrom(self, event.position().toPoint()), self.chart)
+            if name is not None:
+                self.bar_clicked.emit(name)
         super().mousePressEvent(event)
 
-    def _draw(self) -> None:
-        self._plot.clear()
-        for axis in (self._axis, self._side):
-            axis.setPen(theme.colours.rule)
-            axis.setTextPen(theme.colours.text)
-        if isinstance(self.chart, BarChart):
-            self._draw_bars(self.chart)
-        elif self.chart:
-            self._draw_lines(self.chart)
-
-    def _draw_bars(self, chart: BarChart) -> None:
-        bars, colours = chart.bars[:MOST_BARS], theme.colours
-        if len(chart.bars) > MOST_BARS:
-            self._title.setText(f"{chart.title} (the first {MOST_BARS} of {len(chart.bars):,})")
-        self._labels = list(dict.fromkeys(bar.label for bar in bars))
-        series = list(dict.fromkeys(bar.series for bar in bars))
-        sharing = {name: [b for b in bars if b.label == name] for name in self._labels}
-        deepest = max(map(len, sharing.values()), default=1)
-        thickness = 0.74 / deepest
-        for place, together in enumerate(sharing.values()):
-            for depth, bar in enumerate(together):
-                y = place + (depth - (len(together) - 1) / 2) * thickness
-                self._draw_bar(bar, chart.style, y, thickness * 0.92, series)
-        for _, value in (("", 0.0), *chart.marks):
-            dash = Qt.PenStyle.DashLine if value else Qt.PenStyle.SolidLine
-            self._plot.addItem(pg.InfiniteLine(value, pen=self._pen(colours.muted, 1, dash)))
-        keys = [(_PATTERN_KEYS[i % 3], _colour(i), name) for i, name in enumerate(series) if name]
-        keys += [("┆", colours.muted, name) for name, _ in chart.marks]
-        if any(bar.interval for bar in bars):
-            keys.append(("├─┤", colours.text, "95% interval"))
-        self._show_legend(keys)
-        self._axis.describe(chart.axis, chart.style)
-        self._side.describe("", None)
-        self._plot.invertY(True)
-        self._plot.setYRange(-0.6, len(self._labels) - 0.4, padding=0)
-        line = self.fontMetrics().height()
-        tall = any(len(name) > 28 for name in self._labels)
-        pitch = max(deepest * (line + 2) + 10, 2 * line + 6 if tall else 0)
-        self._plot.setFixedHeight(len(self._labels) * pitch + 3 * line + 10)
-        self._fit_bars(chart)
-
-    def _draw_bar(self, bar: Bar, style: Style, y: float, depth: float, series: list[str]) -> None:
-        colours, kind = theme.colours, series.index(bar.series)
-        ends = _finite([0.0, bar.value, *(bar.interval or ())])
-        if bar.value is not None and math.isfinite(bar.value):
-            highlight = bar.emphasised and len(series) == 1
-            colour = QColor(colours.series[5] if highlight else _colour(kind))
-            brush = QBrush(colour, _PATTERNS[2 if highlight else kind % 3])
-            shape = {"x0": [0], "x1": [bar.value], "y": [y], "height": depth}
-            self._plot.addItem(pg.BarGraphItem(**shape, brush=brush, pen=pg.mkPen(colour)))
-        if bar.interval and len(_finite(bar.interval)) == 2:
-            (low, high), cap = bar.interval, depth / 4
-            self._plot.addItem(
-                pg.PlotCurveItem(
-                    [low, low, low, high, high, high],
-                    [y - cap, y + cap, y, y, y - cap, y + cap],
-                    pen=self._pen(colours.text, 1.3),
-                )
-            )
-        text = pg.TextItem(_bar_text(bar, style), colours.text, anchor=(0, 0.5))
-        text.setPos(max(ends), y)
-        self._plot.addItem(text, ignoreBounds=True)
-
-    def _pen(self, colour: str, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-        """pyqtgraph counts a pen's width in the screen's own pixels, however fine they are."""
-        pen: QPen = pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
-        return pen
-
-    def _fit_bars(self, chart: BarChart) -> None:
-        """Give the labels what they need of the width, and leave room for the last value."""
-        metrics, bars = self.fontMetrics(), chart.bars[:MOST_BARS]
-        room = int(self.width() * 0.42)
-        names = [self._two_lines(name, room) for name in self._labels]
-        side = max((metrics.size(0, name).width() for name in names), default=0) + 14
-        self._side.setTicks([list(enumerate(names))])
-        self._side.setWidth(side)
-        ends = [end for bar in bars for end in (bar.value, *(bar.interval or ()))]
-        reach = _finite([0.0, *ends, *(value for _, value in chart.marks)])
-        low, span = min(reach), (max(reach) - min(reach)) or 1.0
-        texts = (metrics.horizontalAdvance(_bar_text(bar, chart.style)) for bar in bars)
-        share = min((max(texts, default=0) + 14) / max(self.width() - side, 1), 0.6)
-        self._plot.setXRange(low - 0.03 * span, low + span / (1 - share), padding=0)
-
-    def _two_lines(self, text: str, width: int) -> str:
-        metrics, words, first = self.fontMetrics(), text.split(" "), ""
-        while len(text) > 28 and words:
-            if metrics.horizontalAdvance(f"{first} {words[0]}") > width:
-                break
-            first = f"{first} {words.pop(0)}".strip()
-        rest = metrics.elidedText(" ".join(words), Qt.TextElideMode.ElideMiddle, width)
-        return "\n".join(filter(None, (first, rest)))
-
-    def _draw_lines(self, chart: LineChart) -> None:
-        for place, line in enumerate(chart.lines):
-            colour, x = _colour(place), np.array(line.x)
-            if line.intervals:
-                edges = (pg.PlotCurveItem(x, edge) for edge in np.array(line.intervals).T)
-                wash = QColor(colour)
-                wash.setAlpha(40)
-                self._plot.addItem(pg.FillBetweenItem(*edges, brush=wash))
-            self._plot.plot(
-                x,
-                np.array(line.y),
-                pen=self._pen(colour, 2),
-                symbol=_SYMBOLS[place % len(_SYMBOLS)],
-                symbolSize=7,
-                symbolBrush=colour,
-                symbolPen=None,
-            )
-        self._show_legend(
-            [
-                (_SYMBOL_KEYS[place % len(_SYMBOLS)], _colour(place), line.label)
-                for place, line in enumerate(chart.lines)
-            ]
-        )
-        self._axis.describe(chart.x_axis, chart.x_style)
-        self._side.describe(chart.y_axis, chart.y_style)
-        self._side.setTicks(None)
-        self._side.setWidth(76)
-        self._plot.invertY(False)
-        self._plot.enableAutoRange()
-        self._plot.setFixedHeight(LINE_CHART_HEIGHT)
-
-    def _show_legend(self, keys: Sequence[tuple[str, str, str]]) -> None:
+    def _prepare(self) -> None:
+        if self.chart is None:
+            return
+        keys = legend_of(self.chart)
         entries = (
-            f'<span style="color:{colour}">{key}</span>&nbsp;{html.escape(name)}'
-            for key, colour, name in keys
+            f'<span style="color:{colour}">{sign}</span>&nbsp;{html.escape(name)}'
+            for sign, colour, name in keys
         )
         self._legend.setText(" &nbsp;&nbsp; ".join(entries))
         self._legend.setVisible(bool(keys))
+        self._room.setFixedHeight(height_of(self.chart, self.fontMetrics().height()))
+        self._is_drawn = False
+        if self.plot:
+            # The last chart must not stand under the new one's title.
+            self.plot.hide()
+        if self.isVisible():
+            in_turn(self, self._draw)
 
-
-class _StyledAxis(pg.AxisItem):
-    def __init__(self, side: str) -> None:
-        super().__init__(side)
-        self._number_style: Style | None = None
-        self.enableAutoSIPrefix(False)
-        self.setStyle(maxTextLevel=0, maxTickLevel=0, hideOverlappingLabels=False)
-
-    def describe(self, title: str, style: Style | None) -> None:
-        self._number_style = style
-        self.setLabel(html.escape(title) or None, color=theme.colours.muted)
-        self.showLabel(bool(title))
-
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        if self._number_style in ("percent", "points"):
-            unit = "%" if self._number_style == "percent" else ""
-            return [f"{round(value * 100, 8) + 0.0:g}{unit}" for value in values]
-        return [f"{round(value, 10) + 0.0:,.10g}" for value in values]
-
-
-def _colour(place: int) -> str:
-    return theme.colours.series[place % len(theme.colours.series)]
-
-
-def _bar_text(bar: Bar, style: Style) -> str:
-    return bar.blank if bar.value is None else spell(bar.value, style)
-
-
-def _finite(values: Sequence[float | None]) -> list[float]:
-    return [value for value in values if value is not None and math.isfinite(value)]
+    def _draw(self) -> None:
+        if self.chart is None or not self.isVisible():
+            return
+        if self.plot is None:
+            self.plot = Plot(self._room)
+            in_turn(self, self._draw)
+            return
+        self.plot.resize(self._room.size())
+        self.plot.draw(self.chart)
+        self.plot.show()
+        self._is_drawn = True

@@ -1,10 +1,14 @@
-"""The few questions that are asked in a window of their own."""
+"""The few questions that are asked in a window of their own.
+
+PySide6 builds a class when it is first named, so the dialogs are named only when they are needed.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 # Pairs of a name and a suffix, such as ("PDF", ".pdf").
 Kinds = Sequence[tuple[str, str]]
@@ -13,7 +17,7 @@ Kinds = Sequence[tuple[str, str]]
 def ask_open_path(parent: QWidget, title: str, suffixes: Sequence[str]) -> Path | None:
     patterns = " ".join(f"*{suffix}" for suffix in suffixes)
     kinds = f"Files that fairdesk reads ({patterns});;All files (*)"
-    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
+    chosen, _ = QtWidgets.QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
     return _remembered(Path(chosen)) if chosen else None
 
 
@@ -22,7 +26,7 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: Kinds) -> Path 
     filters = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds}
     stem = "".join(c if c.isalnum() or c in " -_." else " " for c in name).strip()[:80]
     start = str(_folder() / f"{stem or 'fairdesk'}{kinds[0][1]}")
-    chosen, kind = QFileDialog.getSaveFileName(parent, title, start, ";;".join(filters))
+    chosen, kind = QtWidgets.QFileDialog.getSaveFileName(parent, title, start, ";;".join(filters))
     if not chosen:
         return None
     path = Path(chosen)
@@ -37,11 +41,13 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: Kinds) -> Path 
 
 def ask(parent: QWidget, text: str, answers: Sequence[str]) -> str:
     """The first answer is the default, and the last is what Escape gives."""
-    box = QMessageBox(parent)
+    box = QtWidgets.QMessageBox(parent)
     box.setWindowTitle("fairdesk")
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
+    buttons = [
+        box.addButton(answer, QtWidgets.QMessageBox.ButtonRole.ActionRole) for answer in answers
+    ]
     box.setDefaultButton(buttons[0])
     box.setEscapeButton(buttons[-1])
     box.exec()

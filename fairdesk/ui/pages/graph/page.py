@@ -3,7 +3,6 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from fairdesk.engine.arrays import tally
 from fairdesk.engine.causal import GRAPH, Graph, Path, directed_paths
 from fairdesk.engine.plan import Arc
 from fairdesk.engine.result import Result
@@ -179,10 +178,9 @@ def _comparisons(result: Result) -> list[tuple[tuple[str, str], str]]:
     options = []
     for grouping in result.study.groupings:
         name, labels, reference = grouping.name, grouping.labels, grouping.reference(result.plan)
-        people = tally(grouping.column.codes, result.study.weights, len(labels))
         options += [
             ((name, labels[code]), f"{name}: {labels[code]} against {labels[reference]}")
-            for code in (-people).argsort(kind="stable")
+            for code in (-grouping.people).argsort(kind="stable")
             if code != reference
         ]
     return options
