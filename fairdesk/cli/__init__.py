@@ -1,5 +1,6 @@
 """The command line: opens the window, or audits a file without it."""
 
+import atexit
 import gc
 import os
 import sys
@@ -12,10 +13,15 @@ from fairdesk.engine.errors import InputError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+SWITCH_INTERVAL = 0.0005
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:
+        # The process is ours. Threads take quicker turns, and the end need not look for garbage.
+        sys.setswitchinterval(SWITCH_INTERVAL)
+        atexit.register(gc.freeze)
     try:
         if given[:1] == ["audit"]:
             with _quick_imports():

@@ -1,7 +1,9 @@
 """`fairdesk audit`: the same audit as the window's, with no window and no Qt."""
 
 import argparse
+import os
 import sys
+import threading
 from pathlib import Path
 
 from fairdesk.api import run_audit, starting_point
@@ -12,11 +14,15 @@ from fairdesk.cli.outputs import add_output_options, outputs_in, say
 from fairdesk.cli.reading import add_reading_options, with_reading_options
 from fairdesk.cli.reporting import add_report_options, with_report_options
 from fairdesk.engine.catalogue import SETTINGS, STAGES
+from fairdesk.engine.cores import load_libraries
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.report.export import summary_text
+
+# While a file of so many bytes is read, the other core has time to load the libraries.
+SLOW_TO_READ = 20_000_000
 
 
 def audit_command(given: list[str]) -> int:
@@ -30,6 +36,8 @@ def audit_command(given: list[str]) -> int:
     inputs = [Path(each) for each in (args.file, args.background, args.new_data) if each]
     outputs = outputs_in(args, inputs)
     progress = Progress(_Announcer())
+    if os.path.isfile(args.file) and args.file.stat().st_size > SLOW_TO_READ:  # noqa: PTH113
+        threading.Thread(target=load_libraries, name="imports").start()
     data, plan = starting_point(args.file, progress)
     plan = with_report_options(args, with_reading_options(args, plan_from(choices_in(args), plan)))
     for output, _ in outputs:

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from types import ModuleType
 
 from threadpoolctl import ThreadpoolController
 
@@ -46,6 +47,18 @@ def scikit_learn() -> Iterator[None]:
         openmp = _openmp()
     with openmp.limit(limits=1):
         yield
+
+
+def scipy_stats() -> ModuleType:
+    """It takes half a second to load, so it too waits until it is needed."""
+    with _importing:
+        return importlib.import_module("scipy.stats")
+
+
+def load_libraries() -> None:
+    """For a thread with time to spare, so that no stage need wait for them."""
+    with _importing:
+        _openmp()
 
 
 @cache

@@ -3,8 +3,8 @@
 import math
 
 from scipy.optimize import brentq
-from scipy.stats import fisher_exact
 
+from fairdesk.engine.cores import scipy_stats
 from fairdesk.engine.measure import Z_95, Measure
 
 # Beyond this, the exact test takes seconds and agrees with the z test anyway.
@@ -30,7 +30,7 @@ def fisher_p(own: Counts, other: Counts) -> float | None:
     if own[1] + other[1] > MOST_FOR_FISHER:
         return None
     table = [[hits, people - hits] for hits, people in (own, other)]
-    return float(fisher_exact(table).pvalue)
+    return float(scipy_stats().fisher_exact(table).pvalue)
 
 
 def difference(first: Counts, second: Counts) -> Measure:

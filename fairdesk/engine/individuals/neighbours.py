@@ -88,8 +88,11 @@ def _by_every_pair(queries: Points, candidates: Points, count: int) -> Iterator[
 
 
 def _by_tree(queries: Points, candidates: Points, count: int) -> Iterator[Batch]:
-    tree = KDTree(candidates.places)
-    waiting, asked = np.arange(len(queries)), count + 3
+    # Searches are quicker where points that lie close together are stored and asked for together.
+    stored = _tree(candidates.places).indices
+    tree = _tree(candidates.places[stored])
+    waiting = stored if queries is candidates else _tree(queries.places).indices
+    asked = count + 2
     while len(waiting):
         asked, still_tied = min(asked, len(candidates)), []
         for rows in _batches(waiting, asked):
@@ -97,8 +100,12 @@ def _by_tree(queries: Points, candidates: Points, count: int) -> Iterator[Batch]
             near, found = (each.reshape(len(rows), asked) for each in answer)
             whole = (near[:, -1] > near[:, count - 1] + TIE) | (asked == len(candidates))
             still_tied.append(rows[~whole])
-            yield rows[whole], near[whole], found[whole]
+            yield rows[whole], near[whole], stored[found[whole]]
         waiting, asked = np.concatenate(still_tied), asked * 4
+
+
+def _tree(places: Floats) -> KDTree:
+    return KDTree(places, leafsize=20, balanced_tree=False)
 
 
 def _batches(rows: Ints, width: int) -> Iterator[Ints]:

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import hypergeom, norm
+from scipy.special import ndtr
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, tally
 from fairdesk.engine.conditions import Condition
+from fairdesk.engine.cores import scipy_stats
 from fairdesk.engine.obscuring import Obscurer
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.proportions import pooled_z
@@ -154,8 +155,8 @@ def _fisher(covered: int, hits: int, rest: int, rest_hits: int) -> float:
     """One-sided: how often chance would put at least this many hits among the covered."""
     if covered and rest and covered + rest > MOST_FOR_EXACT_TEST:
         z = pooled_z((hits, covered), (rest_hits, rest))
-        return 1.0 if z is None else float(norm.sf(z))
-    return float(hypergeom.sf(hits - 1, covered + rest, hits + rest_hits, covered))
+        return 1.0 if z is None else float(ndtr(-z))
+    return float(scipy_stats().hypergeom.sf(hits - 1, covered + rest, hits + rest_hits, covered))
 
 
 def _by_group(study: Study, rows: Ints, hits: Ints) -> tuple[GroupCount, ...]:
