@@ -11,6 +11,9 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
+# cumsum keeps Python's lock, which over millions of rows would stall the window.
+_ROWS_AT_ONCE = 2**19
+
 
 def combine(
     columns: Iterable[tuple[Ints, int]], rows: int, check: Callable[[], None] = lambda: None
@@ -44,14 +47,21 @@ def _renumber(key: Ints, bound: int, check: Callable[[], None]) -> tuple[Ints, i
     if bound <= max(2 * rows, 1024):
         occurs = np.zeros(bound, dtype=bool)
         occurs[key] = True
-        return (np.cumsum(occurs) - 1)[key], int(occurs.sum())
+        held = np.flatnonzero(occurs)
+        numbers = np.empty(bound, dtype=np.int64)
+        numbers[held] = np.arange(len(held))
+        return numbers.take(key), len(held)
     order, key = sorted_with_order(key, bound)
     check()
     is_new = np.zeros(rows, dtype=bool)
     is_new[1:] = key[1:] != key[:-1]
-    numbers = np.cumsum(is_new)
-    key[order] = numbers
-    return key, int(numbers[-1]) + 1 if rows else 0
+    last = 0
+    for start in range(0, rows, _ROWS_AT_ONCE):
+        check()
+        part = slice(start, start + _ROWS_AT_ONCE)
+        key[order[part]] = numbers = last + np.cumsum(is_new[part])
+        last = int(numbers[-1])
+    return key, last + 1 if rows else 0
 
 
 def sorted_with_order(keys: Ints, bound: int) -> tuple[Ints, Ints]:

@@ -10,7 +10,8 @@ from fairdesk.engine.measure import Measure
 
 
 @pytest.mark.parametrize(("columns", "size"), [(3, 4), (3, 30), (30, 5000), (2, 2**54)])
-def test_combinations_are_numbered_as_numpy_sorts_them(columns, size):
+def test_combinations_are_numbered_as_numpy_sorts_them(columns, size, monkeypatch):
+    monkeypatch.setattr("fairdesk.engine.arrays._ROWS_AT_ONCE", 37)
     codes = np.random.default_rng(0).integers(0, size, (200, columns)).repeat(2, axis=0)
     numbers, count = combine([(column, size) for column in codes.T], len(codes))
     distinct, expected = np.unique(codes, axis=0, return_inverse=True)

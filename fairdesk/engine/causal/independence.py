@@ -62,16 +62,15 @@ class Tester:
         people = np.bincount(merged, weights, count)
         example = examples(merged, count)[people > 0]
         self.weights = people[people > 0].astype(np.float64)
+        self.people = int(people.sum())
         self.columns: dict[str, tuple[Ints, int]] = {}
+        # How many values of each column are common; rare ones would dilute `likeness`.
+        self._common: dict[str, int] = {}
         for name, (codes, size) in columns.items():
             check()
             self.columns[name] = codes[example].astype(np.uint8), size
-        self.people = int(people.sum())
-        # How many values of each column are common; rare ones would dilute `likeness`.
-        self._common = {
-            name: int((np.bincount(codes, self.weights) >= _COMMON * self.people).sum())
-            for name, (codes, _) in self.columns.items()
-        }
+            by_value = np.bincount(self.columns[name][0], self.weights)
+            self._common[name] = int((by_value >= _COMMON * self.people).sum())
         self._strata = _stratify(self.columns, len(example))
         self._joint = _cross_tabulate(self.columns, self.weights)
         # A column of one value counts as two, since an array can have only so many axes.

@@ -100,8 +100,9 @@ def _tester(study: Study, g_squared: bool, progress: Progress) -> Tester:
     tester = Tester(columns, study.weights, g_squared, progress.check)
     if len(tester.weights) <= MOST_ROWS:
         return tester
+    progress.check()
     drawn = sample(tester.weights.astype("int64"), MOST_ROWS, generator("graph"))
-    return Tester(tester.columns, drawn, g_squared)
+    return Tester(tester.columns, drawn, g_squared, progress.check)
 
 
 def second_look_for(inputs: Inputs) -> SecondLook | None:

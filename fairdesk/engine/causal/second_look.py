@@ -85,6 +85,7 @@ class SecondLook:
 
     @staticmethod
     def of(study: Study, most_rows: int, progress: Progress) -> "SecondLook":
+        progress.check()
         weights = study.weights
         if len(weights) > most_rows:
             weights = sample(weights, most_rows, generator("second look"))

@@ -87,6 +87,7 @@ class _Standardised:
     def estimate(self, value: float, slopes: tuple[float, float]) -> Measure:
         """A function of the two means with these slopes, by the delta method."""
         strata, slope = self._strata, np.array(slopes)
+        strata.pair.progress.check()
         noise = self._cell_noise @ slope**2
         spread = ((self._cell_means - self.means) @ slope) ** 2 - noise
         # The mix of strata is a sample too, which matters as far as their gaps truly differ.

@@ -106,6 +106,7 @@ class Strata:
     def variances(self, values: Floats) -> Floats:
         """Each cell's variance. A small cell borrows from its stratum, and that from all strata."""
         means = self.means(values)
+        self.pair.progress.check()
         within = self.sums((values - means.ravel()[self.cell_of_row]) ** 2)
         between = self.people.prod(axis=1) / self.sizes * (means[:, 0] - means[:, 1]) ** 2
         spread = within.sum(axis=1) + between

@@ -52,7 +52,7 @@ EFFECTS = Stage(
     needs=(GRAPH,),
     reads=READS,
     settings=(TAU, ALPHA, PARTITION),
-    effort=3,
+    effort=5,
 )
 GROUP_EFFECTS = Stage(
     "group_effects",

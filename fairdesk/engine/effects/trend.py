@@ -58,7 +58,9 @@ class Trend:
         self.fitted: Floats = np.zeros(len(pair.y))
         if not columns:
             return
+        pair.progress.check()
         people = _fitted_people(pair.weights, cell_of_row)
+        pair.progress.check()
         self._rows = np.flatnonzero(people)
         self._weights, self._cells = people[self._rows], cell_of_row[self._rows]
         self._cell_people = sums_by(self._cells, self._weights)

@@ -50,9 +50,9 @@ def gather(
     for column in columns:
         progress.check()
         if count < rows:
-            profiles, count = _split(profiles, count, column)
+            profiles, count = _split(profiles, count, column, progress)
     progress.check()
-    cell, cells = _split(profiles, count, grouping.column)
+    cell, cells = _split(profiles, count, grouping.column, progress)
     progress.check()
     example = examples(cell, cells)
     known = ~np.isin(codes[example], grouping.unknown)
@@ -74,8 +74,8 @@ def gather(
     )
 
 
-def _split(codes: Ints, count: int, column: Column) -> tuple[Ints, int]:
-    return combine([(codes, count), (column.codes, column.size)], len(codes))
+def _split(codes: Ints, count: int, column: Column, progress: Progress) -> tuple[Ints, int]:
+    return combine([(codes, count), (column.codes, column.size)], len(codes), progress.check)
 
 
 def _drawn(groups: Ints, known: Mask, most: int, name: str) -> Mask:

@@ -156,7 +156,9 @@ def stratify(inputs: Inputs, names: tuple[str, ...]) -> Iterator[Stratified]:
         used = [column for name, column in columns.items() if name != grouping.name]
         if not used:
             continue
+        inputs.progress.check()
         strata = _Strata(study, used)
+        inputs.progress.check()
         reference = grouping.reference(inputs.plan)
         for among_merited, rows in populations:
             theirs = strata.count(rows & (grouping.column.codes == reference))

@@ -103,6 +103,7 @@ def gather_contexts(
             np.bincount(codes[rows], study.weights[rows], len(sizes))
             for codes, sizes in zip(partitions, partition_sizes, strict=True)
         ]
+        progress.check()
         tried = math.comb(selectors, len(conditions)) * classes.missing_code * max_length
         idle = [
             condition

@@ -1,6 +1,7 @@
 """The decision, and which way is good."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Outcome:
     def numeric(self) -> bool:
         return self.column.ordered
 
-    @property
+    @cached_property
     def favourable(self) -> Mask:
         """For each row, whether its class is favourable."""
         return self.good_classes[self.classes.codes]
