@@ -5,6 +5,7 @@ python -m benchmarks.scale FOLDER [100k 1m 10m wide many-values]
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import time
@@ -16,9 +17,15 @@ READ_CSV = (
     "import sys, time, pandas; start = time.perf_counter(); pandas.read_csv(sys.argv[1]); "
     "print(time.perf_counter() - start)"
 )
+# The tables that are quick enough are audited several times, in turns with `read_csv`.
+ROUNDS = {"100k": 3, "1m": 5}
 TENFOLD = {"1m": "100k", "10m": "1m"}
-# As on an analyst's machine, nothing limits the libraries' threads from outside.
-ENVIRONMENT = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+# As on an analyst's machine, nothing limits the libraries' threads or forbids bytecode.
+ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if "NUM_THREADS" not in name and name != "PYTHONDONTWRITEBYTECODE"
+}
 
 
 def measure(command, log):
@@ -43,9 +50,14 @@ def main(folder, names):
     for name in names:
         path, out, log = table_file(name, folder), folder / f"{name}.json", folder / f"{name}.log"
         read = [sys.executable, "-c", READ_CSV, path]
-        reading = min(float(subprocess.check_output(read)) for _ in range(2))
         audit = [sys.executable, "-m", "fairdesk", "audit", path, *OPTIONS, "--json", out]
-        elapsed, processor, memory = measured[name] = measure(audit, log)
+        readings, audits = [], []
+        for _ in range(ROUNDS.get(name, 1)):
+            readings += [float(subprocess.check_output(read, env=ENVIRONMENT)) for _ in range(3)]
+            audits.append(measure(audit, log))
+        reading = statistics.median(readings)
+        measured[name] = [statistics.median(each) for each in zip(*audits, strict=True)]
+        elapsed, processor, memory = measured[name]
         tenth = measured.get(TENFOLD.get(name))
         growth = f"{elapsed / tenth[0]:.1f} and {memory / tenth[2]:.1f}" if tenth else ""
         findings = len(json.loads(out.read_text())["findings"])

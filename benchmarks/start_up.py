@@ -1,24 +1,29 @@
-"""Times programs from their start until their window is on the screen.
+"""Times a program's start until its window is on the screen, and its first audit.
 
 xvfb-run -a python -m benchmarks.start_up [PROGRAM ...]
 
 A program is an installed or a frozen `fairdesk`. The screen must be empty and black, as Xvfb's is.
 """
 
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
+import numpy as np
 from PySide6.QtGui import QGuiApplication
+
+from benchmarks.big_tables import OPTIONS, loans
+from benchmarks.scale import ENVIRONMENT, measure
 
 EMPTY = (
     "from PySide6.QtWidgets import QApplication, QMainWindow\n"
     "app = QApplication([]); window = QMainWindow(); window.show(); app.exec()"
 )
-ROUNDS = 21
+ROUNDS = 41
+AUDITED_ROWS = 2000
 PATIENCE = 60
 
 
@@ -40,24 +45,34 @@ def seconds_to_window(command, environment):
     return taken
 
 
+def seconds_to_audit(command, table):
+    return measure(
+        [*command, "audit", table, *OPTIONS, "--json", f"{table}.json"], table.with_suffix(".log")
+    )[0]
+
+
 def main(programs, scratch):
-    environment = os.environ | {"XDG_CONFIG_HOME": scratch, "FAIRDESK_RECOVERY": f"{scratch}/r"}
-    # An installed program has its bytecode, and a checkout gets it in its first run.
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    commands = {"An empty window": [sys.executable, "-c", EMPTY]}
-    commands |= {program: [program] for program in programs} or {
-        "This checkout": [sys.executable, "-m", "fairdesk"]
-    }
-    times = {name: [] for name in commands}
+    environment = ENVIRONMENT | {"XDG_CONFIG_HOME": scratch, "FAIRDESK_RECOVERY": f"{scratch}/r"}
+    table = Path(scratch, "loans.csv")
+    loans(AUDITED_ROWS, np.random.default_rng(0)).to_csv(table, index=False)
+    empty = [sys.executable, "-c", EMPTY]
+    commands = {program: [program] for program in programs}
+    commands = commands or {"This checkout": [sys.executable, "-m", "fairdesk"]}
+    times = {name: [] for name in ("An empty window", *commands)}
     # In turns, so that a slow spell of the machine falls on all alike.
     for _ in range(ROUNDS):
-        for name, command in commands.items():
-            times[name].append(seconds_to_window(command, environment))
-    empty = statistics.median(times["An empty window"])
-    print("| Program | First start | Later starts | Times as long |\n|---|--:|--:|--:|")
+        for name, taken in times.items():
+            taken.append(seconds_to_window(commands.get(name, empty), environment))
+    print("| Program | First start | Later starts | Times as long | First audit | Later audits |")
+    print("|---|--:|--:|--:|--:|--:|")
     for name, taken in times.items():
-        usual = statistics.median(taken)
-        print(f"| {name} | {taken[0]:.2f} s | {usual:.2f} s | {usual / empty:.2f} |")
+        audits = " | "
+        if name in commands:
+            first, *later = (seconds_to_audit(commands[name], table) for _ in range(4))
+            audits = f"{first:.1f} s | {statistics.median(later):.1f} s"
+        usual = statistics.median(taken[1:])
+        ratio = usual / statistics.median(times["An empty window"][1:])
+        print(f"| {name} | {taken[0]:.2f} s | {usual:.2f} s | {ratio:.2f} | {audits} |")
 
 
 if __name__ == "__main__":

@@ -24,13 +24,18 @@ from fairdesk.engine.audit import Auditor
 from fairdesk.engine.plan import Plan
 
 REPEATS = 5
+# PC's peers are quick enough to run in turns with fairdesk, which evens out slow spells.
+PC_ROUNDS = 3
 # The searches break ties and cut numbers differently, so their rules may differ by this much.
 SLACK = 0.005
 # Two standard errors of an accuracy on the third of COMPAS that the peer holds out.
 HELD_OUT_ERROR = 0.02
+# Three standard errors of an accuracy of a half on the 2,000 rows that the peer holds out there.
+SAMPLE_ERROR = 0.035
 # The file, its choices, and the columns that both sides leave out.
 SETS = {
     "compas": ("compas.csv", "score_text", "Low", "race", ["decile_score", "two_year_recid"]),
+    "sample": ("sample.csv", "Outcome", "B", "Feature A (i)", []),
     "adult": ("adult.csv", "income", ">50K", "sex", ["fnlwgt"]),
     "adult_binary": ("adult_binary.csv", "income", ">50K", "sex", []),
     "dutch_binary_age": ("dutch_binary_age.csv", "occupation", "high", "sex", []),
@@ -76,8 +81,8 @@ class Bench:
         frame.to_csv(path, index=False)
         return path
 
-    def peer(self, tool, name, path):
-        out = self.folder / f"{tool} {name}.json"
+    def peer(self, tool, name, path, turn=0):
+        out = self.folder / f"{tool} {name} {turn}.json"
         if not out.exists():
             script = Path(__file__).with_name("peer.py")
             one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -149,11 +154,24 @@ def cn2_sd(bench):
     yield Row("CN2-SD, compas", "Orange", ours, theirs, 100, agreement, agree)
 
 
-def influence(bench):
-    path = bench.file("compas", two_outcomes=True)
-    theirs, answer = bench.peer("BlackBoxAuditing", "compas", path)
-    ours, found = bench.ours("compas", path, only="influence", settings={"influence.model": "tree"})
+def _influences(bench, name):
+    """Each side's time and losses."""
+    path = bench.file(name, two_outcomes=True)
+    theirs, answer = bench.peer("BlackBoxAuditing", name, path)
+    ours, found = bench.ours(name, path, only="influence", settings={"influence.model": "tree"})
     losses = {each["columns"][0]: each["accuracy_loss"] for each in found["influence"]}
+    return ours, theirs, losses, answer
+
+
+def influence(bench):
+    # No value is rare in the peer's own sample data, so the two repairs must give the same losses.
+    ours, theirs, losses, answer = _influences(bench, "sample")
+    apart = max(abs(losses[name] - answer[name]) for name in answer)
+    agreement = f"{len(answer)} losses, at most {apart:.3f} apart"
+    agree = apart <= SAMPLE_ERROR
+    yield Row("Influence, sample", "BlackBoxAuditing", ours, theirs, None, agreement, agree)
+
+    ours, theirs, losses, answer = _influences(bench, "compas")
     top = max(losses, key=losses.get)
     agreement = "; ".join(
         f"{name} {losses[name]:.3f} against {answer[name]:.3f}"
@@ -168,9 +186,18 @@ def influence(bench):
 def pc(bench):
     for name in ("adult_binary", "dutch_binary_age", "ALARM"):
         path = bench.file(name)
-        peers = {tool: bench.peer(tool, name, path) for tool in ("causal-learn", "pgmpy")}
+        runs = {"causal-learn": [], "pgmpy": [], "fairdesk": []}
+        for turn in range(PC_ROUNDS):
+            for tool in ("causal-learn", "pgmpy"):
+                runs[tool].append(bench.peer(tool, name, path, turn))
+            plain = {"graph.knowledge": False}
+            runs["fairdesk"].append(bench.ours(name, path, only="graph", settings=plain))
+        peers = {
+            tool: (statistics.median(seconds for seconds, _ in each), each[0][1])
+            for tool, each in runs.items()
+        }
+        ours, found = peers.pop("fairdesk")
         faster = min(peers, key=lambda tool: peers[tool][0])
-        ours, found = bench.ours(name, path, only="graph", settings={"graph.knowledge": False})
         mine = set(map(frozenset, found["graph"]["arcs"] + found["graph"]["undirected"]))
         for tool, (theirs, arcs) in peers.items():
             other = set(map(frozenset, arcs))
