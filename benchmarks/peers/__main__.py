@@ -158,7 +158,10 @@ def _influences(bench, name):
     """Each side's time and losses."""
     path = bench.file(name, two_outcomes=True)
     theirs, answer = bench.peer("BlackBoxAuditing", name, path)
-    ours, found = bench.ours(name, path, only="influence", settings={"influence.model": "tree"})
+    # The sample's columns count upwards, and would be taken for identifiers.
+    keep = [column for column in answer if column != SETS[name][3]]
+    tree = {"influence.model": "tree"}
+    ours, found = bench.ours(name, path, only="influence", keep=keep, settings=tree)
     losses = {each["columns"][0]: each["accuracy_loss"] for each in found["influence"]}
     return ours, theirs, losses, answer
 

@@ -1,16 +1,17 @@
 """`fairdesk audit`: the same audit as the window's, with no window and no Qt."""
 
 import argparse
-import os
 import sys
-import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from fairdesk.api import run_audit, starting_point
 from fairdesk.choices import plan_from
 from fairdesk.cli.choices import add_choice_options, choices_in
 from fairdesk.cli.new_data import add_new_data_options, audit_new_data
-from fairdesk.cli.outputs import add_output_options, outputs_in, say
+from fairdesk.cli.outputs import Output, add_output_options, outputs_in, say
 from fairdesk.cli.reading import add_reading_options, with_reading_options
 from fairdesk.cli.reporting import add_report_options, with_report_options
 from fairdesk.engine.catalogue import SETTINGS, STAGES
@@ -35,9 +36,16 @@ def audit_command(given: list[str]) -> int:
         parser.error("name the data file or project to audit")
     inputs = [Path(each) for each in (args.file, args.background, args.new_data) if each]
     outputs = outputs_in(args, inputs)
+    with ThreadPoolExecutor(1, "imports") as spare:
+        # A file that cannot be looked at is for the reader to explain.
+        with suppress(OSError):
+            if args.file.stat().st_size > SLOW_TO_READ:
+                spare.submit(load_libraries)
+        return _audit(args, outputs)
+
+
+def _audit(args: argparse.Namespace, outputs: Sequence[tuple[Output, Path]]) -> int:
     progress = Progress(_Announcer())
-    if os.path.isfile(args.file) and args.file.stat().st_size > SLOW_TO_READ:  # noqa: PTH113
-        threading.Thread(target=load_libraries, name="imports").start()
     data, plan = starting_point(args.file, progress)
     plan = with_report_options(args, with_reading_options(args, plan_from(choices_in(args), plan)))
     for output, _ in outputs:

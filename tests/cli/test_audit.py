@@ -6,6 +6,7 @@ import pytest
 
 import fairdesk
 from fairdesk.cli import desktop, main
+from fairdesk.cli.audit import SLOW_TO_READ
 from tests.tables import HIRING, applicants, write_csv
 
 CHOICES = [
@@ -128,3 +129,12 @@ def test_a_column_is_found_by_the_name_that_its_dataframe_has():
     frame = applicants().rename(columns={"sex": "\ufeffsex"})
     result = fairdesk.audit(frame, **HIRING | {"protected": frame.columns[0]}, only=["rates"])
     assert result.study.protected == ("sex",)
+
+
+def test_a_large_file_that_cannot_be_read_ends_with_one_sentence(tmp_path):
+    path = tmp_path / "large.xlsx"
+    path.write_bytes(bytes(SLOW_TO_READ + 1))
+    command = [sys.executable, "-m", "fairdesk", "audit", path]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr.splitlines()[-1].startswith("fairdesk: ") and "Traceback" not in done.stderr

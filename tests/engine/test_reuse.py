@@ -19,6 +19,7 @@ from fairdesk.engine.individuals import stage as individuals
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.workings import Shelf, Workings
+from fairdesk.report.document import appendix
 from tests.tables import HIRING, PAY, applicants
 
 REUSING = ["findings", "effects", "individuals"]
@@ -117,3 +118,13 @@ def test_quick_stages_come_first_and_then_the_longest_chains(monkeypatch):
     table = fairdesk.audit(applicants(200), **HIRING, only=["rates"]).study.table
     order = list(Auditor(table).run(plan_from(HIRING, Plan())).finished)
     assert order[:4] == ["rates", "bias_audit", "findings", "graph"]
+
+
+def test_the_level_of_the_saved_table_reruns_nothing_and_is_still_reported():
+    first = fairdesk.audit(applicants(200), **HIRING, only=["proxies"])
+    auditor = Auditor(first.study.table)
+    auditor.run(first.plan)
+    result = auditor.recall(first.plan.with_setting("obscuring.level", 0.5))
+    assert result.is_complete
+    rows = appendix.choices(result, ())[-1].rows
+    assert [row.cells[1] for row in rows if row.emphasised] == ["obscuring.level"]

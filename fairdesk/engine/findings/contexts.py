@@ -59,9 +59,7 @@ class Contexts:
     def sums(self, values: Floats) -> Floats:
         """For each row of `values`, its sum over each context."""
         pairs = self._paired.pairs(values)[:, self._pairs[0], self._pairs[1]]
-        sums = np.hstack([values.sum(axis=1, keepdims=True), self._met.singles(values), pairs])
-        # Rounded, so that two descriptions of the same rows tie and the first is taken.
-        return sums.astype(np.float32).astype(np.float64)
+        return np.hstack([values.sum(axis=1, keepdims=True), self._met.singles(values), pairs])
 
     def _bearing(self, condition: Condition) -> float:
         self._progress.check()

@@ -65,7 +65,7 @@ class DirectSearch:
                 np.vstack([comparison.terms(), cohort.weights * comparison.members])
             )
             testable[group] = np.minimum(sums[-1], people - sums[-1]) >= FEWEST_ON_EACH_SIDE
-            self._sums[group] = sums[:-1]
+            self._sums[group] = _rounded(sums[:-1])
         counts = np.zeros((4, 3), dtype=int)
         for group, tested in testable.items():
             counts[len(group)] += np.bincount(contexts.lengths[tested], minlength=3)
@@ -104,7 +104,7 @@ class DirectSearch:
             sums = self._sums[group]
             if folded:
                 terms = self._comparer.overall(group, folded).terms()
-                sums = np.vstack([self._contexts.sums(terms[:1]), sums[1:]])
+                sums = np.vstack([_rounded(self._contexts.sums(terms[:1])), sums[1:]])
             places = np.flatnonzero(is_open & self._passes(group, sums))
             factors = np.log([self.candidates.factor(group, length) for length in range(3)])
             scores = log_ndtr(-z_of(sums[:, places])) + factors[self._contexts.lengths[places]]
@@ -220,6 +220,11 @@ class DirectSearch:
                 both = DirectGap(first.group, context, min(first.log_p, second.log_p))
                 return self._merged([both, *(g for g in found if g not in (first, second))])
         return found
+
+
+def _rounded(sums: Floats) -> Floats:
+    """So that two descriptions of the same rows tie, and the first is taken."""
+    return sums.astype(np.float32).astype(np.float64)
 
 
 def _either(first: Context, second: Context) -> Context | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
+from fairdesk.engine.obscuring.export import LEVEL
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.result import Result
@@ -83,13 +84,14 @@ def choices(result: Result, omitted: Sequence[Section]) -> tuple[Block, ...]:
     made = tuple(Row(pair) for pair in (*_choices(result), left_out) if pair[1])
     blocks: list[Block] = [Table("Choices about the data", ("Choice", "What was chosen"), made)]
     chosen = dict(result.plan.settings)
+    used = [setting for stage in result.stages for setting in stage.settings]
+    used += [LEVEL] if LEVEL.name in chosen else []
     settings = {
         setting.name: Row(
             (setting.label, setting.name, _plain(dict(setting.choices).get(value, value))),
             emphasised=setting.name in chosen and value != setting.default,
         )
-        for stage in result.stages
-        for setting in stage.settings
+        for setting in used
         for value in [setting.of(result.plan)]
     }
     if settings:

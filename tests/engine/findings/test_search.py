@@ -207,3 +207,12 @@ def test_a_gap_that_falls_to_zero_within_strata_is_no_paradox():
     ]
     frame = pd.DataFrame(cells, columns=["sex", "course", "y", "n"])
     assert not audit(frame, count="n")[FINDINGS].simpson
+
+
+def test_a_handful_is_compared_with_a_billion():
+    frame = pd.DataFrame(
+        {"sex": list("aabb"), "hired": ["yes", "no"] * 2, "n": [200_000_000, 800_000_000, 29, 1]}
+    )
+    choices = {"decision": "hired", "favourable": ["yes"], "protected": ["sex"]}
+    result = fairdesk.audit(frame, **choices, count="n", only=["findings"])
+    assert [finding.kind for finding in result[FINDINGS].findings] == ["direct"]
