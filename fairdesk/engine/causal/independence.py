@@ -1,7 +1,7 @@
 """Chi-square and G-squared tests of conditional independence, on weighted rows of codes."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, permutations
 from typing import NamedTuple, cast
@@ -9,19 +9,17 @@ from typing import NamedTuple, cast
 import numpy as np
 from scipy.special import chdtrc
 
-from fairdesk.engine.arrays import Floats, Ints, combine, examples
+from fairdesk.engine.arrays import Ints, combine, examples
 from fairdesk.engine.causal.contingency import Counts, Statistic, by_cells, freedom_of
+from fairdesk.engine.causal.small_tables import FEW_CELLS, SmallTables
 
 _REMEMBERED_TESTS = 300_000
 _REMEMBERED_BYTES = 48 * 2**20
-# Tables up to these sizes cost less to keep whole than to rid of empty cells.
-_FEW_CELLS = 8192
+# A table with so many cells a row costs less to keep whole than to rid of empty cells.
 _CELLS_A_ROW = 6
+_CELLS_AT_ONCE = 200_000
 _FEW_VALUES = 4
 _MOST_FLAGS = 8_000_000
-_LANES = 4
-# From so many rows a cell, a table is counted in lanes.
-_CROWDED = 32
 _COMMON = 0.02
 # A row with a stratum to itself adds nothing to a test. All such rows get this stratum, unread.
 _LONE = 0
@@ -72,7 +70,7 @@ class Tester:
             by_value = np.bincount(self.columns[name][0], self.weights)
             self._common[name] = int((by_value >= _COMMON * self.people).sum())
         self._strata = _stratify(self.columns, len(example))
-        self._joint = _cross_tabulate(self.columns, self.weights)
+        self._joint = SmallTables(self.columns, self.weights).joint
         # A column of one value counts as two, since an array can have only so many axes.
         self._axis_size = {name: max(size, 2) for name, (_, size) in columns.items()}.__getitem__
         self._g_squared = g_squared
@@ -96,14 +94,15 @@ class Tester:
         return cast(list[Dependence], list(answers.values()))
 
     def statistics(self, x: str, y: str, sets: Sequence[Columns]) -> dict[Columns, Statistic]:
-        """Small tables are summed side by side, since calling numpy costs more than their sums."""
+        """Tables are summed side by side, since calling numpy can cost more than their sums."""
         if list(sets) == [()] and (x, y) in self._all_pairs:
             return {(): self._all_pairs[x, y]}
-        (xs, x_size), (ys, y_size) = self.columns[x], self.columns[y]
-        few_strata = _FEW_CELLS // (self._axis_size(x) * self._axis_size(y))
-        pairs = None
+        x_size, y_size = self.columns[x][1], self.columns[y][1]
+        few_strata = FEW_CELLS // (self._axis_size(x) * self._axis_size(y))
         found: dict[Columns, Statistic] = {}
         small: dict[Columns, Counts] = {}
+        large: dict[Columns, tuple[Ints, int]] = {}
+        waiting = 0
         for given in sets:
             if math.prod(map(self._axis_size, given)) <= few_strata:
                 wanted = (x, y, *given)
@@ -113,19 +112,16 @@ class Tester:
                 continue
             strata, count = self._strata(given)
             cells = x_size * y_size * count
-            if cells > _CELLS_A_ROW * len(self.weights) + _FEW_CELLS:
+            if cells > _CELLS_A_ROW * len(self.weights) + FEW_CELLS:
                 found[given] = self._by_rows(x, y, strata.astype(np.intp), count)
                 continue
-            if pairs is None:
-                pairs = np.multiply(xs, y_size, dtype=np.uint16) + ys
-            cell = np.multiply(pairs, count, dtype=np.uint16 if cells < 2**16 else np.uint32)
-            cell += strata
-            table = np.bincount(cell, self.weights, cells).reshape(x_size, y_size, count)
-            table[:, :, _LONE] = 0
-            if cells > _FEW_CELLS:
-                [found[given]] = by_cells(table, [0], self._g_squared)
-            else:
-                small[given] = table
+            if large and waiting + cells > _CELLS_AT_ONCE:
+                found.update(self._by_strata(x, y, large))
+                large, waiting = {}, 0
+            large[given] = strata, count
+            waiting += cells
+        if large:
+            found.update(self._by_strata(x, y, large))
         if small:
             tables = list(small.values())
             *starts, end = accumulate((table.shape[2] for table in tables), initial=0)
@@ -133,6 +129,22 @@ class Tester:
             joined = np.concatenate(tables, 2, out=np.empty((x_size, y_size, end)))
             found.update(zip(small, by_cells(joined, starts, self._g_squared), strict=True))
         return found
+
+    def _by_strata(
+        self, x: str, y: str, tests: dict[Columns, tuple[Ints, int]]
+    ) -> Iterator[tuple[Columns, Statistic]]:
+        """Counts each test's strata into its own stretch of one table."""
+        (xs, x_size), (ys, y_size) = self.columns[x], self.columns[y]
+        *starts, end = accumulate((count for _, count in tests.values()), initial=0)
+        counts = np.zeros(x_size * y_size * end)
+        line = np.multiply(xs, y_size, dtype=np.min_scalar_type(len(counts)))
+        line += ys
+        line *= end
+        for start, (strata, _) in zip(starts, tests.values(), strict=True):
+            np.add.at(counts[start:], (line + strata).astype(np.intp), self.weights)
+            counts[start + _LONE :: end] = 0
+        table = counts.reshape(x_size, y_size, end)
+        return zip(tests, by_cells(table, starts, self._g_squared), strict=True)
 
     @cached_property
     def _all_pairs(self) -> dict[tuple[str, str], Statistic]:
@@ -169,29 +181,6 @@ class Tester:
         terms *= strata != _LONE
         freedom = freedom_of(np.concatenate([x_totals, y_totals]), x_size)
         return float(self.weights @ terms), float(freedom[_LONE + 1 :].sum())
-
-
-def _cross_tabulate(
-    columns: Mapping[str, tuple[Ints, int]], weights: Floats
-) -> Callable[[Columns], Counts]:
-    """A function that gives a small table, which serves the tests of any two of its columns."""
-    # Neighbouring rows mostly share a cell, and each addition would wait for the one before.
-    lane = (np.arange(len(weights)) % _LANES).astype(np.uint16)
-    wide = {name: codes.astype(np.uint16) for name, (codes, _) in columns.items()}
-
-    @lru_cache(_REMEMBERED_BYTES // (8 * _FEW_CELLS))
-    def joint(names: Columns) -> Counts:
-        shape = [columns[name][1] for name in names]
-        cells = math.prod(shape)
-        lanes = _LANES if cells * _CROWDED < len(weights) else 1
-        cell = lane.copy() if lanes > 1 else np.zeros_like(lane)
-        for name, size in zip(names, shape, strict=True):
-            cell *= size
-            cell += wide[name]
-        counts = np.bincount(cell, weights, lanes * cells)
-        return np.asarray(counts.reshape(lanes, -1).sum(0) if lanes > 1 else counts).reshape(shape)
-
-    return joint
 
 
 def _stratify(

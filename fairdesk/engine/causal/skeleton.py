@@ -15,7 +15,7 @@ from fairdesk.engine.plan import Arc
 from fairdesk.engine.progress import Progress
 
 # Tests go in growing batches: the first usually separates a pair if any will.
-_BATCH_GROWTH = 4
+_BATCH_GROWTH = 8
 _LARGEST_BATCH = 48
 # From this likeness on, two columns are near copies, such as age and age group.
 _NEAR_COPY = 0.5
@@ -106,7 +106,9 @@ class Skeleton:
         self, pair: Arc, subsets: Iterator[Columns], allowance: float, progress: Progress
     ) -> int:
         """Returns how many tests it took."""
-        state, made, size = self._pairs[pair], 0, 1
+        state, made = self._pairs[pair], 0
+        # A pair that has stood many tests will probably stand the next few.
+        size = min(state.tests, _BATCH_GROWTH)
         while batch := list(islice(subsets, int(min(size, allowance - made)))):
             progress.check()
             for given, found in zip(batch, self.test(*pair, batch), strict=True):

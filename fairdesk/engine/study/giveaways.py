@@ -8,6 +8,7 @@ from fairdesk.engine.table.model import Column
 
 # With fewer people for each value, any column would seem to settle the decision.
 PEOPLE_PER_VALUE = 5
+_FIRST_ROWS = 500
 
 
 def recodes(column: Column, outcome: Outcome, people: int) -> bool:
@@ -28,6 +29,11 @@ def recodes(column: Column, outcome: Outcome, people: int) -> bool:
 def settles(column: Column, outcome: Outcome, people: int) -> bool:
     """Whether knowing this column alone tells who gets the good outcome."""
     if outcome.numeric:
+        return False
+    # Nearly every column shows a value with both outcomes in its first rows.
+    rows = np.arange(min(len(column.codes), _FIRST_ROWS))
+    first, favourable = column.at(rows), outcome.favourable[rows]
+    if (_codes_held(first, favourable) & _codes_held(first, ~favourable)).any():
         return False
     good = _codes_held(column, outcome.favourable)
     bad = _codes_held(column, ~outcome.favourable)
