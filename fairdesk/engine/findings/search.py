@@ -84,7 +84,10 @@ def find(inputs: Inputs) -> Findings:
         # Controls for the direct gaps would shift the columns' parts away from their total.
         measured = Decomposer(comparer, [], inputs, amounts=True)
     rest = IndirectSearch(tested, measured, comparer, copies, inputs)
-    ranked = [(gap.log_p, figures.indirect_finding(gap, study)) for gap in rest.run(direct)]
+    ranked = []
+    for gap in rest.run(direct):
+        progress.check()
+        ranked.append((gap.log_p, figures.indirect_finding(gap, study)))
     ranked += [(gap.log_p, finding) for gap, finding in known.direct.items()]
     progress.step(0.95)
     findings = tuple(finding for _, finding in sorted(ranked, key=lambda pair: pair[0]))
