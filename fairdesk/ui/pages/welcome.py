@@ -10,7 +10,11 @@ from fairdesk.ui import recent
 from fairdesk.ui.loading import Pasted
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.basics import button, card, clear, column, label, row, scrolling, tooltip
+from fairdesk.ui.widgets import basics
+from fairdesk.ui.widgets.basics import button, card, clear, column, row, scrolling, tooltip
+
+# Text that can be selected is slower to lay out, and the first window waits for this page.
+label = partial(basics.label, selectable=False)
 
 
 class WelcomePage(Page):

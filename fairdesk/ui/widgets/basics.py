@@ -29,13 +29,16 @@ Widget = TypeVar("Widget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
-def label(text: str = "", tone: Tone = "plain", wrap: bool = True) -> QLabel:
+def label(
+    text: str = "", tone: Tone = "plain", wrap: bool = True, selectable: bool = True
+) -> QLabel:
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
     made.setWordWrap(wrap)
     made.setProperty("tone", tone)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    if selectable:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
 
 
