@@ -4,11 +4,11 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from fairdesk import __version__
+from fairdesk.cli.imports import quick_imports
 from fairdesk.engine.errors import InputError
 
 BAD_INPUT = 2
@@ -24,10 +24,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         atexit.register(gc.freeze)
     try:
         if given[:1] == ["audit"]:
-            with _quick_imports():
+            with quick_imports(lasting=arguments is None):
                 from fairdesk.cli.audit import audit_command
 
-            return audit_command(given[1:])
+            return audit_command(given[1:], own_process=arguments is None)
         return _window_command(given)
     except InputError as error:
         print(f"fairdesk: {error}", file=sys.stderr)
@@ -41,18 +41,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The reader has gone, and Python would complain again while flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-
-
-@contextmanager
-def _quick_imports() -> Iterator[None]:
-    """Modules never become garbage, and searching them for it takes a tenth of their time."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def _window_options(given: list[str]) -> tuple[Path | None, bool]:
@@ -89,7 +77,7 @@ def _window_command(given: list[str]) -> int:
         passed, account = self_test()
         print(account)
         return 0 if passed else 1
-    with _quick_imports():
+    with quick_imports():
         from fairdesk.ui.app import run
 
     return run(file)

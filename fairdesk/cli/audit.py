@@ -10,6 +10,7 @@ from pathlib import Path
 from fairdesk.api import run_audit, starting_point
 from fairdesk.choices import plan_from
 from fairdesk.cli.choices import add_choice_options, choices_in
+from fairdesk.cli.imports import quick_imports
 from fairdesk.cli.new_data import add_new_data_options, audit_new_data
 from fairdesk.cli.outputs import Output, add_output_options, outputs_in, say
 from fairdesk.cli.reading import add_reading_options, with_reading_options
@@ -26,7 +27,7 @@ from fairdesk.report.export import summary_text
 SLOW_TO_READ = 20_000_000
 
 
-def audit_command(given: list[str]) -> int:
+def audit_command(given: list[str], own_process: bool = False) -> int:
     parser = _parser()
     args = parser.parse_args(given)
     if args.list_settings:
@@ -40,7 +41,7 @@ def audit_command(given: list[str]) -> int:
         # A file that cannot be looked at is for the reader to explain.
         with suppress(OSError):
             if args.file.stat().st_size > SLOW_TO_READ:
-                spare.submit(load_libraries)
+                spare.submit(quick_imports(lasting=own_process)(load_libraries))
         return _audit(args, outputs)
 
 

@@ -95,7 +95,7 @@ class Tester:
 
     def statistics(self, x: str, y: str, sets: Sequence[Columns]) -> dict[Columns, Statistic]:
         """Tables are summed side by side, since calling numpy can cost more than their sums."""
-        if list(sets) == [()] and (x, y) in self._all_pairs:
+        if len(sets) == 1 and not sets[0] and (x, y) in self._all_pairs:
             return {(): self._all_pairs[x, y]}
         x_size, y_size = self.columns[x][1], self.columns[y][1]
         few_strata = FEW_CELLS // (self._axis_size(x) * self._axis_size(y))
@@ -164,6 +164,7 @@ class Tester:
         return {
             (x, y): (self.people * (sums[i][j] - 1), free[i] * free[j])
             for (i, x), (j, y) in permutations(enumerate(self.columns), 2)
+            if x < y
         }
 
     def _by_rows(self, x: str, y: str, strata: Ints, count: int) -> Statistic:

@@ -94,12 +94,11 @@ class Skeleton:
         names = np.array(sorted(self.tier), dtype=object)
         pools: dict[Arc, list[Columns]] = {}
         for a, b in joined:
-            weaker = np.maximum(self._weakness[a], self._weakness[b])
-            ranked = names[weaker.argsort(kind="stable")].tolist()
-            for end, other in ((a, b), (b, a)):
-                parents = possible[end] - {other}
-                if len(parents) >= depth:
-                    pools.setdefault((a, b), []).append(tuple(filter(parents.__contains__, ranked)))
+            sides = [possible[end] - {other} for end, other in ((a, b), (b, a))]
+            if sides := [parents for parents in sides if len(parents) >= depth]:
+                weaker = np.maximum(self._weakness[a], self._weakness[b])
+                ranked = names[weaker.argsort(kind="stable")].tolist()
+                pools[a, b] = [tuple(filter(parents.__contains__, ranked)) for parents in sides]
         return pools
 
     def _try_to_separate(
