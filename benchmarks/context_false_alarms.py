@@ -11,7 +11,7 @@ import pandas as pd
 
 import fairdesk
 from fairdesk.engine.measure import Measure
-from fairdesk.engine.scoring import EXPANSION
+from fairdesk.engine.methods.expansion import EXPANSION
 
 LOOSE_SEARCH = {"rules.min_covered": 5, "rules.significance": 1}
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import fairdesk
-from fairdesk.engine.individuals import INDIVIDUALS, SituationTest
+from fairdesk.engine.methods.individuals import INDIVIDUALS, SituationTest
 
 PEOPLE = 2_000
 KINDS = ("smooth", "and/or rules", "pay")

@@ -16,12 +16,12 @@ from PySide6.QtWidgets import QTabWidget
 
 from benchmarks.big_tables import CHOICES, SHAPES, table_file
 from fairdesk.choices import plan_from
-from fairdesk.engine.causal import GRAPH
-from fairdesk.engine.causal.edits import remove_arc
+from fairdesk.engine.methods.graph import GRAPH
+from fairdesk.engine.methods.graph.edits import remove_arc
 from fairdesk.engine.plan import Plan
 from fairdesk.ui.app import build_pages_when_idle, start_application
+from fairdesk.ui.deferred import all_taken
 from fairdesk.ui.pages import PAGES
-from fairdesk.ui.turns import all_taken
 from fairdesk.ui.window import MainWindow
 
 PAGE_TURN_MS = 700

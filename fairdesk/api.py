@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from fairdesk.choices import plan_from
-from fairdesk.engine.audit import Auditor
+from fairdesk.engine.audit.runner import Auditor
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress

@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from fairdesk.engine.catalogue import setting_named
+from fairdesk.engine.audit.catalogue import setting_named
 from fairdesk.engine.conditions import Condition, Value
 from fairdesk.engine.errors import InputError, suggestion
+from fairdesk.engine.methods.rule_measures.shares import background_from, read_second_table
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.background import Background
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.rule_measures.shares import background_from, read_second_table
 from fairdesk.engine.table.source import tidy_name
 
 

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QTabWidget
 
 from fairdesk.examples import EXAMPLES
 from fairdesk.ui.app import start_application
+from fairdesk.ui.deferred import all_taken
 from fairdesk.ui.theme import theme
-from fairdesk.ui.turns import all_taken
 from fairdesk.ui.window import MainWindow
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"

@@ -2,7 +2,7 @@
 
 import functools
 
-from fairdesk.engine.audit import Auditor
+from fairdesk.engine.audit.runner import Auditor
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import make_table, source_from_text
 from fairdesk.examples import EXAMPLES

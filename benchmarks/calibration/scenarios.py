@@ -7,8 +7,8 @@ from functools import partial
 from benchmarks.calibration import tables
 from benchmarks.calibration.people import WOMEN, Case
 from fairdesk.engine import draws
-from fairdesk.engine.audit import Auditor
-from fairdesk.engine.findings import FINDINGS
+from fairdesk.engine.audit.runner import Auditor
+from fairdesk.engine.methods.findings import FINDINGS
 
 
 @dataclass(frozen=True)

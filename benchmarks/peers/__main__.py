@@ -20,7 +20,7 @@ import pandas as pd
 
 import fairdesk
 from fairdesk.choices import plan_from
-from fairdesk.engine.audit import Auditor
+from fairdesk.engine.audit.runner import Auditor
 from fairdesk.engine.plan import Plan
 
 REPEATS = 5

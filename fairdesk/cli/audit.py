@@ -15,12 +15,12 @@ from fairdesk.cli.new_data import add_new_data_options, audit_new_data
 from fairdesk.cli.outputs import Output, add_output_options, outputs_in, say
 from fairdesk.cli.reading import add_reading_options, with_reading_options
 from fairdesk.cli.reporting import add_report_options, with_report_options
-from fairdesk.engine.catalogue import SETTINGS, STAGES
-from fairdesk.engine.cores import load_libraries
+from fairdesk.engine.audit.catalogue import SETTINGS, STAGES
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
+from fairdesk.engine.thread_limits import load_libraries
 from fairdesk.report.export import summary_text
 
 # While a file of so many bytes is read, the other core has time to load the libraries.

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from fairdesk.api import Audited, Start, run_audit
 from fairdesk.cli.choices import pairs
-from fairdesk.engine.audit import Auditor
-from fairdesk.engine.findings import FINDINGS
+from fairdesk.engine.audit.runner import Auditor
+from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import make_table

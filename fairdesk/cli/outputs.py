@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairdesk.api import Audited
-from fairdesk.engine.causal import GRAPH
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.graph import GRAPH
+from fairdesk.engine.methods.repair import REPAIR
 from fairdesk.engine.plan.reading import PROJECT_SUFFIX
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.repair import REPAIR
 from fairdesk.project import save_project
 from fairdesk.report.export import check_report_path, export_report
 from fairdesk.report.sections.graph.export import check_graph_path, export_graph

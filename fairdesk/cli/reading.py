@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any, get_args
 
+from fairdesk.engine.audit.editing import with_edits
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.plan import Plan, edits
-from fairdesk.engine.plan.editing import with_edits
 from fairdesk.engine.plan.edits import Edit
 from fairdesk.engine.plan.questions import split_list, split_pair
 from fairdesk.engine.plan.reading import SEPARATORS, Reading

@@ -1,1 +1,1 @@
-"""The methods. No Qt and no printing."""
+"""Reads a table and audits it. No Qt and no printing."""

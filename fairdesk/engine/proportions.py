@@ -4,8 +4,8 @@ import math
 
 from scipy.optimize import brentq
 
-from fairdesk.engine.cores import scipy_stats
 from fairdesk.engine.measure import Z_95, Measure
+from fairdesk.engine.thread_limits import scipy_stats
 
 # Beyond this, the exact test takes seconds and agrees with the z test anyway.
 MOST_FOR_FISHER = 10**9

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fairdesk.engine import codec
-from fairdesk.engine.catalogue import STAGES
+from fairdesk.engine.audit.catalogue import STAGES
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fairdesk.engine.audit.editing import without_columns
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.plan import Plan
-from fairdesk.engine.plan.editing import without_columns
 from fairdesk.engine.plan.edits import Edit, RenameColumn, inputs_of, outputs_of
 from fairdesk.engine.plan.questions import pair
 from fairdesk.engine.plan.reading import Reading

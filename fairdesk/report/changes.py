@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from fairdesk.engine.findings import FINDINGS
-from fairdesk.engine.findings.model import Finding
+from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.methods.findings.model import Finding
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
 from fairdesk.report.numbers import Number

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.repair import REPAIR, what_if_columns
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.repair import REPAIR, what_if_columns
 from fairdesk.engine.result import Result
 from fairdesk.report.writers.csv import save_columns
 

@@ -16,7 +16,7 @@ from fairdesk.examples import Example
 from fairdesk.ui.preload import preload
 
 if TYPE_CHECKING:
-    from fairdesk.engine.audit import Auditor
+    from fairdesk.engine.audit.runner import Auditor
     from fairdesk.engine.plan import Plan
     from fairdesk.engine.table import Source
 
@@ -116,7 +116,7 @@ def _read(origin: Origin, plan: Plan, progress: Progress) -> Source:
 
 
 def _auditor(source: Source, plan: Plan, progress: Progress) -> Auditor:
-    from fairdesk.engine.audit import Auditor
+    from fairdesk.engine.audit.runner import Auditor
     from fairdesk.engine.table import make_table
 
     return Auditor(make_table(source, plan.edits, progress))

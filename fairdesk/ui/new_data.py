@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.findings import FINDINGS
+from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.engine.table import FILE_SUFFIXES

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QTabWidget
 from fairdesk.engine.progress import Progress
 from fairdesk.examples import EXAMPLES
 from fairdesk.ui.app import start_application
+from fairdesk.ui.deferred import all_taken
 from fairdesk.ui.pages import PAGES
-from fairdesk.ui.turns import all_taken
 from fairdesk.ui.window import MainWindow
 
 

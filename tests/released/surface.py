@@ -17,7 +17,7 @@ from unittest import mock
 import fairdesk
 from fairdesk.choices import _READERS
 from fairdesk.cli import main
-from fairdesk.engine.catalogue import SETTINGS, STAGES
+from fairdesk.engine.audit.catalogue import SETTINGS, STAGES
 from fairdesk.engine.plan import Plan
 
 SAVED = Path(__file__).parent.parent / "project" / "saved"

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import fairdesk
-from fairdesk.engine.catalogue import STAGES
+from fairdesk.engine.audit.catalogue import STAGES
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.project import open_project

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar, QTableView, QWid
 
 from fairdesk.choices import plan_from
 from fairdesk.engine.plan import Plan
+from fairdesk.ui.deferred import all_taken
 from fairdesk.ui.pages import PAGES
-from fairdesk.ui.turns import all_taken
 
 PATIENCE = 300_000
 

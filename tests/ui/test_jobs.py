@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
-from fairdesk.engine.causal import GRAPH
+from fairdesk.engine.methods.graph import GRAPH
 from tests.tables import applicants, write_csv
 
 ROLES = "The roles of the columns"

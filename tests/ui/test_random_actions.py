@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from fairdesk.choices import plan_from
-from fairdesk.engine.audit import Auditor
+from fairdesk.engine.audit.runner import Auditor
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import make_table

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 
 from fairdesk.report.blocks import Bar, BarChart
 from fairdesk.ui import workers
-from fairdesk.ui.turns import all_taken, in_turn
+from fairdesk.ui.deferred import all_taken, in_turn
 from fairdesk.ui.widgets.chart_view import ChartView
 
 

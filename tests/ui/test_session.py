@@ -5,7 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMenu
 
-from fairdesk.engine import audit
+from fairdesk.engine.audit import runner
 from fairdesk.examples import EXAMPLES
 from fairdesk.ui.fault_dialog import FaultDialog, fault_details
 from tests.tables import HIRING, applicants, write_csv
@@ -19,7 +19,7 @@ def file(tmp_path):
 @pytest.fixture
 def stuck(monkeypatch):
     """Makes the graph stage run until it is cancelled; set once it has started."""
-    started, run_stage = threading.Event(), audit._run_stage
+    started, run_stage = threading.Event(), runner._run_stage
 
     def run(stage, result, meter):
         while stage.name == "graph":
@@ -28,7 +28,7 @@ def stuck(monkeypatch):
             threading.Event().wait(0.01)
         return run_stage(stage, result, meter)
 
-    monkeypatch.setattr(audit, "_run_stage", run)
+    monkeypatch.setattr(runner, "_run_stage", run)
     return started
 
 
@@ -125,14 +125,14 @@ def test_closing_during_a_run_waits_for_the_workers(app, file, stuck):
 
 
 def test_a_fault_in_one_stage_spares_the_rest_and_shows_no_data(app, file, monkeypatch):
-    run_stage = audit._run_stage
+    run_stage = runner._run_stage
 
     def run(stage, result, meter):
         if stage.name == "findings":
             raise KeyError(result.study.groupings[0].labels[0])
         return run_stage(stage, result, meter)
 
-    monkeypatch.setattr(audit, "_run_stage", run)
+    monkeypatch.setattr(runner, "_run_stage", run)
     app.open(file, **HIRING)
     [dialog] = app.visible(FaultDialog)
     assert dialog.details == fault_details(app.faults.pop())

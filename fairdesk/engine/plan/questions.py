@@ -3,13 +3,10 @@
 import re
 import shlex
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
-from fairdesk.engine.plan import Plan
-from fairdesk.engine.plan.editing import with_edits
 from fairdesk.engine.plan.edits import Edit
 
 
@@ -21,10 +18,6 @@ class Answer:
     edits: tuple[Edit, ...] = ()
     # Fields of the plan's Reading, and their new values.
     reading: tuple[tuple[str, str | int], ...] = ()
-
-    def applied_to(self, plan: Plan) -> Plan:
-        changes: dict[str, Any] = dict(self.reading)
-        return with_edits(replace(plan, reading=replace(plan.reading, **changes)), *self.edits)
 
 
 @dataclass(frozen=True)

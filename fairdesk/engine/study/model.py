@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fairdesk.engine.arrays import Ints, Mask
+from fairdesk.engine.cache import Cache
 from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
@@ -13,7 +14,6 @@ from fairdesk.engine.study.groups import Grouping
 from fairdesk.engine.study.ledger import Ledger
 from fairdesk.engine.study.outcome import Outcome
 from fairdesk.engine.table.model import Column, Table, column_named, rows_meeting
-from fairdesk.engine.workings import Workings
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Study:
     # The columns that are ignored unless the analyst gives them a role.
     set_aside: frozenset[str]
     notices: tuple[Notice, ...]
-    workings: Workings = field(default_factory=Workings, init=False, repr=False)
+    cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @property
     def people(self) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from fairdesk.engine.obscuring.export import LEVEL
+from fairdesk.engine.methods.proxies.export import LEVEL
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.result import Result

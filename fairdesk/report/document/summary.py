@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Sequence
 from itertools import chain
 
-from fairdesk.engine import findings
 from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods import findings
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Bullets, Heading, Paragraph, Section
 from fairdesk.report.charts.parts import WIDTH

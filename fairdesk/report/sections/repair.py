@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fairdesk.engine.effects import Comparison
-from fairdesk.engine.repair import REPAIR, Change, Repair
+from fairdesk.engine.methods.effects import Comparison
+from fairdesk.engine.methods.repair import REPAIR, Change, Repair
 from fairdesk.engine.result import Result
 from fairdesk.engine.study import Outcome, Study
 from fairdesk.report.blocks import BarChart, Block, Paragraph, Row, Section, Table

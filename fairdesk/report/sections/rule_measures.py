@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 
+from fairdesk.engine.methods.rule_measures import (
+    RULE_MEASURES,
+    DirectRule,
+    IndirectRule,
+    RuleMeasures,
+)
 from fairdesk.engine.plan.background import Background
 from fairdesk.engine.result import Result
-from fairdesk.engine.rule_measures import RULE_MEASURES, DirectRule, IndirectRule, RuleMeasures
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Section, Table
 from fairdesk.report.numbers import Number, spell

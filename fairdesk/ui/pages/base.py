@@ -121,7 +121,7 @@ class ResultPage(Page):
         if self.session.plan.protected or not (unasked := self._unasked(result)):
             return False
         # The engine has loaded by now, since there is a result.
-        from fairdesk.engine.catalogue import WITHOUT_GROUPS
+        from fairdesk.engine.audit.catalogue import WITHOUT_GROUPS
 
         return any(stage.name not in WITHOUT_GROUPS for stage in unasked)
 

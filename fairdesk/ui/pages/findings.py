@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLayout, QListWidget, QTabWidget, QWidget
 
 from fairdesk.engine.arrays import Ints
-from fairdesk.engine.findings import FINDINGS, Finding
+from fairdesk.engine.methods.findings import FINDINGS, Finding
 from fairdesk.engine.plan import Role
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Paragraph

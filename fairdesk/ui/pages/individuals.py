@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
-from fairdesk.engine.individuals import (
+from fairdesk.engine.methods.individuals import (
     DISTANCE,
     INDIVIDUALS,
     MOST,
@@ -13,7 +13,7 @@ from fairdesk.engine.individuals import (
     K,
     Side,
     SituationTest,
-    beside,
+    case_detail,
 )
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
@@ -171,7 +171,7 @@ class IndividualsPage(ResultPage):
         study, test = result.study, self._test(result)
 
         def compare(progress: Progress) -> people.PersonBlocks | None:
-            person = beside(study, test, table_row)
+            person = case_detail(study, test, table_row)
             return people.person_blocks(study, test, person) if person else None
 
         def show(blocks: people.PersonBlocks | None) -> None:

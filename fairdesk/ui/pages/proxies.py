@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from fairdesk.engine.obscuring import INFLUENCE, LEVELS, OBSCURED, PROXIES
-from fairdesk.engine.obscuring.auditing import MODEL
-from fairdesk.engine.obscuring.export import LEVEL
+from fairdesk.engine.methods.proxies import INFLUENCE, LEVELS, OBSCURED, PROXIES
+from fairdesk.engine.methods.proxies.auditing import MODEL
+from fairdesk.engine.methods.proxies.export import LEVEL
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.sections.proxies import influence, stand_ins

@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.rates import RATES, STRATA, Rates
-from fairdesk.engine.rates.stage import MOST_INTERSECTION_GROUPS
-from fairdesk.engine.rates.stratified import LISTED_STRATA
+from fairdesk.engine.methods.rates import RATES, STRATA, Rates
+from fairdesk.engine.methods.rates.stage import MOST_INTERSECTION_GROUPS
+from fairdesk.engine.methods.rates.stratified import LISTED_STRATA
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.sections.rates import errors, of_column, pay, selection, stratified

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.rule_measures import shares
 from fairdesk.engine.plan.background import Background
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.rule_measures import shares
 from fairdesk.engine.table import FILE_SUFFIXES, Table
 from fairdesk.report.sections.rule_measures import UNITS, background_text
 from fairdesk.ui.session import Session

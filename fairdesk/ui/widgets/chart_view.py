@@ -7,8 +7,8 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from fairdesk.report.blocks import BarChart, LineChart
+from fairdesk.ui.deferred import in_turn
 from fairdesk.ui.theme import theme
-from fairdesk.ui.turns import in_turn
 from fairdesk.ui.widgets.basics import column, label
 from fairdesk.ui.widgets.exporting import copy_chart, offer_export, save_chart, with_export_links
 from fairdesk.ui.widgets.plot import MOST_BARS, Plot, height_of, legend_of

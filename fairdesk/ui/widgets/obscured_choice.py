@@ -1,6 +1,6 @@
 """Picks the protected columns to obscure, a setting that the Proxies and Rules pages share."""
 
-from fairdesk.engine.obscuring import OBSCURED
+from fairdesk.engine.methods.proxies import OBSCURED
 from fairdesk.report.words import listing
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import Choice

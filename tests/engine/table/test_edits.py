@@ -5,9 +5,9 @@ import pytest
 
 import fairdesk
 from fairdesk.cli.reading import add_reading_options, with_reading_options
+from fairdesk.engine.audit.editing import is_named_in, with_answer, with_edits, without_edit
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.plan import Plan
-from fairdesk.engine.plan.editing import is_named_in, with_edits, without_edit
 from fairdesk.engine.plan.edits import (
     Bin,
     Combine,
@@ -189,7 +189,7 @@ def test_each_answer_has_an_option_that_does_the_same(text):
     for question in questions:
         for answer in question.answers:
             typed = read(plan_from_options(answer.option))
-            assert content(typed) == content(read(answer.applied_to(Plan())))
+            assert content(typed) == content(read(with_answer(Plan(), answer)))
             assert question not in (*typed.questions, *offers(typed))
 
 

@@ -12,6 +12,7 @@ import pytest
 import xlsxwriter
 
 import fairdesk
+from fairdesk.engine.audit.editing import with_answer
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.edits import Compute
 from fairdesk.engine.plan.questions import Unanswered
@@ -74,7 +75,7 @@ def test_an_archive_of_several_tables_asks_which(tmp_path):
     path = saved(tmp_path, "a.zip", zipped(a_csv="x,y\n1,2\n", b_csv=CLEAN))
     with pytest.raises(Unanswered, match=r"--member b\.csv") as asked:
         table_of(path)
-    reading = asked.value.question.answers[1].applied_to(Plan()).reading
+    reading = with_answer(Plan(), asked.value.question.answers[1]).reading
     assert content(table_of(path, member=reading.member)) == EXPECTED
 
 

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from fairdesk.engine.audit.editing import with_answer
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.edits import KeepValues, SetDateOrder, SetDecimal, SetType
 from fairdesk.engine.table import offers, suggest
@@ -73,7 +74,7 @@ def test_spellings_of_one_value_are_merged_with_a_notice():
 def test_an_abbreviation_is_offered_as_a_merge():
     cells = ["F", "Female", "Male", "Male"]
     [question] = one_column(cells).questions
-    edits = question.answers[0].applied_to(Plan()).edits
+    edits = with_answer(Plan(), question.answers[0]).edits
     assert not question.blocks
     assert cells_of(one_column(cells, *edits)) == ["Female", "Female", "Male", "Male"]
     assert not one_column(cells, *question.answers[1].edits).questions

@@ -1,7 +1,7 @@
 import fairdesk
 from fairdesk.report.blocks import BarChart, Paragraph, Table
 from fairdesk.report.sections import effects, repair
-from tests.engine.effects.audits import admissions, audited, counts
+from tests.engine.methods.effects.audits import admissions, audited, counts
 from tests.tables import HIRING, PAY, applicants
 
 [EFFECTS], [REPAIR] = effects.SECTIONS, repair.SECTIONS

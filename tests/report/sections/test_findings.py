@@ -6,7 +6,7 @@ import pytest
 
 import fairdesk
 from fairdesk.engine.conditions import Condition
-from fairdesk.engine.findings import FINDINGS
+from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.report.blocks import BarChart, Heading, Paragraph
 from fairdesk.report.numbers import spell

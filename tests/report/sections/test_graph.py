@@ -7,14 +7,14 @@ import pytest
 
 from fairdesk import InputError
 from fairdesk.cli import main
-from fairdesk.engine.causal import GRAPH, Graph
+from fairdesk.engine.methods.graph import GRAPH, Graph
 from fairdesk.engine.plan import Plan
 from fairdesk.report.blocks import Bullets, Figure, Table
 from fairdesk.report.sections.graph import SECTIONS, sentences
 from fairdesk.report.sections.graph.export import export_graph
 from fairdesk.report.sections.graph.layout import lay_out
 from fairdesk.report.sections.graph.picture import Highlight, key_text
-from tests.engine.causal.networks import HIRING_ARCS, audited, hiring, random_dag
+from tests.engine.methods.graph.networks import HIRING_ARCS, audited, hiring, random_dag
 
 AWKWARD = 'pay "<b>&\\'
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 import fairdesk
-from fairdesk.engine.rules import RULE_LIST
+from fairdesk.engine.methods.rules import RULE_LIST
 from fairdesk.report.blocks import Paragraph, Table
 from fairdesk.report.document.abridging import abridge
 from fairdesk.report.sections.rules import LEADING_ROWS, SECTIONS, rule_list

@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 
 import fairdesk
-from fairdesk.engine.causal import GRAPH
+from fairdesk.engine.methods.graph import GRAPH
 from fairdesk.report.charts.parts import WIDTH
 from fairdesk.report.sections.graph.staircase import lay_out_outline
 from tests.tables import HIRING, applicants

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog
 
 from fairdesk.engine.conditions import Condition
 from fairdesk.ui.pages.effects import EffectsPanel, RepairPanel, Subpopulations
-from tests.engine.effects.audits import CHOICES, admissions
+from tests.engine.methods.effects.audits import CHOICES, admissions
 from tests.tables import write_csv
 
 

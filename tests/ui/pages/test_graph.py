@@ -3,10 +3,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from fairdesk.engine.causal import GRAPH
-from fairdesk.engine.effects import EFFECTS
+from fairdesk.engine.methods.effects import EFFECTS
+from fairdesk.engine.methods.graph import GRAPH
 from fairdesk.ui.session import Focus
-from tests.engine.causal.networks import CHOICES, HIRING_ARCS, hiring
+from tests.engine.methods.graph.networks import CHOICES, HIRING_ARCS, hiring
 
 LEFT = Qt.MouseButton.LeftButton
 

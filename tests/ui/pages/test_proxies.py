@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from fairdesk.engine.obscuring import INFLUENCE, OBSCURED
+from fairdesk.engine.methods.proxies import INFLUENCE, OBSCURED
 from fairdesk.ui.session import Focus
 from tests.tables import HIRING, applicants, write_csv
 

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from fairdesk.engine.conditions import Condition
-from fairdesk.engine.rules import RULE_LIST
-from fairdesk.engine.scoring import EXPANSION
+from fairdesk.engine.methods.expansion import EXPANSION
+from fairdesk.engine.methods.rules import RULE_LIST
 from fairdesk.ui.session import Focus
 from tests.tables import HIRING, applicants, write_csv
 

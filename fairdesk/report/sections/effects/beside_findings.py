@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from fairdesk.engine.effects import Comparison
-from fairdesk.engine.findings import FINDINGS
+from fairdesk.engine.methods.effects import Comparison
+from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Bullets, Paragraph
 from fairdesk.report.numbers import spell

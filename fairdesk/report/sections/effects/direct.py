@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from fairdesk.engine.effects import Comparison, Direct
-from fairdesk.engine.effects.subpopulations import Partition, Subpopulation
+from fairdesk.engine.methods.effects import Comparison, Direct
+from fairdesk.engine.methods.effects.subpopulations import Partition, Subpopulation
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Bar, BarChart, Block, Bullets, Paragraph, Row, Table, details
 from fairdesk.report.numbers import Number, spell

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from fairdesk.engine.causal import Path
-from fairdesk.engine.effects import Comparison
-from fairdesk.engine.effects.redlining import Redlining
+from fairdesk.engine.methods.effects import Comparison
+from fairdesk.engine.methods.effects.redlining import Redlining
+from fairdesk.engine.methods.graph import Path
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
 from fairdesk.report.numbers import Number, spell

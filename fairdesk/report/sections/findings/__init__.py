@@ -1,6 +1,6 @@
 """The findings, as the report and the Findings page tell them."""
 
-from fairdesk.engine.findings import FINDINGS
+from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Section, details
 from fairdesk.report.sections.findings.detail import evidence, note, opening

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from fairdesk.engine.findings import FINDINGS
-from fairdesk.engine.findings.model import Decomposition, Finding, Side
+from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.methods.findings.model import Decomposition, Finding, Side
 from fairdesk.engine.result import Result
 from fairdesk.engine.study import Study
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table, details

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from fairdesk.engine.findings import FINDINGS
-from fairdesk.engine.findings.model import Decomposition, Detectable, Kind, Simpson
+from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.methods.findings.model import Decomposition, Detectable, Kind, Simpson
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph, Row, Table

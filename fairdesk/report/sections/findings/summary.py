@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from fairdesk.engine.conditions import Condition, Group
-from fairdesk.engine.findings import FINDINGS
-from fairdesk.engine.findings.model import Finding
+from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.methods.findings.model import Finding
 from fairdesk.engine.result import Result
 from fairdesk.engine.study import Study
 from fairdesk.report.blocks import Paragraph

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fairdesk.engine.causal import GRAPH, STABILITY, Graph, block_sets
+from fairdesk.engine.methods.graph import GRAPH, STABILITY, Graph, block_sets
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Bullets, Heading, Paragraph, Row, Section, Table, details
 from fairdesk.report.numbers import Number

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fairdesk.engine.effects import Direct
+from fairdesk.engine.methods.effects import Direct
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Cell, Row, Table
 from fairdesk.report.numbers import TOO_FEW, Number, Style, spell_interval

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from fairdesk.engine.causal import Graph
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.graph import Graph
 from fairdesk.engine.plan import Plan
 from fairdesk.report.charts import chart_png, chart_svg
 from fairdesk.report.charts.parts import LEADING, MUTED, SIZE, text_lines

@@ -11,8 +11,8 @@ import numpy as np
 from fast_sugiyama import from_edges
 from scipy.optimize import isotonic_regression
 
-from fairdesk.engine.causal import Graph
-from fairdesk.engine.causal.pattern import reach
+from fairdesk.engine.methods.graph import Graph
+from fairdesk.engine.methods.graph.pattern import reach
 from fairdesk.engine.plan import Arc
 from fairdesk.report.drawing import Point
 from fairdesk.report.lettering import text_width, wrap

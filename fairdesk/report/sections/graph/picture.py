@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from fairdesk.engine import causal
+from fairdesk.engine.methods.graph import Graph, blocked_paths, check_block_set
+from fairdesk.engine.methods.graph import Path as GraphPath
 from fairdesk.engine.plan import Arc, Plan
 from fairdesk.report.blocks import Figure
 from fairdesk.report.drawing import Box, Drawing, Path, Point, Shape, Text
@@ -39,18 +40,18 @@ class Highlight:
     # The columns held fixed, and those of a second set.
     columns: tuple[str, ...] = ()
     compared: tuple[str, ...] = ()
-    paths: tuple[causal.Path, ...] = ()
+    paths: tuple[GraphPath, ...] = ()
     # What the lit paths are, for the key.
     caption: str = ""
     # The arc from the protected column to the decision, where it is the one left open.
     direct: Arc | None = None
 
 
-def block_set_highlight(graph: causal.Graph, cause: str, columns: tuple[str, ...]) -> Highlight:
+def block_set_highlight(graph: Graph, cause: str, columns: tuple[str, ...]) -> Highlight:
     """The set with the paths that it blocks or, if it is no block set, one that it leaves open."""
-    if still_open := causal.check_block_set(graph, cause, columns).open_path:
+    if still_open := check_block_set(graph, cause, columns).open_path:
         return Highlight(columns, paths=(still_open,), caption="a path that stays open")
-    paths = causal.blocked_paths(graph, cause, columns)
+    paths = blocked_paths(graph, cause, columns)
     return Highlight(columns, (), paths, "the paths that the set blocks", (cause, graph.decision))
 
 
@@ -81,7 +82,7 @@ def draw_graph(
     return Drawing(layout.width, layout.height, tuple(shapes))
 
 
-def key_text(graph: causal.Graph, plan: Plan, highlight: Highlight) -> str:
+def key_text(graph: Graph, plan: Plan, highlight: Highlight) -> str:
     """Explains the signs that this picture uses, and no others."""
     badges = _badges(plan)
     signs = "".join(badges.get(arc, "") for arc in (*graph.arcs, *graph.undirected))

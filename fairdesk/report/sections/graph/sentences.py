@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from fairdesk.engine.causal import BlockSets, Graph, Path, Stability, Verdict, edits
-from fairdesk.engine.causal.model import Reason
+from fairdesk.engine.methods.graph import BlockSets, Graph, Path, Stability, Verdict, edits
+from fairdesk.engine.methods.graph.model import Reason
 from fairdesk.engine.plan import Arc, Plan
 from fairdesk.report.numbers import spell
 from fairdesk.report.words import listing

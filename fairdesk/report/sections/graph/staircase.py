@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fairdesk.engine.causal import Graph
+from fairdesk.engine.methods.graph import Graph
 from fairdesk.report.charts.parts import WIDTH
 from fairdesk.report.drawing import Point
 from fairdesk.report.sections.graph.layout import Layout, Node, lay_out

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fairdesk.engine.individuals import INDIVIDUALS, SIDES
+from fairdesk.engine.methods.individuals import INDIVIDUALS, SIDES
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
 from fairdesk.report.sections.individuals import overview, people

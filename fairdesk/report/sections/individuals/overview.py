@@ -1,6 +1,6 @@
 """How many people were treated unlike their neighbours, and how many chance would flag."""
 
-from fairdesk.engine.individuals import Count, SituationTest
+from fairdesk.engine.methods.individuals import Count, SituationTest
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Cell, Paragraph, Row, Table
 from fairdesk.report.numbers import TOO_FEW, Number, count, remark, spell

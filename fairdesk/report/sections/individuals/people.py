@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fairdesk.engine.individuals import Beside, Neighbours, Side, SituationTest
+from fairdesk.engine.methods.individuals import CaseDetail, Neighbours, Side, SituationTest
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 from fairdesk.report.blocks import Cell, Paragraph, Row, Table
@@ -61,7 +61,7 @@ def list_columns(study: Study, test: SituationTest, side: Side) -> list[Column]:
     ]
 
 
-def person_blocks(study: Study, test: SituationTest, person: Beside) -> PersonBlocks:
+def person_blocks(study: Study, test: SituationTest, person: CaseDetail) -> PersonBlocks:
     outcome, grouping = study.outcome, study.grouping(test.column)
     code = grouping.column.codes[study.row_of[person.row]]
     own = f"{test.column} is {test.labels[code]}"
@@ -83,7 +83,7 @@ def person_blocks(study: Study, test: SituationTest, person: Beside) -> PersonBl
 
 
 def _neighbours_table(
-    study: Study, test: SituationTest, person: Beside, near: Neighbours, title: str
+    study: Study, test: SituationTest, person: CaseDetail, near: Neighbours, title: str
 ) -> Table:
     names = (study.outcome.name, *test.compared_on[:MOST_NEIGHBOUR_COLUMNS])
     shared = not np.allclose(near.places, 1)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import product
 
-from fairdesk.engine.rates import RATES
-from fairdesk.engine.rates.selection import GroupRate, RateTable
+from fairdesk.engine.methods.rates import RATES
+from fairdesk.engine.methods.rates.selection import GroupRate, RateTable
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, Table
 from fairdesk.report.numbers import Number, count, remark

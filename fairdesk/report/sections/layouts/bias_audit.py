@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from fairdesk.engine.rates import BIAS_AUDIT
-from fairdesk.engine.rates.layout_columns import RACE, SEX
-from fairdesk.engine.rates.selection import RateTable
+from fairdesk.engine.methods.rates import BIAS_AUDIT
+from fairdesk.engine.methods.rates.layout_columns import RACE, SEX
+from fairdesk.engine.methods.rates.selection import RateTable
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Section, Table
 from fairdesk.report.numbers import Number, count, remark, spell

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from fairdesk.engine.rates import PAY_TRANSPARENCY, RATES
-from fairdesk.engine.rates.layout_columns import SEX
-from fairdesk.engine.rates.pay_columns import BASE_PAY, VARIABLE_PAY
-from fairdesk.engine.rates.pay_transparency import (
+from fairdesk.engine.methods.rates import PAY_TRANSPARENCY, RATES
+from fairdesk.engine.methods.rates.layout_columns import SEX
+from fairdesk.engine.methods.rates.pay_columns import BASE_PAY, VARIABLE_PAY
+from fairdesk.engine.methods.rates.pay_transparency import (
     CATEGORY,
     MEN_VALUE,
     WOMEN_VALUE,

@@ -1,6 +1,6 @@
 """Which columns stand in for a protected one, and whether the decision leans on them."""
 
-from fairdesk.engine.obscuring import INFLUENCE, PROXIES
+from fairdesk.engine.methods.proxies import INFLUENCE, PROXIES
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
 from fairdesk.report.sections.proxies.influence import (

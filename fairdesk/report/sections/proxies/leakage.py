@@ -1,7 +1,7 @@
 """How well the other columns together give a group away, before and after obscuring."""
 
-from fairdesk.engine.obscuring.leakage import FEWEST_IN_GROUP, MOST_GROUPS, Leakage
-from fairdesk.engine.obscuring.stand_ins import Proxies
+from fairdesk.engine.methods.proxies.leakage import FEWEST_IN_GROUP, MOST_GROUPS, Leakage
+from fairdesk.engine.methods.proxies.stand_ins import Proxies
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
 from fairdesk.report.numbers import TOO_FEW, Number, percent
 from fairdesk.report.words import listing

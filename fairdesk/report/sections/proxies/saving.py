@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from fairdesk.engine.obscuring import obscured_names
-from fairdesk.engine.obscuring.export import obscured_table
+from fairdesk.engine.methods.proxies import obscured_names
+from fairdesk.engine.methods.proxies.export import obscured_table
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.study import Study

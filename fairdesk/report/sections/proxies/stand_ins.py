@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from fairdesk.engine.obscuring import Influences
-from fairdesk.engine.obscuring.stand_ins import Proxies, StandIn
+from fairdesk.engine.methods.proxies import Influences
+from fairdesk.engine.methods.proxies.stand_ins import Proxies, StandIn
 from fairdesk.report.blocks import Bar, BarChart, Cell, Paragraph, Row, Table
 from fairdesk.report.numbers import TOO_FEW, Number, spell, spell_interval
 from fairdesk.report.words import short_listing

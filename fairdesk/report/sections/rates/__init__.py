@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from fairdesk.engine.rates import RATES
-from fairdesk.engine.rates.error_rates import GroupErrors
-from fairdesk.engine.rates.pay import GroupPay
-from fairdesk.engine.rates.selection import GroupRate
-from fairdesk.engine.rates.stratified import Stratified
+from fairdesk.engine.methods.rates import RATES
+from fairdesk.engine.methods.rates.error_rates import GroupErrors
+from fairdesk.engine.methods.rates.pay import GroupPay
+from fairdesk.engine.methods.rates.selection import GroupRate
+from fairdesk.engine.methods.rates.stratified import Stratified
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
 from fairdesk.report.sections.rates import errors, pay, selection, stratified

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from fairdesk.engine.measure import Measure
-from fairdesk.engine.rates.adjusted import Adjusted
-from fairdesk.engine.rates.pay import GroupPay
+from fairdesk.engine.methods.rates.adjusted import Adjusted
+from fairdesk.engine.methods.rates.pay import GroupPay
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table, details
 from fairdesk.report.numbers import TOO_FEW, Number, count, estimate, percent, remark

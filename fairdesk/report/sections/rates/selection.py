@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fairdesk.engine.rates.selection import FOUR_FIFTHS, GroupRate, RateTable
+from fairdesk.engine.methods.rates.selection import FOUR_FIFTHS, GroupRate, RateTable
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table, details
 from fairdesk.report.numbers import Number, Style, count, percent, remark, spell_interval

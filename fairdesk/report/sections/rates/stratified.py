@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from fairdesk.engine.measure import Measure
-from fairdesk.engine.rates.stratified import Stratified
+from fairdesk.engine.methods.rates.stratified import Stratified
 from fairdesk.engine.study import Study
 from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Table, details
 from fairdesk.report.numbers import TOO_FEW, Number, count, estimate, percent, spell

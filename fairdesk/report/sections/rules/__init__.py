@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from fairdesk.engine.methods.expansion import EXPANSION, MERGED_RULES, RELEARNING, RULE_SCORES
+from fairdesk.engine.methods.rules import RULE_LIST, SUBGROUPS
 from fairdesk.engine.result import Result
-from fairdesk.engine.rules import RULE_LIST, SUBGROUPS
-from fairdesk.engine.scoring import EXPANSION, MERGED_RULES, RELEARNING, RULE_SCORES
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, Table, details
 from fairdesk.report.sections.rules import contexts, rule_list, scores, subgroups
 from fairdesk.report.sections.rules.phrases import capped

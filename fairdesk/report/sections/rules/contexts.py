@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from fairdesk.engine.methods.expansion import EXPANSION, Context, Expansion
+from fairdesk.engine.methods.expansion.merging import form
 from fairdesk.engine.result import Result
-from fairdesk.engine.scoring import EXPANSION, Context, Expansion
-from fairdesk.engine.scoring.merging import form
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Table
 from fairdesk.report.numbers import Number, spell
 from fairdesk.report.sections.rules.phrases import (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fairdesk.engine.rules import Rule
+from fairdesk.engine.methods.rules import Rule
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Table
 from fairdesk.report.numbers import percent

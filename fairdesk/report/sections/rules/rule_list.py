@@ -1,9 +1,9 @@
 """The rule list, and what expansion made of each rule."""
 
+from fairdesk.engine.methods.expansion import EXPANSION, ExpandedRule, Expansion, Version
+from fairdesk.engine.methods.expansion.versions import is_within
+from fairdesk.engine.methods.rules import RULE_ACCURACY, RULE_LIST
 from fairdesk.engine.result import Result
-from fairdesk.engine.rules import RULE_ACCURACY, RULE_LIST
-from fairdesk.engine.scoring import EXPANSION, ExpandedRule, Expansion, Version
-from fairdesk.engine.scoring.versions import is_within
 from fairdesk.report.blocks import Block, Cell, Heading, Paragraph, Row, Table
 from fairdesk.report.numbers import Number, spell
 from fairdesk.report.sections.rules.contexts import confirmation

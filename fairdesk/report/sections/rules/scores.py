@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from fairdesk.engine.methods.expansion import MERGED_RULES, RELEARNING, RULE_SCORES, Scores
+from fairdesk.engine.methods.expansion.merging import MergedRule, form
 from fairdesk.engine.result import Result
-from fairdesk.engine.scoring import MERGED_RULES, RELEARNING, RULE_SCORES, Scores
-from fairdesk.engine.scoring.merging import MergedRule, form
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Table
 from fairdesk.report.numbers import Number
 from fairdesk.report.sections.rules.phrases import obscuring_text, outcome_label, rule_text

@@ -1,7 +1,7 @@
 """CN2-SD's subgroups."""
 
+from fairdesk.engine.methods.rules import SUBGROUPS
 from fairdesk.engine.result import Result
-from fairdesk.engine.rules import SUBGROUPS
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Table
 from fairdesk.report.numbers import Number, spell
 from fairdesk.report.sections.rules.phrases import (

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from fairdesk.engine.audit.editing import without_edit
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
-from fairdesk.engine.plan.editing import without_edit
 from fairdesk.engine.plan.edits import Edit
 from fairdesk.engine.study import Ledger
 from fairdesk.report.words import counted

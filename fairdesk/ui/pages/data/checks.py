@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from fairdesk.engine.audit.editing import with_answer
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.edits import Compute, MarkMissing
 from fairdesk.engine.plan.questions import Answer, Question
@@ -25,7 +26,7 @@ def answer_actions(session: Session, question: Question) -> list[Action]:
 def _give(session: Session, answers: Sequence[Answer]) -> None:
     plan = session.plan
     for answer in answers:
-        plan = answer.applied_to(plan)
+        plan = with_answer(plan, answer)
     session.change(plan, "answer a question")
 
 

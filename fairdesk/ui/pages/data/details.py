@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fairdesk.engine.audit.editing import is_named_in, with_edits
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.plan.editing import is_named_in, with_edits
 from fairdesk.engine.plan.edits import Edit, MarkMissing, MergeValues, RenameColumn, SetType
 from fairdesk.engine.table.model import Kind
 from fairdesk.engine.table.summary import Summary

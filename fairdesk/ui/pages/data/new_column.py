@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QDoubleSpinBox, QLabel, QLineEdit, QWidget
 
+from fairdesk.engine.audit.editing import with_edits
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.plan.editing import with_edits
 from fairdesk.engine.plan.edits import (
     Bin,
     Combine,

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from fairdesk.engine.audit.editing import with_answer
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.questions import Unanswered
@@ -21,7 +22,7 @@ def ways_on(
     if isinstance(error, Unanswered):
         answers = error.question.answers
         return error.question.text, [
-            (a.label, partial(reopen, a.applied_to(plan))) for a in answers
+            (a.label, partial(reopen, with_answer(plan, a))) for a in answers
         ]
     if not isinstance(error, Misread):
         return str(error), []

@@ -6,9 +6,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from fairdesk.engine.causal import Path
 from fairdesk.engine.conditions import Condition
-from fairdesk.engine.effects import ALPHA, EFFECTS, GROUP_EFFECTS, PARTITION, TAU, Comparison
+from fairdesk.engine.methods.effects import (
+    ALPHA,
+    EFFECTS,
+    GROUP_EFFECTS,
+    PARTITION,
+    TAU,
+    Comparison,
+)
+from fairdesk.engine.methods.graph import Path
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph
 from fairdesk.report.sections.effects.beside_findings import beside_findings

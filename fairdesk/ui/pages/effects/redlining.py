@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from fairdesk.engine.causal import GRAPH, Path
-from fairdesk.engine.effects import EFFECTS, Comparison
-from fairdesk.engine.effects.redlining import MOST_LISTED_PATHS
+from fairdesk.engine.methods.effects import EFFECTS, Comparison
+from fairdesk.engine.methods.effects.redlining import MOST_LISTED_PATHS
+from fairdesk.engine.methods.graph import GRAPH, Path
 from fairdesk.engine.plan import Role
 from fairdesk.engine.result import Result
 from fairdesk.report.sections.effects.indirect import (

@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox
 
 from fairdesk.engine.arrays import Ints
-from fairdesk.engine.effects import TAU
+from fairdesk.engine.methods.effects import TAU
+from fairdesk.engine.methods.repair import COLUMN, INDIRECT, RAISE_ONLY, REPAIR, TARGET, who_changes
+from fairdesk.engine.methods.repair.proposing import MOST_LISTED
 from fairdesk.engine.plan import SettingValue
-from fairdesk.engine.repair import COLUMN, INDIRECT, RAISE_ONLY, REPAIR, TARGET, who_changes
-from fairdesk.engine.repair.proposing import MOST_LISTED
 from fairdesk.engine.result import Result
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.table import Table

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from fairdesk.engine.causal import GRAPH, q_of
-from fairdesk.engine.effects import EFFECTS, PARTITION, Comparison, Direct, direct_within
-from fairdesk.engine.effects.subpopulations import MOST_LISTED
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.effects import EFFECTS, PARTITION, Comparison, Direct, direct_within
+from fairdesk.engine.methods.effects.subpopulations import MOST_LISTED
+from fairdesk.engine.methods.graph import GRAPH, q_of
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Paragraph
 from fairdesk.report.sections.effects.direct import (

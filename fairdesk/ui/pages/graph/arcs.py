@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from fairdesk.engine.causal import GRAPH, STABILITY, Graph
+from fairdesk.engine.methods.graph import GRAPH, STABILITY, Graph
 from fairdesk.engine.plan import Arc
 from fairdesk.engine.result import Result
 from fairdesk.report.sections.graph import sentences

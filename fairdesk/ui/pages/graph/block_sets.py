@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import Signal
 
-from fairdesk.engine.causal import GRAPH, BlockSets, Graph, block_sets, check_block_set
-from fairdesk.engine.causal.blocking import MOST_PATHS
-from fairdesk.engine.causal.independence import Columns
-from fairdesk.engine.effects import PARTITION, direct_within
+from fairdesk.engine.methods.effects import PARTITION, direct_within
+from fairdesk.engine.methods.graph import GRAPH, BlockSets, Graph, block_sets, check_block_set
+from fairdesk.engine.methods.graph.blocking import MOST_PATHS
+from fairdesk.engine.methods.graph.independence import Columns
 from fairdesk.engine.plan.reporting import Picked
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result

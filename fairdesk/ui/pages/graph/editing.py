@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from fairdesk.engine.causal import GRAPH, edits
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.graph import GRAPH, edits
 from fairdesk.engine.plan import Arc, Plan
 from fairdesk.report.words import sentence
 from fairdesk.ui.session import Session

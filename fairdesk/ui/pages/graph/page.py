@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from fairdesk.engine.causal import GRAPH, Graph, Path, directed_paths
+from fairdesk.engine.methods.graph import GRAPH, Graph, Path, directed_paths
 from fairdesk.engine.plan import Arc
 from fairdesk.engine.result import Result
 from fairdesk.report.sections.graph.picture import Highlight

@@ -9,10 +9,10 @@ from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QListWidget, QListWidgetItem, QWidget
 
-from fairdesk.engine.causal.edits import with_tiers
-from fairdesk.engine.causal.knowledge import Tiers
-from fairdesk.engine.causal.learning import knowledge_for
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.graph.edits import with_tiers
+from fairdesk.engine.methods.graph.knowledge import Tiers
+from fairdesk.engine.methods.graph.learning import knowledge_for
 from fairdesk.engine.plan import Plan
 from fairdesk.ui.pages.graph.editing import Command, Editor
 from fairdesk.ui.session import Session

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from fairdesk.engine.causal import GRAPH, Graph
+from fairdesk.engine.methods.graph import GRAPH, Graph
 from fairdesk.engine.result import Result
 from fairdesk.report.sections.graph import MANY_NODES
 from fairdesk.report.sections.graph.export import FORMATS, export_graph

@@ -7,9 +7,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent
 from PySide6.QtWidgets import QTabWidget
 
-from fairdesk.engine.catalogue import STAGES
+from fairdesk.engine.audit.catalogue import STAGES
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.findings import FINDINGS
+from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.report.document import assemble, default_title

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from fairdesk.engine.obscuring import OBSCURED
+from fairdesk.engine.methods.proxies import OBSCURED
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.pages.rules.classic_measures import ClassicMeasuresPanel
 from fairdesk.ui.pages.rules.tabs import ContextsTab, RuleListTab, ScoresTab, SubgroupsTab

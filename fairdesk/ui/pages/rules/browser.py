@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from fairdesk.engine.arrays import Ints, Mask
 from fairdesk.engine.conditions import Condition
+from fairdesk.engine.methods.rules.relevance import bearing_on
 from fairdesk.engine.result import Result
-from fairdesk.engine.rules.relevance import bearing_on
 from fairdesk.report.blocks import Block, Paragraph, Table
 from fairdesk.report.words import conditions_text, counted, group_text, listing
 from fairdesk.ui.pages.base import ResultPage

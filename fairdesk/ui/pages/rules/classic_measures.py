@@ -1,7 +1,7 @@
 """The classic rule measures, as a panel of the Rules page."""
 
+from fairdesk.engine.methods.rule_measures import ALPHA, RULE_MEASURES
 from fairdesk.engine.result import Result
-from fairdesk.engine.rule_measures import ALPHA, RULE_MEASURES
 from fairdesk.report.blocks import Paragraph
 from fairdesk.report.sections.rule_measures import measure_blocks
 from fairdesk.ui.pages.base import ResultPage

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from fairdesk.engine.arrays import Mask
 from fairdesk.engine.conditions import Condition
+from fairdesk.engine.methods.expansion import EXPANSION, RULE_SCORES
+from fairdesk.engine.methods.rules import RULE_ACCURACY, RULE_LIST, SUBGROUPS
 from fairdesk.engine.result import Result
-from fairdesk.engine.rules import RULE_ACCURACY, RULE_LIST, SUBGROUPS
-from fairdesk.engine.scoring import EXPANSION, RULE_SCORES
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.sections.rules import contexts, rule_list, scores, subgroups
 from fairdesk.ui.pages.base import failure_text

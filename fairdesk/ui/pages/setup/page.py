@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from fairdesk.engine.catalogue import METHODS
+from fairdesk.engine.audit.catalogue import METHODS
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.questions import Unanswered
 from fairdesk.examples import Example

@@ -1,0 +1,106 @@
+"""Adds and removes edits, and keeps the plan's other choices in step with them."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from fairdesk.engine.audit.catalogue import setting_named
+from fairdesk.engine.conditions import Condition, Value
+from fairdesk.engine.plan import Plan, SettingValue
+from fairdesk.engine.plan.edits import (
+    Edit,
+    MergeValues,
+    RenameColumn,
+    SetType,
+    StackCounts,
+    inputs_of,
+    outputs_of,
+)
+from fairdesk.engine.plan.questions import Answer
+
+_ARCS = ("required_arcs", "forbidden_arcs", "justified_arcs", "suspect_arcs")
+
+
+def with_edits(plan: Plan, *edits: Edit) -> Plan:
+    for edit in edits:
+        plan = replace(plan, edits=(*plan.edits, edit))
+        if isinstance(edit, StackCounts):
+            plan = without_columns(plan, edit.columns).with_role(edit.count, "count")
+        elif isinstance(edit, MergeValues):
+            plan = _following(plan, edit)
+        elif isinstance(edit, SetType) and edit.kind == "category":
+            plan = replace(plan, bands=tuple(b for b in plan.bands if b[0] != edit.column))
+    return plan
+
+
+def with_answer(plan: Plan, answer: Answer) -> Plan:
+    changes: dict[str, Any] = dict(answer.reading)
+    return with_edits(replace(plan, reading=replace(plan.reading, **changes)), *answer.edits)
+
+
+def without_edit(plan: Plan, unwanted: Edit) -> Plan:
+    """Also without the edits and choices that need a column which it made."""
+    gone, kept = set(outputs_of(unwanted)), []
+    for edit in plan.edits:
+        if gone.intersection(inputs_of(edit)):
+            gone.update(outputs_of(edit))
+        elif edit != unwanted:
+            kept.append(edit)
+    return without_columns(replace(plan, edits=tuple(kept)), gone)
+
+
+def is_named_in(plan: Plan, column: str) -> bool:
+    """Whether any choice would lose its column if this one were renamed."""
+    edits = (edit for edit in plan.edits if not isinstance(edit, RenameColumn))
+    edited = any(column in (*inputs_of(edit), *outputs_of(edit)) for edit in edits)
+    return edited or without_columns(plan, [column]) != plan
+
+
+def without_columns(plan: Plan, columns: Collection[str]) -> Plan:
+    """Without any choice, other than an edit, that names one of these columns."""
+    for column in columns:
+        plan = plan.with_role(column, None)
+    for field in _ARCS:
+        arcs = tuple(arc for arc in getattr(plan, field) if set(arc).isdisjoint(columns))
+        plan = replace(plan, **{field: arcs})  # type: ignore[arg-type]
+    for name, value in plan.settings:
+        plan = plan.with_setting(name, _setting_without(name, value, columns))
+    tiers = (tuple(name for name in tier if name not in columns) for tier in plan.order)
+    return replace(
+        plan,
+        where=tuple(each for each in plan.where if each.column not in columns),
+        within=tuple(each for each in plan.within if each.column not in columns),
+        order=tuple(left for left, tier in zip(tiers, plan.order, strict=True) if left or not tier),
+        background=None
+        if plan.background and plan.background.column in columns
+        else plan.background,
+    )
+
+
+def _setting_without(name: str, value: SettingValue, columns: Collection[str]) -> SettingValue:
+    kind = setting_named(name).kind
+    if kind == "columns" and isinstance(value, tuple) and value:
+        return tuple(column for column in value if column not in columns) or None
+    return None if kind == "column" and value in columns else value
+
+
+def _following(plan: Plan, edit: MergeValues) -> Plan:
+    def now(column: str | None, value: str) -> str:
+        return edit.into if column == edit.column and value in edit.values else value
+
+    def respelled(condition: Condition) -> Condition:
+        def spelled(value: Value) -> Value:
+            return now(condition.column, value) if isinstance(value, str) else value
+
+        if isinstance(condition.value, tuple):
+            return replace(condition, value=tuple(dict.fromkeys(map(spelled, condition.value))))
+        return replace(condition, value=spelled(condition.value))
+
+    return replace(
+        plan,
+        where=tuple(map(respelled, plan.where)),
+        within=tuple(map(respelled, plan.within)),
+        favourable=tuple(dict.fromkeys(now(plan.decision, value) for value in plan.favourable)),
+        reference=tuple((column, now(column, value)) for column, value in plan.reference),
+        actual=plan.actual and (plan.actual[0], now(*plan.actual)),
+    )

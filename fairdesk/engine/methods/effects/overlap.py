@@ -1,0 +1,89 @@
+"""Says when there is nobody to compare with, and which column is at fault."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from fairdesk.engine.measure import Measure
+from fairdesk.engine.methods.effects.matching import (
+    FEWEST_PEOPLE,
+    Covariate,
+    Pair,
+    Strata,
+    subpopulations_of,
+)
+
+# Below this share of both sides, the comparable people are exceptions that speak for nobody else.
+LEAST_OVERLAP = 0.05
+# How far past the outcomes' range, as a share of it, an adjusted mean may stray by chance.
+OVERSHOOT = 0.1
+
+
+def too_few(pair: Pair) -> str:
+    """Why this pair is too small to measure, or nothing."""
+    for people, side in ((pair.group_people, "group"), (pair.reference_people, "reference group")):
+        if people < FEWEST_PEOPLE:
+            count = {0: "nobody", 1: "only 1 person"}.get(people, f"only {people} people")
+            return f"too few to tell: the {side} has {count}"
+    return ""
+
+
+def overlaps(strata: Strata) -> bool:
+    reference, group = strata.people[strata.comparable].sum(axis=0)
+    share = max(reference / strata.pair.reference_people, group / strata.pair.group_people)
+    return bool(min(reference, group) >= FEWEST_PEOPLE and share >= LEAST_OVERLAP)
+
+
+def separating_column(pair: Pair, covariates: Sequence[Covariate]) -> str:
+    """Why one column by itself leaves nobody to compare with, or nothing."""
+    for each in covariates:
+        if not overlaps(subpopulations_of(pair, [each])) or _apart(pair, each):
+            return (
+                f'"{each.full.name}" separates the group from its reference, which leaves too '
+                "few people to compare"
+            )
+    return ""
+
+
+def lack_of_overlap(pair: Pair, covariates: Sequence[Covariate]) -> str:
+    names = ", ".join(f'"{each.full.name}"' for each in covariates)
+    return separating_column(pair, covariates) or (
+        f"too few people of the two groups are alike in {names}"
+    )
+
+
+def _apart(pair: Pair, covariate: Covariate) -> bool:
+    """Whether the two sides' numbers never meet, which a bin that straddles both would hide."""
+    if not covariate.is_binned:
+        return False
+    codes = pair.codes_of(covariate.full)
+    group, reference = codes[pair.in_group], codes[~pair.in_group]
+    return bool(group.max() < reference.min() or reference.max() < group.min())
+
+
+def is_attainable(pair: Pair, mean: float) -> bool:
+    """False where the trend was followed so far beyond the data that it gives nonsense."""
+    low, high = pair.y.min(), pair.y.max()
+    margin = OVERSHOOT * (high - low) + 1e-9 * abs(high)
+    return bool(low - margin <= mean <= high + margin)
+
+
+def beyond_rounding(pair: Pair, difference: float) -> float:
+    """Zero for a difference in outcomes that is only a rounding error."""
+    return float(difference) if abs(difference) > 1e-11 * np.abs(pair.y).max() else 0.0
+
+
+def within_rates(gap: Measure) -> Measure:
+    """Two rates cannot differ by more than 1."""
+    return gap.clipped(-1, 1)
+
+
+def numbers_apart(pair: Pair, covariates: Sequence[Covariate]) -> bool:
+    return any(_apart(pair, each) for each in covariates)
+
+
+def with_interval(value: float, variance: float, fewest: float) -> Measure:
+    """Student's interval, as wide as the smaller side's number of people calls for."""
+    reach = special.stdtrit(max(fewest - 1, 1), 0.975) * np.sqrt(variance)
+    return Measure.between(value, value - reach, value + reach)

@@ -1,0 +1,48 @@
+"""Finds columns that all but name a group, and so leave nobody to compare with."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fairdesk.engine.arrays import Floats, Ints
+from fairdesk.engine.methods.findings.cohort import Cohort
+from fairdesk.engine.methods.findings.model import NearCopy
+from fairdesk.engine.progress import Progress
+from fairdesk.engine.table.model import Column
+from fairdesk.engine.weighted import mid_ranks
+
+# A value gives the group away where its people are this much less mixed than the table's.
+UNMIXED = 0.05
+# A near-copy gives away this share of people, and accounts for this much of who is in the group.
+SHARE = 1 / 3
+# A number must do more: any score on which groups differ is unmixed at its ends.
+SHARE_FOR_A_NUMBER = 0.8
+BINS = 50
+
+
+def strata(column: Column, weights: Floats, bins: int) -> Ints:
+    """A category's codes, or a number's in about equal bins with one more for missing."""
+    if not column.ordered or column.missing_code <= bins:
+        return column.codes
+    people = np.bincount(column.codes, weights, column.size)[:-1]
+    return np.append((mid_ranks(people) * bins).astype(int), bins)[column.codes]
+
+
+def near_copies(cohort: Cohort, progress: Progress) -> Iterator[NearCopy]:
+    singles = {group: cohort.mask(group=group) for group in cohort.groups if len(group) == 1}
+    for name, column in cohort.ordinary.items():
+        codes = strata(column, cohort.weights, int(np.clip(cohort.people // 20, 2, BINS)))
+        people = np.bincount(codes, cohort.weights)
+        shared = people > 1
+        for group, members in singles.items():
+            progress.check()
+            overall = cohort.mean(members)
+            held, size = np.bincount(codes, cohort.weights * members)[shared], people[shared]
+            # Unbiased, so that small strata do not look unmixed on average.
+            mixed = held * (size - held) / (size * (size - 1)) / (overall * (1 - overall))
+            accounted = 1 - size @ mixed / max(size.sum(), 1)
+            share = size @ (mixed < UNMIXED) / cohort.people
+            beyond_chance = accounted * min(overall, 1 - overall) * cohort.people >= 10
+            least = SHARE_FOR_A_NUMBER if column.ordered else SHARE
+            if beyond_chance and accounted >= least and share >= SHARE:
+                yield NearCopy(group, name, float(share))

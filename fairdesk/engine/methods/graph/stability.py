@@ -1,0 +1,90 @@
+"""How often each arc survives when the graph is learned again on half of the people."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fairdesk.engine.draws import generator, sample
+from fairdesk.engine.methods.graph.independence import Tester
+from fairdesk.engine.methods.graph.learning import (
+    SEARCH_SETTINGS,
+    TEST,
+    knowledge_for,
+    limits_for,
+    second_look_for,
+    tester_for,
+)
+from fairdesk.engine.methods.graph.orienting import pc
+from fairdesk.engine.plan import Arc
+from fairdesk.engine.settings import Setting
+from fairdesk.engine.stage import Inputs, Stage, on_request
+
+RESAMPLES = Setting(
+    "graph.resamples",
+    "integer",
+    20,
+    "Resamples for the stability of arcs",
+    "How many times the graph is learned again, each on a random half of the people.",
+    low=2,
+    high=1000,
+)
+
+
+@dataclass(frozen=True)
+class Stability:
+    resamples: int
+    # In how many resamples each directed arc came up, and each undirected one.
+    arcs: tuple[tuple[Arc, int], ...]
+    undirected: tuple[tuple[Arc, int], ...]
+
+    def pointing(self, tail: str, head: str) -> int:
+        return dict(self.arcs).get((tail, head), 0)
+
+    def joined(self, a: str, b: str) -> int:
+        loose = dict(self.undirected).get((min(a, b), max(a, b)), 0)
+        return self.pointing(a, b) + self.pointing(b, a) + loose
+
+
+def _run(inputs: Inputs) -> Stability:
+    """Draws without replacement: a bootstrap's repeated rows make every test find too much."""
+    plan, whole = inputs.plan, tester_for(inputs)
+    knowledge, limits = knowledge_for(inputs.study, plan), limits_for(plan, whole)
+    resamples, look = RESAMPLES.of(plan), second_look_for(inputs)
+    arcs: Counter[Arc] = Counter()
+    undirected: Counter[Arc] = Counter()
+    for turn in range(resamples):
+        rng = generator("graph stability", turn)
+        half = sample(whole.weights.astype(np.int64), (whole.people + 1) // 2, rng)
+        tester = Tester(whole.columns, half, TEST.of(plan) == "g-squared")
+        progress = inputs.progress.part(turn / resamples, (turn + 1) / resamples)
+        # The second look reads numbers in full, so it has rows of its own to halve.
+        halved = look and replace(
+            look, weights=sample(look.weights, (int(look.weights.sum()) + 1) // 2, rng)
+        )
+        graph = pc(tester, knowledge, limits, progress, halved)
+        arcs.update(graph.arcs)
+        undirected.update(graph.undirected)
+    return Stability(resamples, tuple(sorted(arcs.items())), tuple(sorted(undirected.items())))
+
+
+def _to_json(stability: Stability) -> dict[str, Any]:
+    def shares(counts: tuple[tuple[Arc, int], ...]) -> list[dict[str, Any]]:
+        return [{"arc": arc, "share": count / stability.resamples} for arc, count in counts]
+
+    found = {"arcs": shares(stability.arcs), "undirected": shares(stability.undirected)}
+    return {"graph_stability": {"resamples": stability.resamples, **found}}
+
+
+# It does not read required or forbidden arcs: it tells what the data says about them.
+STABILITY = Stage(
+    "graph_stability",
+    "Resampling the causal graph",
+    Stability,
+    _run,
+    _to_json,
+    reads=("order",),
+    settings=(*SEARCH_SETTINGS, RESAMPLES),
+    by_default=on_request,
+)

@@ -1,0 +1,169 @@
+"""A model's held-out accuracy lost to obscuring (gradient feature auditing)."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.special import stdtrit
+
+from fairdesk.engine.arrays import Floats, Ints, Mask, combine
+from fairdesk.engine.bins import bins_of
+from fairdesk.engine.draws import generator, sample
+from fairdesk.engine.measure import Z_95, Measure
+from fairdesk.engine.methods.proxies.models import Codes, Folds, Model
+from fairdesk.engine.methods.proxies.obscurer import LEVELS, joint_groups
+from fairdesk.engine.methods.proxies.outputs import Influence, Influences, Loss, Reliance
+from fairdesk.engine.methods.proxies.transitions import transition_of
+from fairdesk.engine.progress import Progress
+from fairdesk.engine.study import Study
+
+SHUFFLES = 5
+# An ordinary column is obscured by at most this many bins, of about this many people or more.
+MOST_BINS, PEOPLE_PER_BIN = 10, 50
+# A small table is obscured several times over, so that the luck of the draw does not decide.
+FEWEST_DRAWS = 3_000
+# Every column is obscured by every other, so a wider table is tested on fewer people.
+MOST_TESTED, FEWEST_TESTED, CELL_BUDGET = 20_000, 3_000, 3_000_000
+
+
+def influences(
+    study: Study, kind: str, folds: Folds, models: Sequence[Model], progress: Progress
+) -> Influences:
+    trial = _Trial(study, folds, models, progress)
+    subjects: list[tuple[str, ...]] = [(column.name,) for column in study.columns]
+    if len(study.protected) > 1:
+        subjects.append(study.protected)
+    entries: list[Influence] = []
+    reliances: list[Reliance] = []
+    for place, names in enumerate(subjects):
+        progress.step(place / len(subjects))
+        rng = generator("influence", *sorted(names))
+        groups = trial.groups(names)
+        real = trial.obscured(groups, names, rng)
+        noise = [trial.obscured(rng.permutation(groups), (), rng) for _ in range(SHUFFLES)]
+        entries.append(trial.influence(names, real, noise, rng))
+        if names[0] in study.protected:
+            reliances += trial.reliances(names, real, noise)
+    entries.sort(key=lambda e: (-e.loss.accuracy_loss, -e.loss.brier_loss, e.columns))
+    return Influences(
+        model=kind,
+        people=trial.people,
+        accuracy=Measure.share(trial.hits(), trial.people),
+        majority=float(np.bincount(trial.classes).max() / len(trial.classes)),
+        entries=tuple(entries),
+        reliances=tuple(reliances),
+    )
+
+
+class _Trial:
+    """Held-out people, each with the model that never saw them.
+
+    Codes run over people, then over repeats. A *score* holds each person's accuracy and, so that
+    higher is better in both, their Brier score negated.
+    """
+
+    def __init__(
+        self, study: Study, folds: Folds, models: Sequence[Model], progress: Progress
+    ) -> None:
+        self._study, self._models, self._progress = study, models, progress
+        used = sorted({name for model in models for name in model.columns})
+        most = CELL_BUDGET // (len(study.columns) * max(len(used), 1))
+        share = min(max(most, FEWEST_TESTED), MOST_TESTED) / int(folds.dealt.sum())
+        rng = generator("influence", "tested")
+        chosen = [sample(fold, math.ceil(share * int(fold.sum())), rng) for fold in folds.dealt]
+        rows = np.concatenate([np.repeat(np.arange(len(fold)), fold) for fold in chosen])
+        self._rows = folds.rows[rows]
+        self.people = len(rows)
+        self._repeats = math.ceil(FEWEST_DRAWS / self.people)
+        self._ones = np.ones(self.people, dtype=np.int64)
+        self._columns = {c.name: c.at(rows) for c in folds.columns}
+        self._codes = {name: np.tile(self._columns[name].codes, self._repeats) for name in used}
+        self.classes = np.tile(folds.classes.codes[rows], self._repeats)
+        fold_of = np.repeat(np.arange(len(chosen)), [fold.sum() for fold in chosen])
+        self._fold_of = np.tile(fold_of, self._repeats)
+        self._untouched = np.zeros((2, len(self.classes)))
+        self._predict({}, np.ones(len(self.classes), dtype=bool), self._untouched)
+        self._original = self._score({})
+
+    def hits(self) -> float:
+        return float(self._original[0].sum())
+
+    def groups(self, names: tuple[str, ...]) -> Ints:
+        if names[0] in self._study.protected:
+            groups = joint_groups(self._study, names)[self._rows]
+        else:
+            column = self._columns[names[0]]
+            most = min(max(self.people // PEOPLE_PER_BIN, 2), MOST_BINS)
+            groups = bins_of(column, self._ones, most if column.ordered else 2 * most)[column.codes]
+        return combine([(groups, int(groups.max()) + 1)], self.people)[0]
+
+    def obscured(self, groups: Ints, own: tuple[str, ...], rng: np.random.Generator) -> Codes:
+        codes = {}
+        for name in self._codes:
+            self._progress.check()
+            transition = transition_of(self._columns[name], groups, self._ones, name in own)
+            codes[name] = np.concatenate([transition.draw(rng) for _ in range(self._repeats)])
+        return codes
+
+    def influence(
+        self, names: tuple[str, ...], real: Codes, noise: list[Codes], rng: np.random.Generator
+    ) -> Influence:
+        baselines = np.array([self._score(codes) for codes in noise])
+        # Noise moves few rows, so what it costs grows in step with the level.
+        noise_cost = self._original[0] - baselines[:, 0].mean(axis=0)
+        lots = {name: rng.random(len(codes)) for name, codes in real.items()}
+        curve = []
+        for level in LEVELS:
+            partial = {n: np.where(lots[n] < level, real[n], self._codes[n]) for n in real}
+            score = self._score(partial)
+            accuracy = float(np.clip((score[0] + level * noise_cost).mean(), 0, 1))
+            curve.append(Measure.share(accuracy * self.people, self.people))
+        erased = self._score({name: real[name] for name in names if name in real})
+        direct = _loss(erased, np.array([self._original] * SHUFFLES))
+        return Influence(names, _loss(score, baselines), tuple(curve), direct)
+
+    def reliances(
+        self, names: tuple[str, ...], real: Codes, noise: list[Codes]
+    ) -> Iterator[Reliance]:
+        for name in (column.name for column in self._study.ordinary):
+            alone = ({name: each[name]} if name in each else {} for each in (real, *noise))
+            score, *baselines = map(self._score, alone)
+            yield Reliance(name, names, _loss(score, np.array(baselines)))
+
+    def _score(self, changes: Codes) -> Floats:
+        changed = np.zeros(len(self.classes), dtype=bool)
+        for name, codes in changes.items():
+            changed |= codes != self._codes[name]
+        scores = self._untouched.copy()
+        self._predict(changes, changed, scores)
+        return scores.reshape(2, self._repeats, self.people).mean(axis=1)
+
+    def _predict(self, changes: Codes, wanted: Mask, scores: Floats) -> None:
+        codes = {**self._codes, **changes}
+        for number, model in enumerate(self._models):
+            self._progress.check()
+            rows = np.flatnonzero(wanted & (self._fold_of == number))
+            if not len(rows):
+                continue
+            guesses, chances = model.predict({n: codes[n][rows] for n in model.columns}, len(rows))
+            truth = self.classes[rows]
+            scores[0, rows] = guesses == truth
+            # Halved, so that with two classes it is the usual Brier score.
+            squares = np.einsum("ij,ij->i", chances, chances)
+            scores[1, rows] = chances[np.arange(len(rows)), truth] - (squares + 1) / 2
+
+
+def _loss(score: Floats, baselines: Floats) -> Loss:
+    accuracy, brier = (_difference(score[kind], baselines[:, kind]) for kind in range(2))
+    return Loss(accuracy, brier)
+
+
+def _difference(real: Floats, baselines: Floats) -> Measure:
+    """The interval allows for who was tested, and for how much one shuffle differs from another."""
+    lost = baselines.mean(axis=0) - real
+    people = Z_95**2 * lost.var(ddof=1) / len(lost)
+    spread = baselines.mean(axis=1).var(ddof=1) * (1 + 1 / SHUFFLES)
+    reach = math.sqrt(people + stdtrit(SHUFFLES - 1, 0.975) ** 2 * spread)
+    # Rounded, so that the dust of floating-point sums is never taken for a loss.
+    value, reach = round(float(lost.mean()), 12), round(reach, 12)
+    return Measure.between(value, value - reach, value + reach)

@@ -1,0 +1,127 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+import fairdesk
+from fairdesk.engine.methods.rates import adjusted
+from fairdesk.engine.methods.rates.amounts import mean_of, median_of, quartile_people, relative_gap
+
+
+def audit(source, **choices):
+    choices = {"decision": "pay", "better": "higher", "reference": {"sex": "M"}, **choices}
+    return fairdesk.audit(source, protected=["sex"], only=["rates"], **choices).to_dict()
+
+
+def women(source, **choices):
+    return audit(source, **choices)["pay"][0]
+
+
+def staff(people=400, seed=0):
+    rng = np.random.default_rng(seed)
+    female = rng.random(people) < 0.4
+    grade = rng.binomial(4, np.where(female, 0.35, 0.55))
+    years = rng.uniform(0, 30, people).round(1)
+    log_pay = 10 + 0.2 * grade + 0.01 * years + np.log(0.95) * female + rng.normal(0, 0.1, people)
+    sex = np.where(female, "F", "M")
+    return pd.DataFrame(
+        {"sex": sex, "grade": grade, "years": years, "pay": np.exp(log_pay).round()}
+    )
+
+
+def test_professors_salaries(data):
+    found = women(data / "salaries.csv", decision="salary", reference={})
+    assert found["mean_gap"]["value"] == pytest.approx(0.1224, abs=5e-5)
+    assert found["median_gap"]["value"] == pytest.approx(0.0397, abs=5e-5)
+
+
+def test_the_adjusted_gap_agrees_with_statsmodels_and_names_its_columns():
+    frame = staff()
+    justified, everything = women(frame, justified=["grade"])["adjusted"]
+    assert (justified["for"], justified["unreviewed"]) == (["grade"], [])
+    assert (everything["for"], everything["unreviewed"]) == (["grade", "years"], ["years"])
+    formula = "np.log(pay) ~ female + C(grade) + years + I(years**2)"
+    model = smf.ols(formula, frame.assign(female=(frame.sex == "F") * 1))
+    fits = [model.fit(cov_type=kind, use_t=True) for kind in ("nonrobust", "HC1")]
+    wider = max(fits, key=lambda fit: fit.bse["female"])
+    assert everything["gap"]["value"] == pytest.approx(-np.expm1(wider.params["female"]))
+    interval = sorted(-np.expm1(wider.conf_int().loc["female"]))
+    assert everything["gap"]["interval"] == pytest.approx(interval)
+
+
+def test_a_suspect_column_is_never_adjusted_for():
+    assert [each["for"] for each in women(staff(), suspect=["grade"])["adjusted"]] == [["years"]]
+
+
+def test_another_part_of_pay_is_adjusted_for_only_when_justified():
+    frame = staff().assign(bonus=lambda frame: frame.pay // 10 + frame.index % 7)
+    assert women(frame)["adjusted"][0]["for"] == ["grade", "years"]
+    assert women(frame, justified=["bonus"])["adjusted"][0]["for"] == ["bonus"]
+
+
+def test_a_column_that_names_the_group_leaves_the_adjusted_gap_undefined():
+    frame = staff().assign(title=lambda frame: frame.sex.map({"F": "Ms", "M": "Mr"}))
+    gap = women(frame, justified=["title"])["adjusted"][0]["gap"]
+    assert gap["value"] is None
+    assert '"title"' in gap["reason"]
+
+
+def test_repeated_constant_and_blank_columns_do_not_move_the_adjusted_gap():
+    frame = staff()
+    frame.loc[:30, "years"] = np.nan
+    padded = frame.assign(copy=frame.years, constant=1)
+    plain, other = (women(each)["adjusted"][0]["gap"] for each in (frame, padded))
+    assert other["interval"] == pytest.approx(plain["interval"])
+
+
+def test_amounts_of_zero_are_adjusted_in_their_own_units():
+    frame = staff()
+    frame.loc[0, "pay"] = 0
+    fit = smf.ols("pay ~ sex + C(grade)", frame).fit()
+    expected = fit.params["sex[T.M]"] / frame.pay[frame.sex == "M"].mean()
+    gap = women(frame, justified=["grade"])["adjusted"][0]["gap"]
+    assert gap["value"] == pytest.approx(expected)
+
+
+def test_where_lower_is_better_a_lower_amount_is_a_negative_gap():
+    higher, lower = (women(staff(), better=better) for better in ("higher", "lower"))
+    assert lower["mean_gap"]["value"] == -higher["mean_gap"]["value"] < 0
+    assert lower["adjusted"][0]["gap"]["value"] == -higher["adjusted"][0]["gap"]["value"] < 0
+
+
+def test_a_reference_amount_of_zero_has_no_share():
+    frame = pd.DataFrame({"sex": list("FFFMMM"), "pay": [1, 2, 3, 0, 0, 0]})
+    assert women(frame)["mean_gap"]["value"] is None
+
+
+def test_a_bounded_fit_says_so(monkeypatch):
+    monkeypatch.setattr(adjusted, "MOST_TERMS", 4)
+    monkeypatch.setattr(adjusted, "MOST_CELLS", 3000)
+    messages = " ".join(notice["message"] for notice in audit(staff())["notices"])
+    assert "sample of 300 people" in messages
+    assert '3 commonest values of "grade"' in messages
+
+
+@pytest.mark.parametrize("average", [mean_of, median_of])
+def test_raw_gap_intervals_cover_the_truth(average):
+    rng = np.random.default_rng(3)
+    covered = 0
+    for _ in range(3000):
+        own = average(0.9 * rng.lognormal(0, 0.4, 40), np.ones(40, dtype=int))
+        reference = average(rng.lognormal(0, 0.4, 150), np.ones(150, dtype=int))
+        low, high = relative_gap(own, reference).interval
+        covered += low < 0.1 < high
+    assert 0.935 < covered / 3000 < 0.98
+
+
+def test_weighted_medians_are_those_of_repeated_amounts():
+    rng = np.random.default_rng(4)
+    for size in range(1, 20):
+        amounts, weights = rng.normal(size=size), rng.integers(1, 4, size)
+        assert median_of(amounts, weights).value == np.median(np.repeat(amounts, weights))
+
+
+def test_ties_at_a_quartile_boundary_are_shared_in_proportion():
+    amounts, weights, codes = np.array([[1, 2, 2, 3], [1, 1, 3, 3], [0, 0, 1, 1]])
+    expected = [[1.25, 0.5, 0.25, 0], [0.75, 1.5, 1.75, 2]]
+    assert quartile_people(amounts, weights, codes, 2).tolist() == expected
