@@ -32,7 +32,9 @@ def typeset(
 @functools.cache
 def _fonts() -> typst.Fonts:
     # Only those that we ship, so that a report looks the same on every machine.
-    return typst.Fonts(include_system_fonts=False, font_paths=[str(asset("fonts"))])
+    return typst.Fonts(
+        include_system_fonts=False, include_embedded_fonts=False, font_paths=[str(asset("fonts"))]
+    )
 
 
 def drawing_png(drawing: Drawing) -> bytes:
