@@ -1,9 +1,12 @@
 """Writes a file whole or not at all."""
 
 import contextlib
+import errno
+import hashlib
 import os
 import shutil
-from collections.abc import Iterator
+import stat
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,12 +15,53 @@ from fairdesk.engine.errors import InputError
 
 def check_writable(path: Path) -> None:
     """Refuse a hopeless path before any time is spent on what would go there."""
-    if path.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder. Give a file name.")
+    try:
+        if stat.S_ISDIR(path.stat().st_mode):
+            raise InputError(f"Cannot write {path}: it is a folder. Give a file name.")
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:
+        raise _refusal(path, error) from error
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise InputError(f"Cannot write {path}: you do not have permission to write there.")
+
+
+def check_not_source(path: Path, files: Iterable[Path], sha256: str = "") -> None:
+    """Refuse to replace one of `files`, or the file with this digest.
+
+    A project knows its source only by the digest, and the source may since have moved.
+    """
+    if _is_one_of(path, files) or (sha256 and _digest(path) == sha256):
+        raise InputError(
+            f"Cannot write {path}: it is the file being audited, which is never altered. Use "
+            "another name."
+        )
+
+
+def _is_one_of(path: Path, files: Iterable[Path]) -> bool:
+    for file in files:
+        with contextlib.suppress(OSError):
+            if path.samefile(file):
+                return True
+    return False
+
+
+def _digest(path: Path) -> str:
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return hashlib.file_digest(stream, "sha256").hexdigest()
+    return ""
+
+
+def _refusal(path: Path, error: OSError) -> InputError:
+    cause = {
+        errno.EACCES: "you do not have permission to enter that folder or to write there",
+        errno.ENAMETOOLONG: "the name is too long. Choose a shorter one",
+    }.get(error.errno or 0)
+    return InputError(f"Cannot write {path}: {cause or error.strerror or error}.")
 
 
 @contextlib.contextmanager
@@ -32,7 +76,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         else:
             yield from _through_draft(path.resolve(), 0o600 if private else 0o666)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise _refusal(path, error) from error
 
 
 def _through_draft(path: Path, mode: int) -> Iterator[BinaryIO]:
@@ -44,10 +88,23 @@ def _through_draft(path: Path, mode: int) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(path)
+        _put_in_place(draft, path)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    try:
+        draft.replace(path)
+    except OSError as error:
+        # The folder took the draft, so what refuses is the file: Windows locks one that is open.
+        if error.errno in (errno.EACCES, errno.EBUSY):
+            raise InputError(
+                f"Cannot write {path}: another program, such as Excel, has it open. Close it "
+                "there and try again, or use another name."
+            ) from error
+        raise
 
 
 def save_bytes(path: Path, content: bytes) -> None:

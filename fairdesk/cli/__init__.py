@@ -1,10 +1,12 @@
 """The command line: opens the window, or audits a file without it."""
 
 import atexit
+import errno
 import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from fairdesk import __version__
@@ -14,6 +16,7 @@ from fairdesk.engine.errors import InputError
 BAD_INPUT = 2
 INTERRUPTED = 130
 SWITCH_INTERVAL = 0.0005
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,24 +26,49 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.setswitchinterval(SWITCH_INTERVAL)
         atexit.register(gc.freeze)
     try:
-        if given[:1] == ["audit"]:
-            with quick_imports(lasting=arguments is None):
-                from fairdesk.cli.audit import audit_command
-
-            return audit_command(given[1:], own_process=arguments is None)
-        return _window_command(given)
+        return _command(given, own_process=arguments is None)
     except InputError as error:
-        print(f"fairdesk: {error}", file=sys.stderr)
-        return BAD_INPUT
+        return _refuse(str(error))
     except MemoryError:
-        print("fairdesk: There is not enough free memory for this table.", file=sys.stderr)
-        return BAD_INPUT
+        return _refuse("There is not enough free memory for this table.")
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader has gone, and Python would complain again while flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _give_up_output()
         return 1
+    except OSError as error:
+        if error.filename:
+            return _refuse(f"Cannot use {error.filename}: {error.strerror}.")
+        if error.errno not in _CANNOT_WRITE:
+            raise
+        # A file that cannot be written is explained where it is saved.
+        _give_up_output()
+        return _refuse(f"Cannot write to standard output: {error.strerror}.")
+
+
+def _command(given: list[str], own_process: bool) -> int:
+    try:
+        if given[:1] != ["audit"]:
+            return _window_command(given)
+        with quick_imports(lasting=own_process):
+            from fairdesk.cli.audit import audit_command
+
+        return audit_command(given[1:], own_process)
+    finally:
+        # At exit it would be too late to explain a full disk.
+        if sys.stdout:
+            sys.stdout.flush()
+
+
+def _refuse(cause: str) -> int:
+    with suppress(OSError):
+        print(f"fairdesk: {cause}", file=sys.stderr)
+    return BAD_INPUT
+
+
+def _give_up_output() -> None:
+    """Or Python would complain again while flushing at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _window_options(given: list[str]) -> tuple[Path | None, bool]:

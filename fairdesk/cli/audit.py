@@ -21,7 +21,9 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.engine.thread_limits import load_libraries
+from fairdesk.project import Project
 from fairdesk.report.export import summary_text
+from fairdesk.saving import check_not_source
 
 # While a file of so many bytes is read, the other core has time to load the libraries.
 SLOW_TO_READ = 20_000_000
@@ -49,7 +51,9 @@ def _audit(args: argparse.Namespace, outputs: Sequence[tuple[Output, Path]]) -> 
     progress = Progress(_Announcer())
     data, plan = starting_point(args.file, progress)
     plan = with_report_options(args, with_reading_options(args, plan_from(choices_in(args), plan)))
-    for output, _ in outputs:
+    for output, path in outputs:
+        if isinstance(data, Project):
+            check_not_source(path, (), data.source.sha256)
         plan = plan.with_stage(output.stage) if output.stage else plan
     if args.new_data:
         audited, comparison = audit_new_data(args, data, plan, progress)

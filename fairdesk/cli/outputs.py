@@ -17,7 +17,7 @@ from fairdesk.report.export import check_report_path, export_report
 from fairdesk.report.sections.graph.export import check_graph_path, export_graph
 from fairdesk.report.sections.proxies.saving import save_obscured
 from fairdesk.report.what_if import save_what_if
-from fairdesk.saving import check_writable, save_bytes
+from fairdesk.saving import check_not_source, check_writable, save_bytes
 
 STANDARD_OUTPUT = Path("-")
 
@@ -36,6 +36,8 @@ class Output:
 
 def say(text: str) -> None:
     """To standard output, as the same bytes on every system."""
+    if sys.stdout is None:
+        raise InputError("Cannot write to standard output: it is closed.")
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode("utf-8", "replace"))
     sys.stdout.buffer.flush()
@@ -131,9 +133,8 @@ def outputs_in(args: argparse.Namespace, inputs: list[Path]) -> list[tuple[Outpu
     taken: set[Path] = set()
     for output, path in wanted:
         output.check(path)
-        over_input = path.exists() and any(each.exists() and path.samefile(each) for each in inputs)
-        if over_input and output.flag != "--save":
-            raise InputError(f"Cannot write {path}: it is the file being audited.")
+        if output.flag != "--save":
+            check_not_source(path, inputs)
         if path.resolve() in taken:
             raise InputError(f"Cannot write {path} twice. Give each output its own name.")
         taken.add(path.resolve())

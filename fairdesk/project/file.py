@@ -33,6 +33,9 @@ _DAMAGE = (
     *(KeyError, TypeError, ValueError),
 )
 
+# Each entry's name and checksum. Unlike a file's time, it changes exactly when the content does.
+Revision = tuple[tuple[str, int], ...]
+
 
 @dataclass(frozen=True)
 class Project:
@@ -41,6 +44,16 @@ class Project:
     # The outputs that need not be computed again.
     finished: dict[str, Finished]
     had_results: bool
+    revision: Revision = ()
+
+
+class ChangedOnDisk(InputError):
+    def __init__(self, path: Path, found: Revision) -> None:
+        super().__init__(
+            f"{path.name} has changed since you opened or last saved it, perhaps in another "
+            "window or on another computer."
+        )
+        self.found = found
 
 
 def is_project(path: Path) -> bool:
@@ -62,7 +75,9 @@ def save_project(
     result: Result | None,
     progress: Progress,
     private: bool = False,
-) -> None:
+    over: Revision | None = None,
+) -> Revision:
+    """With `over`, raises `ChangedOnDisk` rather than replace any other revision."""
     manifest = {"format": FORMAT, "fairdesk": __version__, "plan": codec.encode(plan)}
     data = io.BytesIO()
     write_source(source, data, progress.part(0, 0.5))
@@ -78,6 +93,22 @@ def save_project(
             }
             _add(archive, _STAGES, json.dumps(stages))
         progress.step(1)
+        # Last of all, since writing a large table takes long enough for another save to slip in.
+        if over is not None and path.exists() and (found := _revision_at(path)) != over:
+            raise ChangedOnDisk(path, found)
+    return _revision(archive)
+
+
+def _revision(archive: zipfile.ZipFile) -> Revision:
+    return tuple((entry.filename, entry.CRC) for entry in archive.infolist())
+
+
+def _revision_at(path: Path) -> Revision:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _revision(archive)
+    except _DAMAGE:
+        return ()
 
 
 def _add(
@@ -115,26 +146,32 @@ class _Newer(InputError):
 
 
 def _read(archive: zipfile.ZipFile, name: str, progress: Progress) -> Project:
-    if any(entry.file_size > LARGEST_PART for entry in archive.infolist()):
-        raise ValueError("a part is larger than any that fairdesk writes")
-    manifest = json.loads(archive.read(_MANIFEST))
+    manifest = json.loads(_part(archive, _MANIFEST))
     if manifest["format"] > FORMAT:
         raise _Newer(name, manifest.get("fairdesk"))
     for version in range(manifest["format"], FORMAT):
         manifest = MIGRATIONS[version](manifest)
     plan = codec.decode(Plan, manifest["plan"])
     progress.step(0.1)
-    source = read_source(io.BytesIO(archive.read(_DATA)), progress.part(0.1, 0.8))
+    source = read_source(io.BytesIO(_part(archive, _DATA)), progress.part(0.1, 0.8))
     progress.step(0.8)
-    had_results = _STAGES in archive.namelist()
+    had_results = not {_STAGES, _RESULT}.isdisjoint(archive.namelist())
     # Another version may have corrected a method, so its outputs are computed afresh.
     reusable = had_results and manifest["fairdesk"] == __version__
-    finished = _outputs(json.loads(archive.read(_STAGES))) if reusable else {}
-    return Project(source, plan, finished, had_results)
+    finished = _outputs(archive) if reusable else {}
+    return Project(source, plan, finished, had_results, _revision(archive))
 
 
-def _outputs(stored: dict[str, Any]) -> dict[str, Finished]:
+def _part(archive: zipfile.ZipFile, name: str) -> bytes:
+    if archive.getinfo(name).file_size > LARGEST_PART:
+        raise ValueError("a part is larger than any that fairdesk writes")
+    return archive.read(name)
+
+
+def _outputs(archive: zipfile.ZipFile) -> dict[str, Finished]:
+    """None where they are damaged, since they can be computed again."""
     try:
+        stored = json.loads(_part(archive, _STAGES))
         return {
             name: Finished(
                 codec.decode(STAGES[name].output, stored[name]["output"]),
@@ -142,5 +179,5 @@ def _outputs(stored: dict[str, Any]) -> dict[str, Finished]:
             )
             for name in stored
         }
-    except (KeyError, codec.CodecError):
+    except _DAMAGE:
         return {}

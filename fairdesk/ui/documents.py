@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from fairdesk.engine.errors import InputError
 from fairdesk.engine.progress import Progress
 from fairdesk.ui import recent
 from fairdesk.ui.loading import Origin, Pasted, Recovered
@@ -18,9 +20,13 @@ from fairdesk.ui.recovery import Recovery
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets import dialogs
 from fairdesk.ui.widgets.basics import Banner
+from fairdesk.ui.widgets.pause import finish_typing
 
 if TYPE_CHECKING:
     from fairdesk.engine.plan import Plan
+    from fairdesk.project import ChangedOnDisk, Revision
+
+_SAVE_A_COPY = "Save under another name…"
 
 
 def dropped_file(content: QMimeData) -> Path | None:
@@ -38,6 +44,8 @@ class Documents(QObject):
         self._recovery = Recovery(session)
         self.recovery_offer = Banner(tone="caution")
         self.project_path: Path | None = None
+        # What that file held when this window last read or wrote it.
+        self._revision: Revision = ()
         # The plan that could be had again without saving; None if even the data could not.
         self._safe_plan: Plan | None = None
         session.open_wanted.connect(self.open)
@@ -114,6 +122,7 @@ class Documents(QObject):
             self.open(path)
 
     def _ask_about_unsaved(self) -> str:
+        finish_typing(self._window)
         if not self.unsaved:
             return "Discard"
         question = (
@@ -125,38 +134,62 @@ class Documents(QObject):
     def _once_safe(self, act: Callable[[], object]) -> None:
         answer = self._ask_about_unsaved()
         if answer == "Save":
-            self.save(act)
+            # More may be typed while it saves.
+            self.save(lambda: self._once_safe(act))
         elif answer == "Discard":
             act()
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
-        from fairdesk.project import save_project
+        from fairdesk.project import ChangedOnDisk, save_project
 
+        finish_typing(self._window)
         session = self._session
         loaded, result = session.loaded, session.result
         if loaded is None:
             return
         plan = replace(session.plan, reading=loaded.read_as.reading)
         on_show = session.plan
+        own = self.project_path and os.path.realpath(path) == os.path.realpath(self.project_path)
+        over = self._revision if own else None
 
-        def write(progress: Progress) -> None:
-            save_project(path, loaded.source, plan, result, progress)
+        def write(progress: Progress) -> Revision:
+            return save_project(path, loaded.source, plan, result, progress, over=over)
 
-        def saved(_: None) -> None:
+        def saved(revision: Revision) -> None:
             recent.note(path)
             session.said.emit(f"Saved {path.name}. It holds a full copy of the data.")
             if session.loaded and session.loaded.source is loaded.source:
-                self.project_path, self._safe_plan = path, on_show
+                self.project_path, self._revision, self._safe_plan = path, revision, on_show
                 self._follow()
             then()
 
-        session.workers.submit("Saving the project", write, saved)
+        def refused(error: InputError) -> None:
+            still_open = session.loaded and session.loaded.source is loaded.source
+            if isinstance(error, ChangedOnDisk) and still_open:
+                self._settle_clash(path, error, then)
+            else:
+                session.workers.problem.emit(str(error))
+
+        session.workers.submit("Saving the project", write, saved, refused)
+
+    def _settle_clash(self, path: Path, clash: ChangedOnDisk, then: Callable[[], object]) -> None:
+        # The change may be this window's own, from a save that was still under way.
+        if clash.found != self._revision:
+            question = f"{clash} Replacing it would lose those changes."
+            answer = dialogs.ask(self._window, question, [_SAVE_A_COPY, "Replace", "Cancel"])
+            if answer == _SAVE_A_COPY:
+                self.save_as(then)
+            if answer != "Replace":
+                return
+            self._revision = clash.found
+        self._write(path, then)
 
     def _on_opened(self) -> None:
         loaded = self._session.loaded
         assert loaded is not None
         origin = loaded.origin
         self.project_path = origin if isinstance(origin, Path) and loaded.from_project else None
+        self._revision = loaded.revision
         self._safe_plan = None if isinstance(origin, Pasted | Recovered) else loaded.plan
         if isinstance(origin, Path):
             recent.note(origin)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fairdesk.engine.audit.runner import Auditor
     from fairdesk.engine.plan import Plan
     from fairdesk.engine.table import Source
+    from fairdesk.project import Revision
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Recovered:
     project: Path
     plan: Plan | None
     name: str
+    # The file that the work was opened from.
+    file: Path | None = None
 
 
 Origin = Path | Pasted | Example | Recovered
@@ -48,6 +51,14 @@ class Loaded:
     read_as: Plan
     from_project: bool = False
     had_results: bool = False
+    revision: Revision = ()
+
+    @property
+    def file(self) -> Path | None:
+        """The data file or project that the analyst opened, even if a crash came between."""
+        if isinstance(self.origin, Recovered):
+            return self.origin.file
+        return self.origin if isinstance(self.origin, Path) else None
 
     def is_read_as(self, plan: Plan) -> bool:
         return (self.read_as.reading, self.read_as.edits) == (plan.reading, plan.edits)
@@ -89,7 +100,9 @@ def _load_project(
     if project.finished and loaded.read_as == project.plan:
         with suppress(InputError):
             loaded.auditor.remember(plan, project.finished, progress.part(0.8, 1))
-    return replace(loaded, from_project=True, had_results=project.had_results)
+    return replace(
+        loaded, from_project=True, had_results=project.had_results, revision=project.revision
+    )
 
 
 def reload(loaded: Loaded, plan: Plan, progress: Progress) -> Loaded:

@@ -65,7 +65,7 @@ class Recovery:
             if self._folder is None:
                 recovery_root().mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._folder = _Folder(Path(tempfile.mkdtemp(dir=recovery_root())))
-            self._write_plan(self._folder.path, name, plan)
+            self._write_plan(self._folder.path, name, plan, loaded.file)
         except (OSError, InputError) as error:
             self._warn(error)
             return
@@ -107,13 +107,14 @@ class Recovery:
         if self._found:
             self._found.release()
 
-    def _write_plan(self, folder: Path, name: str, plan: Plan) -> None:
+    def _write_plan(self, folder: Path, name: str, plan: Plan, file: Path | None) -> None:
         import json
 
         from fairdesk.engine import codec
 
+        stored = {"name": name, "plan": codec.encode(plan), "file": file and str(file.absolute())}
         with replacing(folder / _PLAN, private=True) as stream:
-            stream.write(json.dumps({"name": name, "plan": codec.encode(plan)}).encode())
+            stream.write(json.dumps(stored).encode())
 
     def _copy(self, folder: Path, loaded: Loaded) -> None:
         from fairdesk.project import save_project
@@ -141,6 +142,8 @@ def _recovered(folder: Path) -> Recovered:
 
     try:
         stored = json.loads((folder / _PLAN).read_bytes())
-        return Recovered(folder / _PROJECT, codec.decode(Plan, stored["plan"]), stored["name"])
+        file = Path(stored["file"]) if stored.get("file") else None
+        plan = codec.decode(Plan, stored["plan"])
+        return Recovered(folder / _PROJECT, plan, stored["name"], file)
     except (OSError, ValueError, KeyError):
         return Recovered(folder / _PROJECT, None, "your data")

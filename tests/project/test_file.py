@@ -109,3 +109,20 @@ def test_a_project_of_every_format_opens_whole(version):
     assert result.plan.justified == ("grade",)
     assert result.plan.edits
     assert [note for _, note in result.plan.reporting.notes] == ["Raised with the panel."]
+
+
+@pytest.mark.parametrize("content", [b"", b'{"rates": ', b"[1]", b'{"rates": 1}', b"\xff", None])
+def test_a_project_opens_whole_when_only_its_stored_results_are_damaged(saved, tmp_path, content):
+    path = tmp_path / "hurt.fairdesk"
+    with zipfile.ZipFile(saved[0]) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            replaced = name == "stages.json" and content is not None
+            new.writestr(name, content if replaced else old.read(name))
+        last = new.getinfo("stages.json")
+    if content is None:
+        # A flipped byte, which fails the entry's checksum.
+        whole = bytearray(path.read_bytes())
+        whole[last.header_offset + 100] ^= 0xFF
+        path.write_bytes(whole)
+    project = open_project(path, Progress())
+    assert (project.plan, project.finished, project.had_results) == (saved[1].plan, {}, True)

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from fairdesk.engine.progress import Progress
+from fairdesk.project import open_project
 from tests.tables import HIRING, applicants, next_year, write_csv
 
 CRASH = """
@@ -115,6 +117,90 @@ def test_a_plan_runs_on_next_year_s_file_after_its_columns_are_matched(app, tmp_
 
 def test_a_table_is_never_saved_over_the_file_being_audited(app, file):
     app.open(file, **HIRING, only="rates")
+    before, app.answers = file.read_bytes(), [file, "OK"]
+    app.click("Save…", app.go("setup"))
+    assert "never altered" in app.questions[-1]
+    assert file.read_bytes() == before
+
+
+def saved_plan(path):
+    return open_project(path, Progress()).plan
+
+
+def saved_project(app, file, path):
+    app.open(file, **HIRING, only="findings")
+    app.answers = [path]
+    app.press("Ctrl+S")
+    return path
+
+
+@pytest.mark.parametrize("leave", ["save", "close", "open"])
+def test_a_note_typed_a_moment_before_leaving_is_saved(app, file, tmp_path, monkeypatch, leave):
+    monkeypatch.setattr("fairdesk.ui.widgets.pause.PAUSE_MILLISECONDS", 3_600_000)
+    path = saved_project(app, file, tmp_path / "work.fairdesk")
+    app.go("report")
+    app.tab("Notes on findings")
+    app.qtbot.keyClicks(app.named("Note on finding 1"), "ask HR")
+    app.answers = ["Save"]
+    documents = app.window.documents
+    {"save": documents.save, "close": app.window.close, "open": lambda: documents.open(file)}[
+        leave
+    ]()
+    app.wait()
+    assert [note for _, note in saved_plan(path).reporting.notes] == ["ask HR"]
+
+
+def test_a_number_still_being_typed_is_saved(app, file, tmp_path):
+    path = saved_project(app, file, tmp_path / "work.fairdesk")
+    app.go("report")
+    field = app.named("Smallest number of people shown")
+    field.setFocus()
+    field.selectAll()
+    app.qtbot.keyClicks(field, "17")
+    app.press("Ctrl+S")
+    assert saved_plan(path).reporting.smallest_cell == 17
+
+
+def test_two_windows_on_one_project_do_not_overwrite_each_other(make_app, file, tmp_path):
+    first, copy = make_app(), tmp_path / "copy.fairdesk"
+    path = saved_project(first, file, tmp_path / "work.fairdesk")
+    second = make_app()
+    second.window.documents.open(path)
+    second.wait()
+    first.session.give_role(["grade"], "justified")
+    first.window.documents.save()
+    first.window.documents.save()
+    first.wait()
+    assert second.questions == []
+
+    second.session.give_role(["shift"], "justified")
+    second.answers = ["Save", "Cancel"]
+    second.window.close()
+    second.wait()
+    assert "has changed since you opened" in second.questions[-1]
+    assert second.window.isVisible()
+    assert saved_plan(path).justified == ("grade",)
+
+    second.answers = ["Replace"]
+    second.press("Ctrl+S")
+    assert saved_plan(path).justified == ("shift",)
+
+    second.answers = ["Save under another name…", copy]
+    first.window.documents.save()
+    first.wait()
+    assert (saved_plan(path).justified, saved_plan(copy).justified) == (("shift",), ("grade",))
+
+
+@pytest.mark.parametrize("since", ["edited", "moved"])
+def test_recovered_work_is_never_exported_over_its_source(app, file, tmp_path, since):
+    environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    assert subprocess.run([sys.executable, "-c", CRASH, file], env=environment).returncode == 9
+    if since == "moved":
+        file = file.rename(tmp_path / "moved.csv")
+    else:
+        file.write_text(file.read_text() + "male,A,north,1,day,no\n")
+    app.window.documents.offer_recovery()
+    app.click("Recover it")
     before, app.answers = file.read_bytes(), [file, "OK"]
     app.click("Save…", app.go("setup"))
     assert "never altered" in app.questions[-1]

@@ -21,6 +21,7 @@ from fairdesk.engine.plan.edits import (
     inputs_of,
     outputs_of,
 )
+from fairdesk.engine.plan.questions import option, pair
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits
 from fairdesk.engine.table.derive import derive, stack_counts
@@ -65,8 +66,7 @@ def _names(source: Source, edits: Sequence[Edit]) -> list[str]:
         if not isinstance(edit, Edit):
             raise InputError(f"Expected an edit from fairdesk.engine.plan.edits, got {edit!r}.")
         for name in outputs_of(edit):
-            if not name.strip() or name in (*names, *made):
-                raise InputError(f'A new column needs a name of its own, and "{name}" is not one.')
+            _check_new_name(name, edit, [*names, *made])
             if isinstance(edit, RenameColumn):
                 _require(edit.column, names)
                 names[names.index(edit.column)] = name
@@ -76,6 +76,23 @@ def _names(source: Source, edits: Sequence[Edit]) -> list[str]:
         if isinstance(edit, Correction) and edit.column is not None:
             _require(edit.column, [*names, *made])
     return names
+
+
+def _check_new_name(name: str, edit: Edit, taken: list[str]) -> None:
+    if not name.strip():
+        raise InputError("A new column needs a name of its own.")
+    if name not in taken:
+        return
+    if isinstance(edit, StackCounts) and name == edit.count:
+        rename = option("rename", pair(name, f"Old {name}"))
+        raise InputError(
+            f'The counts go into a new column "{name}", and the table has one of that name. '
+            f"Rename the table's column, on the Data page or with {rename}."
+        )
+    raise InputError(
+        f'A new column needs a name of its own, and the table has "{name}" already. Choose '
+        "another name."
+    )
 
 
 def _require(name: str, known: list[str]) -> None:

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.progress import Progress
-from fairdesk.saving import save_bytes
+from fairdesk.saving import check_not_source, save_bytes
+from fairdesk.ui.loading import Loaded
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets import dialogs
 from fairdesk.ui.widgets.basics import Banner
@@ -28,10 +29,10 @@ def save_as_csv(
         return
     for banner in filter(None, (saved, refused)):
         banner.show_text("")
-    origin = session.loaded.origin if session.loaded else None
+    loaded = session.loaded
 
     def work(progress: Progress) -> str:
-        check_not_audited(path, origin)
+        check_not_audited(path, loaded)
         return write(path, progress)
 
     session.workers.submit(
@@ -49,7 +50,7 @@ def save_small_file(parent: QWidget, path: Path, content: bytes) -> bool:
         main = above
     session = main.findChild(Session)
     try:
-        check_not_audited(path, session.loaded.origin if session and session.loaded else None)
+        check_not_audited(path, session.loaded if session else None)
         save_bytes(path, content)
     except InputError as error:
         dialogs.ask(parent, str(error), ["OK"])
@@ -57,8 +58,6 @@ def save_small_file(parent: QWidget, path: Path, content: bytes) -> bool:
     return True
 
 
-def check_not_audited(path: Path, origin: object) -> None:
-    if isinstance(origin, Path) and origin.exists() and path.exists() and path.samefile(origin):
-        raise InputError(
-            f"{path.name} is the file being audited, which is never altered. Use another name."
-        )
+def check_not_audited(path: Path, loaded: Loaded | None) -> None:
+    if loaded:
+        check_not_source(path, [loaded.file] if loaded.file else [], loaded.source.sha256)

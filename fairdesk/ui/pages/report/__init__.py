@@ -131,7 +131,7 @@ class ReportPage(ResultPage):
             return
 
         def write(progress: Progress) -> None:
-            check_not_audited(path, loaded.origin)
+            check_not_audited(path, loaded)
             export_report(result, path, progress)
 
         self._forget_export()

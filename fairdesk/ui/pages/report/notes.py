@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from fairdesk.ui.pages.report.pause import TypingPause
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import clear, column, label
+from fairdesk.ui.widgets.pause import TypingPause
 
 
 class Notes(QWidget):

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidg
 from fairdesk.report.blocks import Section
 from fairdesk.report.document import default_title, with_section
 from fairdesk.report.sections import SECTIONS
-from fairdesk.ui.pages.report.pause import TypingPause
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import caption, column, holder, label, row
+from fairdesk.ui.widgets.pause import TypingPause
 from fairdesk.ui.widgets.setting_editor import SettingEditor
 
 LARGEST_CELL = 1_000_000

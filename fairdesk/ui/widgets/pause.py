@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
 PAUSE_MILLISECONDS = 700
 
@@ -21,3 +22,13 @@ class TypingPause(QTimer):
         if self.isActive():
             self.stop()
             self._take()
+
+
+def finish_typing(window: QWidget) -> None:
+    """Put into the plan whatever waits for a pause, or for the analyst to leave its field."""
+    for pause in window.findChildren(TypingPause):
+        pause.end_now()
+    field = window.focusWidget()
+    if isinstance(field, QLineEdit | QAbstractSpinBox) and field.hasFocus():
+        field.clearFocus()
+        field.setFocus()
