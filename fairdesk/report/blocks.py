@@ -1,13 +1,15 @@
 """The few blocks that reports and the window's pages are both made of. All text is plain text.
 
+Any text that holds a figure or a name from the data is a `Message` or a `Name` (`report/messages`).
 `people` says how few people a block or a row speaks of, so that a report can withhold it. It is
-None where no count of people can be read from it.
+None where no count of people can be read from it, or where the block's message says so itself.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
+from fairdesk.engine.conditions import Group
 from fairdesk.engine.result import Result
 from fairdesk.engine.settings import Setting
 from fairdesk.report.drawing import Drawing
@@ -57,6 +59,8 @@ class Row(Content):
     # be worked out from the rest, so a second goes with it.
     families: tuple[str, ...] = ()
     emphasised: bool = False
+    # The groups that its figures are about, where no cell, title or heading names them.
+    groups: tuple[Group, ...] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,8 @@ class Bar:
     blank: str = "undefined"
     # Shown in place of the value, where that has been rounded.
     text: str = ""
+    # As for a row.
+    groups: tuple[Group, ...] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)

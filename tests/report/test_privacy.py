@@ -13,8 +13,8 @@ from fairdesk.report.document import assemble
 from fairdesk.report.export import export_report
 from fairdesk.report.numbers import Number
 from fairdesk.report.privacy import withhold
-from fairdesk.report.privacy.rounding import blurred_amounts, blurred_text
 from fairdesk.report.privacy.suppression import suppress_in_families
+from fairdesk.report.privacy.untyped import blurred_amounts, blurred_text
 from fairdesk.report.sections import SECTIONS
 from tests.tables import HIRING, PAY, applicants
 

@@ -7,6 +7,27 @@ Picked = tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
+class Words:
+    """What the analyst calls things. Whatever is blank gets a default from the data."""
+
+    # Such as "applicant" and "applicants".
+    person: str = ""
+    people: str = ""
+    # A protected column, one of its values, and the name for those people, such as "women".
+    groups: tuple[tuple[str, str, str], ...] = ()
+    # What follows "were", such as "approved" and "denied".
+    good: str = ""
+    bad: str = ""
+    # For a decision that is an amount, such as "starting pay" and "CHF a month".
+    amount: str = ""
+    unit: str = ""
+    # Pairs of a column and its short name.
+    columns: tuple[tuple[str, str], ...] = ()
+    # The column by which a single person is shown.
+    identifier: str = ""
+
+
+@dataclass(frozen=True)
 class Reporting:
     title: str = ""
     author: str = ""
@@ -20,6 +41,7 @@ class Reporting:
     individuals: bool = False
     # A protected column, the block set that is on show for it, and the one compared with that.
     block_sets: tuple[tuple[str, Picked, Picked], ...] = ()
+    words: Words = Words()
 
     def includes(self, key: str, by_default: bool) -> bool:
         return dict(self.sections).get(key, by_default)

@@ -2,52 +2,43 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
+from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.engine.progress import Progress
-from fairdesk.report.blocks import (
-    Bar,
-    BarChart,
-    Block,
-    Bullets,
-    Heading,
-    Paragraph,
-    Row,
-    Table,
-)
+from fairdesk.report.blocks import Bar, BarChart, Block, Cell, Heading, Paragraph, Row, Table
+from fairdesk.report.messages.text import Message, fixed, respelled, say
 from fairdesk.report.numbers import Number
 from fairdesk.report.privacy.groups import Hidden
-from fairdesk.report.privacy.naming import Pairs
-from fairdesk.report.privacy.pieces import Piece
-from fairdesk.report.privacy.rounding import (
-    WITHHELD,
-    blurred_amounts,
-    blurred_bar,
-    blurred_number,
-    blurred_text,
-    step_for,
-    without_counts,
-)
+from fairdesk.report.privacy.naming import Pairs, fewest, groups_of, is_personal, names_in, sides_of
+from fairdesk.report.privacy.pieces import Piece, texts_of, with_texts
+from fairdesk.report.privacy.rounding import WITHHELD, blurred_bar, blurred_number, step_for
 from fairdesk.report.privacy.suppression import suppress_in_families
+from fairdesk.report.privacy.untyped import blurred_amounts, blurred_text, without_counts
 
 # For each row or bar to hide, the step to which its figures are rounded; None withholds them.
 Steps = dict[int, float | None]
+Item = TypeVar("Item", Row, Bar)
 
 
 @dataclass(frozen=True)
 class Censor:
     hidden: Sequence[Hidden]
-    smallest: int
-    # The analyst's own words, which are printed as typed.
-    notes: Sequence[str]
+    reporting: Reporting
     progress: Progress
     # The size of a usual amount, where the decision is one.
     scale: float
 
+    @property
+    def smallest(self) -> int:
+        return self.reporting.smallest_cell
+
     def passage(self, pieces: Sequence[Piece]) -> Iterator[Block]:
         if pieces and isinstance(top := pieces[0].block, Heading):
             named = (each.people for each in self._named(pieces[0].names))
-            if self._is_small(top.people or min(named, default=None)):
-                yield self._notice(top)
+            people = fewest(top.text, top.people) or min(named, default=None)
+            if self._is_secret(top.text, people):
+                yield Paragraph(self._notice(top.text), "note", detail=top.detail)
                 return
         own = [self._steps(piece) for piece in pieces]
         # A chart and the table beside it show the same people, and must hide the same.
@@ -92,65 +83,128 @@ class Censor:
         """A figure for more people than the group, such as everyone else, says less of it."""
         return step_for(max(min(each.people for each in named), people or 0), self.smallest)
 
-    def _is_small(self, people: int | None) -> bool:
-        return 0 < (people or 0) < self.smallest
+    def _is_secret(self, text: str, people: int | None = None) -> bool:
+        if is_personal(text):
+            return not self.reporting.individuals
+        return 0 < (fewest(text, people) or 0) < self.smallest
 
-    def _notice(self, replaced: Block) -> Paragraph:
-        text = f"A result about fewer than {self.smallest} people is {WITHHELD}."
-        return Paragraph(text, "note", detail=replaced.detail)
+    def _notice(self, replaced: str) -> Message:
+        if is_personal(replaced):
+            return say("A result about a single person is withheld.")
+        return say(
+            "A result about fewer than {size} people is withheld.", size=fixed(self.smallest)
+        )
 
     def _named(self, names: Iterable[Pairs]) -> list[Hidden]:
         return [each for pairs in names for each in self.hidden if pairs.issuperset(each.group)]
 
     def _block(self, piece: Piece, steps: Steps) -> Block:
         block = piece.block
+        lead = block.text if isinstance(block, Paragraph | Heading) else getattr(block, "title", "")
+        people = block.people if isinstance(block, Paragraph) else None
+        if self._is_secret(lead, people):
+            return Paragraph(self._notice(lead), "note", detail=block.detail)
         if isinstance(block, Paragraph):
-            return self._paragraph(block, self._named(piece.names))
-        if isinstance(block, Bullets):
-            return replace(block, items=tuple(map(self._without_sizes, block.items)))
+            if type(lead) is str and any(lead.endswith(n) for _, n in self.reporting.notes):
+                return block
+            return replace(block, text=self._text(lead, piece.said.get(lead, ()), people))
+        block = with_texts(block, lambda text: self._text(text, piece.said.get(text, ())))
         if isinstance(block, BarChart):
-            bars = (
-                blurred_bar(bar, block.style, steps[place], self.scale) if place in steps else bar
-                for place, bar in enumerate(block.bars)
-            )
-            return replace(block, bars=tuple(bars))
+            return self._chart(block, steps)
         if isinstance(block, Table) and not block.personal:
             # Excel keeps every digit, and an exact ratio to a hidden group gives its rate back.
             shown = _as_printed if steps or self._covers() else lambda row: row
             rows = (
-                _blurred_row(row, steps[place], self.scale) if place in steps else shown(row)
+                self._row(row, steps[place]) if place in steps else shown(self._labelled(row))
                 for place, row in enumerate(block.rows)
             )
             return replace(block, rows=tuple(rows))
         return block
 
-    def _paragraph(self, paragraph: Paragraph, named: list[Hidden]) -> Paragraph:
-        if self._is_small(paragraph.people):
-            return self._notice(paragraph)
-        text = paragraph.text
-        if any(text.endswith(note) for note in self.notes):
-            return paragraph
-        named = named or [each for each in self._covers() if each.people == paragraph.people]
-        if not named:
-            return replace(paragraph, text=self._without_sizes(text))
-        step = self._step(named, paragraph.people)
-        if self.scale:
-            text = blurred_amounts(text, step, self.scale)
-        return replace(paragraph, text=blurred_text(text, step))
+    def _chart(self, chart: BarChart, steps: Steps) -> BarChart:
+        def blurred(bar: Bar, step: float | None) -> Bar:
+            bar = with_texts(bar, lambda text: self._blurred(text, step, is_label=True))
+            return blurred_bar(bar, chart.style, step, self.scale)
+
+        bars = (
+            blurred(bar, steps[place]) if place in steps else self._labelled(bar)
+            for place, bar in enumerate(chart.bars)
+        )
+        return replace(chart, bars=tuple(bars))
+
+    def _row(self, row: Row, step: float | None) -> Row:
+        """Its name stays, and a number before it. Later words may tell an outcome, like figures."""
+
+        def blurred(cell: Cell) -> Cell:
+            if isinstance(cell, Number):
+                # As text, so that a spreadsheet too says "about".
+                return Number(None, blank=str(blurred_number(cell, step, self.scale)))
+            if cell and (step is None or self._is_secret(cell)):
+                return WITHHELD
+            return self._blurred(cell, step, is_label=True)
+
+        place = next((place for place, cell in enumerate(row.cells) if isinstance(cell, str)), 0)
+        *before, name = row.cells[: place + 1]
+        if isinstance(name, str):
+            secret = is_personal(name) and self._is_secret(name)
+            name = WITHHELD if secret else self._blurred(name, step, is_label=True)
+        cells = (*before, name, *map(blurred, row.cells[place + 1 :]))
+        return replace(row, cells=cells, emphasised=row.emphasised and step is not None)
+
+    def _labelled(self, item: Item) -> Item:
+        """A row or a bar that stays may yet hold a message about other people."""
+
+        def public(text: str) -> str:
+            if type(text) is str:
+                return text
+            if self._is_secret(text):
+                return WITHHELD
+            return self._text(text, map(frozenset, groups_of(text)) if sides_of(text) else ())
+
+        return with_texts(item, public) if _has_messages(item) else item
+
+    def _text(self, text: str, names: Iterable[Pairs], people: int | None = None) -> str:
+        if self._is_secret(text, people):
+            return self._notice(text)
+        sizes = {people, *(who.people for who in sides_of(text))}
+        named = self._named(names) or [each for each in self._covers() if each.people in sizes]
+        if named:
+            return self._blurred(text, self._step(named, fewest(text, people)))
+        covering = {each.people for each in self._covers()}
+        hidden = {each.people for each in self.hidden if len(each.group) == 1}
+
+        def figure(number: Number) -> Number:
+            telling = number.style == "count" and number.value in covering
+            return blurred_number(number, None, blank=f"[{WITHHELD}]") if telling else number
+
+        return respelled(text, figure, lambda plain: without_counts(plain, hidden.__contains__))
+
+    def _blurred(self, text: str, step: float | None, is_label: bool = False) -> str:
+        def plain(text: str) -> str:
+            if is_label:
+                return without_counts(text)
+            return blurred_text(
+                blurred_amounts(text, step, self.scale) if self.scale else text, step
+            )
+
+        return respelled(
+            text, lambda number: blurred_number(number, step, self.scale, f"[{WITHHELD}]"), plain
+        )
 
     def _covers(self) -> list[Hidden]:
         return [each for each in self.hidden if each.covers_in_full(self.smallest)]
 
-    def _without_sizes(self, text: str) -> str:
-        sizes = {each.people for each in self.hidden if len(each.group) == 1}
-        return without_counts(text, sizes.__contains__)
+
+def _has_messages(item: Row | Bar) -> bool:
+    return any(type(text) is not str for text in texts_of(item))
 
 
 def _keys(item: Row | Bar) -> Iterator[object]:
     if item.people and item.families:
         yield item.people, item.families
-        label = item.label if isinstance(item, Bar) else str(item.cells[0])
-        yield label.partition(" (")[0], item.people
+        label = item.label if isinstance(item, Bar) else item.cells[0]
+        label = label if isinstance(label, str) else str(label)
+        yield next(iter(names_in(label)), label.partition(" (")[0]), item.people
 
 
 def _counts(item: Row | Bar) -> list[float]:
@@ -162,18 +216,6 @@ def _counts(item: Row | Bar) -> list[float]:
     ]
 
 
-def _blurred_row(row: Row, step: float | None, scale: float) -> Row:
-    """A row's name stays, and a number before it. Later words may tell an outcome, like figures."""
-    name = next((place for place, cell in enumerate(row.cells) if isinstance(cell, str)), 0)
-    cells = list(row.cells[: name + 1])
-    for cell in row.cells[name + 1 :]:
-        if isinstance(cell, Number):
-            cells.append(blurred_number(cell, step, scale))
-        else:
-            cells.append(WITHHELD if cell and step is None else cell)
-    return replace(row, cells=tuple(cells), emphasised=row.emphasised and step is not None)
-
-
 def _as_printed(row: Row) -> Row:
     places = {"ratio": 2, "decimal": 3, "points": 3, "percent": 3, "amount": 2}
 
@@ -181,6 +223,8 @@ def _as_printed(row: Row) -> Row:
         if cell.value is None or cell.style not in places:
             return cell
         digits = 0 if abs(cell.value) >= 100 else places[cell.style]
+        if cell.style == "amount" and cell.places is not None:
+            digits = cell.places
         ends = cell.interval and (round(cell.interval[0], digits), round(cell.interval[1], digits))
         return replace(cell, value=round(cell.value, digits), interval=ends)
 

@@ -1,20 +1,18 @@
-"""Reads which groups and categories a piece of a report speaks of, from its words."""
+"""Which groups and categories, and how few people, a text speaks of. Only its values tell."""
 
 import itertools
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
+from fairdesk.report.messages.text import Message, Name, Who, walk
 
 Pairs = frozenset[tuple[str, str]]
 
 MOST_COLUMNS = 3
 # A list of many labels is no intersection of them all.
 MOST_LABELS = 3
-_REMARK = re.compile(r" \([^()]*\)$")
-_JOINT = "(?:, | · |: | against )"
 
 
 def named_columns(study: Study) -> list[Column]:
@@ -23,32 +21,42 @@ def named_columns(study: Study) -> list[Column]:
     return [*(grouping.column for grouping in study.groupings), *categories]
 
 
+def names_in(text: str) -> list[Name]:
+    return [each for each in walk(text) if isinstance(each, Name)]
+
+
+def sides_of(text: str) -> list[Who]:
+    return [who for each in walk(text) if isinstance(each, Message) for who in each.about]
+
+
+def fewest(text: str, people: int | None = None) -> int | None:
+    """The smallest set of people that it speaks of. An empty one gives nobody away."""
+    counts = [who.people for who in sides_of(text)] + ([] if people is None else [people])
+    return min(filter(None, counts), default=0 if counts else None)
+
+
+def is_personal(text: str) -> bool:
+    return any(each.kind == "person" for each in names_in(text))
+
+
 class Namer:
     def __init__(self, study: Study) -> None:
         self._protected = study.protected
-        self._labels = {column.name: column.labels for column in named_columns(study)}
+        self._known = {(c.name, label) for c in named_columns(study) for label in c.labels}
 
-    def in_full(self, text: str) -> Pairs:
-        """Those named with their column: "sex: Female", "sex is not Female" or "rank Prof"."""
-        return frozenset(
-            (column, label)
-            for column, labels in self._labels.items()
-            if column in text
-            for found in re.finditer(rf"(?<!\w){re.escape(column)}(?::| is not| is)? ", text)
-            if (label := _longest_at(text, found.end(), labels))
-        )
+    def known(self, groups: Iterable[Group]) -> Pairs:
+        return frozenset(pair for group in groups for pair in group if pair in self._known)
 
-    def in_label(self, text: str, setting: str) -> Pairs:
-        """Also those named bare, as in "Black, Female", where `setting` names their column."""
-        texts = (text, _REMARK.sub("", text))
-        return self.in_full(text) | {
-            (column, label)
-            for column, labels in self._labels.items()
-            if column in setting and re.search(rf"(?<!\w){re.escape(column)}(?!\w)", setting)
-            for label in labels
-            if label in text
-            if any(re.search(f"(^|{_JOINT}){re.escape(label)}($|{_JOINT})", t) for t in texts)
-        }
+    def together(self, text: str) -> Pairs:
+        """All that it names, as a title or a label does."""
+        return self.known(groups_of(text))
+
+    def apart(self, text: str) -> list[Pairs]:
+        """Each group that a sentence compares, within the categories that it names."""
+        named = [self.known([group]) for group in groups_of(text)]
+        groups = [own for own in named if any(column in self._protected for column, _ in own)]
+        setting = frozenset().union(*(own for own in named if own not in groups))
+        return [own | setting for own in groups] or [setting]
 
     def groups_in(self, pairs: Pairs, is_cell: bool) -> Iterator[Group]:
         """Every protected group that these labels make. A table's cell adds its categories."""
@@ -62,9 +70,5 @@ class Namer:
             yield from itertools.islice(itertools.product(*choices.values()), MOST_LABELS**2)
 
 
-def _longest_at(text: str, place: int, labels: tuple[str, ...]) -> str:
-    def fits(label: str) -> bool:
-        end = place + len(label)
-        return text.startswith(label, place) and not text[end : end + 1].isalnum()
-
-    return max(filter(fits, labels), key=len, default="")
+def groups_of(text: str) -> list[Group]:
+    return [*(each.pairs for each in names_in(text)), *(who.group for who in sides_of(text))]

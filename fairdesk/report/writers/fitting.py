@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fairdesk.report.blocks import Cell, Table
 from fairdesk.report.charts.parts import WIDTH
@@ -57,7 +57,9 @@ def cell_parts(cell: Cell) -> tuple[str, str]:
         return text, bracket.strip() + ends
     if isinstance(cell, str) or not cell.interval or math.isnan(cell.value or 0):
         return str(cell), ""
-    return str(Number(cell.value, cell.style)), f"({spell_interval(cell.interval, cell.style)})"
+    return str(
+        replace(cell, interval=None)
+    ), f"({spell_interval(cell.interval, cell.style, cell.places)})"
 
 
 def numeric_columns(table: Table) -> set[int]:

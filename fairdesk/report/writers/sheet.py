@@ -1,6 +1,7 @@
 """A table as a spreadsheet wants it: one value a cell, so an interval's ends get columns."""
 
 import math
+from dataclasses import replace
 
 from fairdesk.report.blocks import Cell, Table
 from fairdesk.report.numbers import Number
@@ -31,11 +32,11 @@ def spread(table: Table) -> tuple[list[str], list[list[Cell]]]:
 def _single(cell: Cell) -> Cell:
     if isinstance(cell, str):
         return cell
-    bare = Number(cell.value, cell.style, blank=cell.blank)
+    bare = replace(cell, interval=None)
     return bare if bare.value is not None and math.isfinite(bare.value) else str(bare)
 
 
 def _ends(cell: Cell) -> list[Cell]:
     if isinstance(cell, str) or cell.value is None or not cell.interval:
         return ["", ""]
-    return [_single(Number(end, cell.style)) for end in cell.interval]
+    return [_single(Number(end, cell.style, places=cell.places)) for end in cell.interval]

@@ -1,0 +1,31 @@
+"""Sentences as data: whole-sentence templates, their typed values, and the analyst's words."""
+
+from fairdesk.report.messages.text import (
+    Message,
+    Name,
+    Value,
+    Who,
+    category,
+    fixed,
+    listed,
+    name,
+    names,
+    say,
+    sentences,
+)
+from fairdesk.report.messages.vocabulary import Vocabulary
+
+__all__ = [
+    "Message",
+    "Name",
+    "Value",
+    "Vocabulary",
+    "Who",
+    "category",
+    "fixed",
+    "listed",
+    "name",
+    "names",
+    "say",
+    "sentences",
+]

@@ -1,0 +1,162 @@
+"""The analyst's words for one audit, with a default wherever they have given none."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from fairdesk.engine.conditions import Condition, Group, spell_number
+from fairdesk.engine.measure import Measure
+from fairdesk.engine.plan.reporting import Words
+from fairdesk.engine.result import Result
+from fairdesk.engine.study import Study
+from fairdesk.engine.table.inference.identifiers import IDENTIFIER
+from fairdesk.engine.table.model import ALL_DIFFERENT, Column
+from fairdesk.report.messages.group_words import group_phrase
+from fairdesk.report.messages.outcome_words import amount_phrase, outcome_phrases
+from fairdesk.report.messages.text import Message, Name, listed
+from fairdesk.report.numbers import Number
+from fairdesk.report.words import conditions_text, sentence
+
+Figure = Measure | float | None
+_IDENTIFYING = (IDENTIFIER, ALL_DIFFERENT)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    study: Study
+    chosen: Words
+
+    @staticmethod
+    def of(result: Result) -> "Vocabulary":
+        return Vocabulary(result.study, result.plan.reporting.words)
+
+    @property
+    def people(self) -> Name:
+        """Such as "applicants"."""
+        return Name(self.chosen.people or "people", "word")
+
+    @property
+    def person(self) -> Name:
+        return Name(self.chosen.person or "person", "word")
+
+    @property
+    def good(self) -> Name:
+        """What follows "were", such as "approved"."""
+        return Name(self.chosen.good or self._outcomes[0], "word")
+
+    @property
+    def bad(self) -> Name:
+        return Name(self.chosen.bad or self._outcomes[1], "word")
+
+    @property
+    def decision(self) -> Name:
+        """Such as "starting pay"."""
+        if self.chosen.amount and self.study.outcome.numeric:
+            return Name(self.chosen.amount, "word")
+        short = self.column(self.study.outcome.name)
+        phrase = amount_phrase(short) if short == self.study.outcome.name else ""
+        return Name(phrase, "word") if phrase else short
+
+    @property
+    def unit(self) -> Name:
+        return Name(self.chosen.unit)
+
+    def column(self, column: str) -> Name:
+        return Name(dict(self.chosen.columns).get(column) or column)
+
+    def columns(
+        self, columns: Iterable[str], last: Literal["and", "or"] = "and", most: int = 0
+    ) -> Message:
+        return listed(map(self.column, columns), last, most)
+
+    def group(self, group: Group) -> Name:
+        """For a sentence, such as "Black women" or "applicants whose caste is B"."""
+        return Name(self._phrase(group)[0], "group", group)
+
+    def label(self, group: Group) -> Name:
+        """For a cell or a bar, such as "Women" or "caste: B"."""
+        phrase, natural = self._phrase(group)
+        if natural:
+            return Name(sentence(phrase), "group", group)
+        text = ", ".join(f"{self.column(column)}: {label}" for column, label in group)
+        return Name(text, "literal", group)
+
+    def where(self, conditions: Iterable[Condition], empty: str = "everyone") -> Name:
+        """What follows "where", such as "grade is 3 or more and region is North"."""
+        conditions = tuple(conditions)
+        text = conditions_text(conditions, empty, self._columns, dict(self.chosen.columns))
+        pairs = tuple(
+            (each.column, value if isinstance(value, str) else spell_number(value))
+            for each in conditions
+            if each.op not in ("<=", ">")
+            for value in (each.value if isinstance(each.value, tuple) else (each.value,))
+            if value is not None
+        )
+        return Name(text, "literal", pairs)
+
+    def individual(self, row: int) -> Name:
+        """The person in a row of the table, counted from 0, by their own identifier."""
+        column = self.identifier
+        text = column.text(int(column.codes[row])) if column else ""
+        return Name(text or f"row {row + 1}", "person")
+
+    def counted(self, people: float) -> Number:
+        """In a sentence, such as "112 applicants"."""
+        return Number(people, "count", unit=self.people, singular=self.person)
+
+    def amount(self, figure: Figure, blank: str = "undefined") -> Number:
+        """In the decision's own unit, with as many digits as its usual size calls for."""
+        value, interval = _parts(figure)
+        return Number(value, "amount", interval, blank, places=self._places, unit=self.unit)
+
+    def level(self, figure: Figure, blank: str = "undefined") -> Number:
+        """A group's average amount, or its rate."""
+        if self.study.outcome.numeric:
+            return self.amount(figure, blank)
+        value, interval = _parts(figure)
+        return Number(value, "percent", interval, blank)
+
+    def gap(self, figure: Figure, blank: str = "undefined") -> Number:
+        """A difference between two levels."""
+        if self.study.outcome.numeric:
+            return self.amount(figure, blank)
+        value, interval = _parts(figure)
+        return Number(value, "points", interval, blank)
+
+    @cached_property
+    def identifier(self) -> Column | None:
+        if self.chosen.identifier in self._columns:
+            return self._columns[self.chosen.identifier]
+        found = (each for each in self.study.table.columns if each.set_aside in _IDENTIFYING)
+        return max(
+            found, key=lambda each: (each.set_aside == IDENTIFIER, each.missing_code), default=None
+        )
+
+    @cached_property
+    def _columns(self) -> dict[str, Column]:
+        return {column.name: column for column in self.study.table.columns}
+
+    @cached_property
+    def _outcomes(self) -> tuple[str, str]:
+        outcome = self.study.outcome
+        called = self.decision if outcome.numeric else self.column(outcome.name)
+        return outcome_phrases(outcome, called)
+
+    @cached_property
+    def _places(self) -> int | None:
+        """Whole units for a salary, cents for an hourly wage, three digits for a share."""
+        study = self.study
+        usual = float(study.weights @ abs(study.outcome.y)) / study.people
+        if not study.outcome.numeric or not usual:
+            return None
+        return 0 if usual >= 500 else max(2, 2 - math.floor(math.log10(usual)))
+
+    def _phrase(self, group: Group) -> tuple[str, bool]:
+        labels = {each.name: each.labels for each in self.study.groupings}
+        return group_phrase(group, labels, self.chosen)
+
+
+def _parts(figure: Figure) -> tuple[float | None, tuple[float, float] | None]:
+    return (figure.value, figure.interval) if isinstance(figure, Measure) else (figure, None)
