@@ -14,10 +14,16 @@ class Notice:
     warning: bool = False
     # What the analyst can do about it, which a report leaves out.
     advice: str = ""
+    # The fact again, quoting a line or cells of the file. These may be one person's, so only the
+    # analyst sees them, and a report that is asked to hold individuals.
+    verbatim: str = ""
 
     @property
     def message(self) -> str:
-        return f"{self.fact} {self.advice}".strip()
+        return f"{self.verbatim or self.fact} {self.advice}".strip()
+
+    def reported(self, individuals: bool) -> str:
+        return (individuals and self.verbatim) or self.fact
 
     def to_json(self) -> dict[str, Any]:
-        return {"column": self.column, "message": self.message}
+        return {"column": self.column, "message": self.fact if self.verbatim else self.message}

@@ -30,6 +30,8 @@ class Question:
     blocks: bool = False
     # Whether the audit may mislead without it.
     warning: bool = False
+    # What a report says instead, where the text quotes cells that may be one person's.
+    discreet: str = ""
 
     @property
     def message(self) -> str:
@@ -40,7 +42,9 @@ class Question:
     def notice(self) -> Notice:
         options = "; ".join(f"{answer.label} ({answer.option})" for answer in self.answers)
         advice = f"Answer on the Data page, or with an option: {options}."
-        return Notice(self.column, self.text, warning=self.warning or self.blocks, advice=advice)
+        fact, verbatim = (self.discreet, self.text) if self.discreet else (self.text, "")
+        warning = self.warning or self.blocks
+        return Notice(self.column, fact, warning=warning, advice=advice, verbatim=verbatim)
 
 
 class Unanswered(InputError):

@@ -65,6 +65,10 @@ class Cells:
         recode = np.cumsum(held, dtype=np.int32) - 1
         return replace(self, codes=recode[codes], values=self.values.filter(held))
 
+    def below_blanks(self, count: int) -> "Cells":
+        codes = np.concatenate([np.full(count, len(self.values)), self.codes])
+        return Cells.of(self.name, codes, pa.concat_arrays([self.values, texts([""])]))
+
     def text(self, row: int) -> str:
         return str(self.values[int(self.codes[row])].as_py())
 

@@ -4,6 +4,7 @@ Each column is text. All else is JSON under the key "fairdesk" in the file's met
 """
 
 import json
+import re
 from dataclasses import dataclass, replace
 from typing import IO, Literal
 
@@ -20,9 +21,10 @@ from fairdesk.engine.table.formats.grid import ColumnChunks
 from fairdesk.engine.table.limits import check_memory, check_shape, within_memory
 from fairdesk.engine.table.source import Layout, Source
 
-VERSION = 1
+VERSION = 2
 _KEY = b"fairdesk"
 _CELLS_IN_GROUP = 3_000_000
+_QUOTING_SKIPPED = re.compile(r'(.*? (?:was|were) skipped): "')
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,13 @@ def _read(file: pq.ParquetFile, progress: Progress) -> Source:
         for chunks, name, declared in zip(columns, names, stored.declared, strict=True)
     )
     unread = np.array(stored.unread, dtype=np.int64)
+    notices = tuple(map(_discreet, stored.notices)) if content["version"] == 1 else stored.notices
     return Source(
-        cells, stored.layout, stored.name, stored.sha256, stored.notices, stored.questions, unread
+        cells, stored.layout, stored.name, stored.sha256, notices, stored.questions, unread
     )
+
+
+def _discreet(notice: Notice) -> Notice:
+    """Version 1 quoted skipped lines in the fact, which reports print."""
+    found = _QUOTING_SKIPPED.match(notice.fact)
+    return replace(notice, fact=f"{found[1]}.", verbatim=notice.fact) if found else notice

@@ -74,7 +74,8 @@ def ledger(result: Result) -> tuple[Block, ...]:
             )
             title = f"Rows left out because {entry.reason}"
             blocks.append(Table(title, ("Group", "Rows"), tuple(by_group)))
-    if notices := tuple(dict.fromkeys(notice.fact for notice in result.notices if notice.fact)):
+    facts = (notice.reported(result.plan.reporting.individuals) for notice in result.notices)
+    if notices := tuple(dict.fromkeys(filter(None, facts))):
         blocks += [Heading("Notices"), Bullets(notices)]
     return tuple(blocks)
 

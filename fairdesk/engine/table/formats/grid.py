@@ -16,6 +16,7 @@ from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits
 from fairdesk.engine.table.formats.header import Row, find_header
+from fairdesk.engine.table.formats.likeness import Likeness
 from fairdesk.engine.table.formats.margins import lines_named, margins, skipped_notice
 from fairdesk.engine.table.inference.names import names_identifier
 from fairdesk.engine.table.source import Cells, Layout, Source, Texts, distinct, texts
@@ -56,9 +57,9 @@ class Grid:
         self._reading, self._unit = reading, unit
         self._header = header = find_header(head, reading)
         body = head[header.start :]
-        self._notices = skipped_notice("Above the table", head[: header.titles], unit)
+        self._titles = head[: header.titles]
         below = head[header.titles + header.depth : header.start]
-        self._notices += skipped_notice("Below the names", below, unit)
+        self._notices = skipped_notice("Below the names", below, unit)
         if header.depth > 1:
             joined = lines_named([line for line, _ in head[header.titles :][: header.depth]], unit)
             self._notices.append(Notice(None, f"The column names are put together from {joined}."))
@@ -155,7 +156,22 @@ class Grid:
                 progress.check()
                 columns[place] = cells.take(~skipped)
             unread = unread - np.searchsorted(np.flatnonzero(skipped), unread)
-        return replace(source, columns=tuple(columns), unread=unread)
+        return self._with_titles(replace(source, columns=tuple(columns), unread=unread))
+
+    def _with_titles(self, source: Source) -> Source:
+        """A line above the table that is shaped like a row is counted, as one left out."""
+        like = Likeness(source.columns)
+        rows = [line for line, cells in self._titles if like.is_row(cells)]
+        titles = [title for title in self._titles if title[0] not in rows]
+        notices = skipped_notice("Above the table", titles, self._unit)
+        if rows:
+            fact = f"Rows above the table are left out: {lines_named(rows, self._unit)}."
+            advice = "If they belong to it, check the header row (--header-row)."
+            notices.append(Notice(None, fact, warning=True, advice=advice))
+            columns = tuple(cells.below_blanks(len(rows)) for cells in source.columns)
+            unread = np.concatenate([np.arange(len(rows)), source.unread + len(rows)])
+            source = replace(source, columns=columns, unread=unread)
+        return replace(source, notices=(*notices, *source.notices))
 
     def _with_unread(self, source: Source, unread: Ints, lines: Ints, rows: int) -> Source:
         first = len(self._uneven[int(unread[0])])

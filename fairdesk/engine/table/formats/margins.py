@@ -10,6 +10,7 @@ from fairdesk.engine.arrays import Ints, Mask
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table.formats.header import FIGURE, Row
+from fairdesk.engine.table.formats.likeness import Likeness
 from fairdesk.engine.table.inference.numbers import parse_numbers
 from fairdesk.engine.table.source import Cells, among, matching, tidy_name
 from fairdesk.engine.wording import quoted
@@ -36,7 +37,8 @@ def skipped_notice(where: str, rows: Sequence[Row], unit: str) -> list[Notice]:
     if not shown:
         return []
     skipped = f"{lines_named(list(shown), unit)} {'was' if len(shown) == 1 else 'were'} skipped"
-    return [Notice(None, f"{where}, {skipped}: {quoted(shown.values(), 4)}.")]
+    verbatim = f"{where}, {skipped}: {quoted(shown.values(), 4)}."
+    return [Notice(None, f"{where}, {skipped}.", verbatim=verbatim)]
 
 
 def margins(
@@ -55,9 +57,11 @@ def margins(
     blank[list(uneven)] = False
     skipped = blank.copy()
     notices = []
-    comments = [row for row, cells in uneven.items() if cells[0].startswith("#")]
+    like = Likeness(columns)
+    marked = (row for row, cells in uneven.items() if cells[0].startswith("#"))
+    comments = [row for row in marked if not like.may_be_row(uneven[row])]
     for where, find in (
-        ("Below the table", lambda: _footer(columns, blank, uneven)),
+        ("Below the table", lambda: _footer(columns, blank, uneven, like)),
         ("As a total", lambda: _totals(columns, progress)),
         ("As a repeat of the header", lambda: _repeated_headers(columns)),
         ("As a comment", lambda: comments),
@@ -95,7 +99,9 @@ def _adds_up(cells: Cells, row: int) -> bool:
     )
 
 
-def _footer(columns: Sequence[Cells], blank: Mask, uneven: Mapping[int, list[str]]) -> list[int]:
+def _footer(
+    columns: Sequence[Cells], blank: Mask, uneven: Mapping[int, list[str]], like: Likeness
+) -> list[int]:
     """The notes and summary rows at the end."""
     present = np.flatnonzero(~blank)
     if len(columns) < 2 or not len(present):
@@ -114,10 +120,16 @@ def _footer(columns: Sequence[Cells], blank: Mask, uneven: Mapping[int, list[str
         wordy = not FIGURE.fullmatch(given[0][:50])
         figures = all(FIGURE.fullmatch(cell[:50]) for cell in given[1:])
         short = row in uneven or len(given) < len(columns)
-        if not (
-            (short and _SUMMARY.search(given[0]) and (figures or re.match(_TOTAL, given[0], re.I)))
+        summary = short and _SUMMARY.search(given[0])
+        if (summary and (figures or re.match(r"(grand |sub-? ?)?total\b", given[0], re.I))) or (
+            figures and short and not wordy and _adds_up(columns[place], row)
+        ):
+            footer.insert(0, row)
+            continue
+        # Page and Sum are surnames too.
+        if like.may_be_row(cells) or not (
+            (summary and re.match(_TOTAL, given[0], re.I))
             or (_NOTE.match(given[0]) and (row in uneven or len(given) <= 2 or ":" in given[0]))
-            or (figures and short and not wordy and _adds_up(columns[place], row))
             or (len(given) == 1 and wordy and " " in given[0] and place < min(3, len(columns) - 2))
             or (row >= apart_from and 2 * len(given) <= len(columns))
         ):

@@ -114,8 +114,8 @@ class _Inference:
         found = pc.unique(self.values.filter(which))
         return list(found.take(pc.sort_indices(found)[:_MOST_LISTED]).to_pylist())
 
-    def _note(self, message: str) -> None:
-        self.found.notices.append(Notice(self.name, message))
+    def _note(self, fact: str, verbatim: str = "") -> None:
+        self.found.notices.append(Notice(self.name, fact, verbatim=verbatim))
 
     def run(self) -> Column:
         if self.kind == "category" or (self.kind is None and self.cells.declared == "category"):
@@ -155,7 +155,11 @@ class _Inference:
     def _note_missing(self, missing: Mask) -> None:
         # The usual ways of writing a blank are no news, and a DataFrame would not show them.
         if words := self._listed(missing & ~among(self.folded, ("", "nan", "na"))):
-            self._note(f'In "{self.name}", cells with {quoted(words)} are read as missing.')
+            text = f'In "{self.name}", cells with {quoted(words)} are read as missing.'
+            if (missing & ~among(self.folded, spellings.NO_NUMBER)).any():
+                self._note(f'In "{self.name}", cells that do not fit are read as missing.', text)
+            else:
+                self._note(text)
 
     def _numbers(self, numbers: Numbers) -> Column | None:
         if self.kind is None and (numbers.coded or names.names_postcode(self.name)):
@@ -170,9 +174,9 @@ class _Inference:
             return self._two_codes(numbers) if self.kind is None else None
         self.found.marks, self.found.unsure = numbers.marks, bool(numbers.unsure)
         if borrowed and (self.habits.mark == "comma" or "," in example):
+            how = f"with the {self.habits.mark} as the decimal mark, as in the file's other columns"
             self._note(
-                f'In "{self.name}", {example} is read with the {self.habits.mark} as the decimal '
-                "mark, as in the file's other columns."
+                f'"{self.name}" is read {how}.', f'In "{self.name}", {example} is read {how}.'
             )
         if numbers.unsure:
             # Those who write decimal commas do not also separate cells with commas.
@@ -282,4 +286,4 @@ class _Inference:
         message += " are read as one value."
         if several.sum() > 1:
             message += f" In all, {several.sum():,} values were typed in more than one way."
-        self._note(message)
+        self._note(f'In "{self.name}", values that differ in case or spaces count as one.', message)

@@ -54,7 +54,8 @@ def decimal_question(column: str, example: str, blocks: bool) -> Question:
     text = f'In "{column}", {example} could have a decimal mark or a thousands separator.'
     taken = small if "." in example else large
     text += " Which is it?" if blocks else f" It was read as {taken}."
-    return Question(column, text, answers, blocks)
+    discreet = f'In "{column}", a point was read as the decimal mark, and a comma as thousands.'
+    return Question(column, text, answers, blocks, discreet=discreet)
 
 
 def date_question(column: str, example: str) -> Question:
@@ -76,7 +77,8 @@ def stray_question(column: str, kind: Kind, strays: Sequence[str], blocks: bool)
     )
     text = f'"{column}" holds {kind}s, but also {quoted(strays)}.'
     text += " How should it be read?" if blocks else " It was read as categories."
-    return Question(column, text, answers, blocks)
+    discreet = f'"{column}" holds {kind}s, but also words. It was read as categories.'
+    return Question(column, text, answers, blocks, discreet=discreet)
 
 
 def units_question(column: str, units: Sequence[str]) -> Question:
@@ -140,7 +142,8 @@ def merge_questions(column: Column, kept: frozenset[str]) -> Iterator[Question]:
         )
         text = f'In "{column.name}", {quoted(group)} may mean the same. They are counted apart.'
         answers = (merge, keep_answer("Keep apart", column.name, others))
-        yield Question(column.name, text, answers, warning=True)
+        discreet = f'Some values of "{column.name}" may mean the same. They are counted apart.'
+        yield Question(column.name, text, answers, warning=True, discreet=discreet)
 
 
 def _meaning(label: str, labels: Sequence[str]) -> object:
