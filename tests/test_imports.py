@@ -5,6 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import grimp
+import networkx as nx
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -25,13 +28,36 @@ def test_the_command_line_audit_needs_no_qt():
     assert "PySide6" not in modules_after("import fairdesk.cli.audit")
 
 
-def test_the_import_contract_fails_when_the_engine_imports_the_window(tmp_path):
+def test_no_module_imports_itself_through_others():
+    modules = grimp.build_graph("fairdesk", exclude_type_checking_imports=True, cache_dir=None)
+    imports = nx.DiGraph(
+        {name: modules.find_modules_directly_imported_by(name) for name in modules.modules}
+    )
+    assert imports.has_edge("fairdesk.api", "fairdesk.choices")
+    assert [part for part in nx.strongly_connected_components(imports) if len(part) > 1] == []
+
+
+def test_each_import_contract_fails_when_it_is_broken(tmp_path):
+    wrong = {
+        "Imports point one way": ("engine", "fairdesk.ui.theme"),
+        "The engine has layers": ("engine/plan", "fairdesk.engine.audit.catalogue"),
+        "A method builds only on those below it": (
+            "engine/methods/graph",
+            "fairdesk.engine.methods.effects",
+        ),
+        "Only the window knows Qt": ("report", "PySide6"),
+        "Nothing reaches for the network": ("cli", "urllib"),
+    }
     shutil.copytree(
         ROOT / "fairdesk", tmp_path / "fairdesk", ignore=shutil.ignore_patterns("*.pyc")
     )
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    (tmp_path / "fairdesk/engine/wrong.py").write_text("import fairdesk.ui.theme\n")
+    for folder, module in wrong.values():
+        (tmp_path / "fairdesk" / folder / "wrong.py").write_text(f"import {module}\n")
     command = [Path(sys.executable).with_name("lint-imports"), "--no-cache"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1
-    assert "fairdesk.engine.wrong -> fairdesk.ui.theme" in done.stdout
+    said = " ".join(done.stdout.split())
+    for contract, (folder, module) in wrong.items():
+        assert f"{contract} BROKEN" in said
+        assert f"fairdesk.{folder.replace('/', '.')}.wrong -> {module}" in said
