@@ -1,16 +1,22 @@
 """The Python call, on which the command line is built."""
 
 import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
 from fairdesk.choices import plan_from
 from fairdesk.engine.audit.runner import Auditor
+from fairdesk.engine.conditions import Condition
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.plan.background import Background
+from fairdesk.engine.plan.edits import Edit
+from fairdesk.engine.plan.reading import Reading
+from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.engine.table import Source, make_table, open_source
@@ -18,6 +24,50 @@ from fairdesk.project import Project, check_same_reading, is_project, open_proje
 
 Data: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 Start: TypeAlias = Path | pd.DataFrame | Project
+# One name or several.
+Names: TypeAlias = str | Iterable[str]
+# A cell's value, which is matched as text.
+Cell: TypeAlias = str | float
+Rows: TypeAlias = (
+    Mapping[str, Cell | Iterable[Cell | None] | None] | Condition | Iterable[Condition]
+)
+Arcs: TypeAlias = Iterable[Iterable[str]]
+
+
+class Choices(TypedDict, total=False):
+    """The arguments of `audit`. None keeps the default, or a project's own choice."""
+
+    reading: Reading | None
+    edits: Iterable[Edit] | None
+    where: Rows | None
+
+    decision: str | None
+    favourable: Cell | Iterable[Cell] | None
+    better: Literal["higher", "lower"] | None
+    protected: Names | None
+    bands: Mapping[str, float | Iterable[float]] | None
+    reference: Mapping[str, Cell] | None
+    justified: Names | None
+    suspect: Names | None
+    ignore: Names | None
+    keep: Names | None
+    count: str | None
+    weight: str | None
+    cluster: str | None
+    actual: Mapping[str, Cell] | None
+    background: Data | Mapping[str, Any] | Background | None
+
+    order: Iterable[Names] | None
+    required_arcs: Arcs | None
+    forbidden_arcs: Arcs | None
+    justified_arcs: Arcs | None
+    suspect_arcs: Arcs | None
+    within: Rows | None
+
+    only: Names | None
+    also: Names | None
+    settings: Mapping[str, object] | None
+    reporting: Reporting | None
 
 
 @dataclass(frozen=True)
@@ -26,13 +76,11 @@ class Audited:
     result: Result
 
 
-def audit(data: Data, **choices: Any) -> Result:
+def audit(data: Data, **choices: Unpack[Choices]) -> Result:
     """Audit a data file, a saved project or a DataFrame.
 
-    The choices are those of the command line: `decision`, `favourable` or `better`, `protected`,
-    `reference`, `justified`, `suspect`, `ignore`, `keep`, `count`, `actual`, `where`, `order`,
-    `only`, `settings` and the rest that docs/command-line.md lists. Raises `InputError` where the
-    data or a choice cannot be used.
+    The choices are those of the command line, which docs/command-line.md explains. Raises
+    `InputError` where the data or a choice cannot be used.
     """
     progress = Progress()
     start, plan = starting_point(data, progress)

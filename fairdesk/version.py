@@ -1,3 +1,3 @@
 """Apart from the package's top, which offers the Python call and so stands above every layer."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -1,5 +1,6 @@
 """Saves a result as a report, in the format that the file's name asks for."""
 
+import os
 import textwrap
 from collections.abc import Callable
 from itertools import chain
@@ -38,8 +39,11 @@ def check_report_path(path: Path) -> None:
     check_writable(path)
 
 
-def export_report(result: Result, path: Path, progress: Progress) -> None:
+def export_report(
+    result: Result, path: str | os.PathLike[str], progress: Progress | None = None
+) -> None:
     """The old file stays whole unless the new one is complete."""
+    path, progress = Path(path), progress or Progress()
     check_report_path(path)
     _, write = FORMATS[path.suffix.lower()]
     # A workbook is for looking things up, so its length costs the reader nothing.
