@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from fairdesk import __version__
+from fairdesk.cli.console import open_streams
 from fairdesk.cli.imports import quick_imports
 from fairdesk.engine.errors import InputError
 
@@ -25,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The process is ours. Threads take quicker turns, and the end need not look for garbage.
         sys.setswitchinterval(SWITCH_INTERVAL)
         atexit.register(gc.freeze)
+        open_streams(prints=len(given) > 1 or any(each.startswith("-") for each in given))
     try:
         return _command(given, own_process=arguments is None)
     except InputError as error:

@@ -1,13 +1,13 @@
 """What a file leaves open, and the choices that settle it."""
 
 import re
-import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.edits import Edit
+from fairdesk.engine.plan.quoting import quoted
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Unanswered(InputError):
 
 def option(name: str, *arguments: str) -> str:
     """An option as it is typed in a shell, repeated for each argument."""
-    return " ".join(f"--{name} {shlex.quote(argument)}" for argument in arguments)
+    return " ".join(f"--{name} {quoted(argument)}" for argument in arguments)
 
 
 def pair(name: str, value: str) -> str:
