@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from PySide6 import QtGui
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from fairdesk import __version__
@@ -21,11 +21,24 @@ from fairdesk.ui.workers import collect_garbage_on_gui_thread
 # A worker gives the GUI thread its turn after this many seconds. Painting needs many turns.
 SWITCH_INTERVAL = 0.0005
 PAGE_INTERVAL_MS = 200
+# The first paint goes before the imports, which would otherwise slow it.
+BEGIN_AFTER_MS = 50
+
+
+class Application(QApplication):
+    # macOS names a double-clicked file in an event, where other systems give an argument.
+    file_wanted = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QtGui.QFileOpenEvent) and event.file():
+            self.file_wanted.emit(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 def start_application() -> QApplication:
     # `setStyle` would make PySide6 build QStyle's many enumerations before the first window.
-    app = QApplication.instance() or QApplication([*sys.argv[:1], "-style", "Fusion"])
+    app = QApplication.instance() or Application([*sys.argv[:1], "-style", "Fusion"])
     assert isinstance(app, QApplication)
     app.setOrganizationName("fairdesk")
     app.setApplicationName("fairdesk")
@@ -68,6 +81,10 @@ def run(file: Path | None) -> int:
         if file:
             window.documents.open(file)
 
-    # After the first paint, which the imports would otherwise slow.
-    QTimer.singleShot(50, begin)
+    def open_once_begun(path: Path) -> None:
+        QTimer.singleShot(BEGIN_AFTER_MS, lambda: window.documents.open(path))
+
+    QTimer.singleShot(BEGIN_AFTER_MS, begin)
+    if isinstance(app, Application):
+        app.file_wanted.connect(open_once_begun)
     return app.exec()

@@ -3,10 +3,17 @@
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from fairdesk.assets import asset
+
 Mode = Literal["system", "light", "dark"]
+
+# The last has the arrows and signs that the first two lack. Other scripts come from the system.
+FONT_FILES = ("NotoSans-Regular.ttf", "NotoSans-Bold.ttf", "NotoSansMath-Regular.ttf")
+FONT_FAMILIES = ["Noto Sans", "Noto Sans Math"]
+SMALLEST_POINTS = 9.0
 
 
 class Colours(NamedTuple):
@@ -73,6 +80,8 @@ class _Theme(QObject):
         colours = DARK if mode == "dark" or (mode == "system" and system_is_dark) else LIGHT
         if colours is self.colours and self.style_sheet:
             return
+        if not self.style_sheet:
+            app.setFont(_shipped_font(app.font().pointSizeF()))
         self.colours = colours
         app.setPalette(_palette(colours))
         self.style_sheet = _style_sheet(colours, app.font().pointSizeF())
@@ -80,6 +89,15 @@ class _Theme(QObject):
 
 
 theme = _Theme()
+
+
+def _shipped_font(system_points: float) -> QFont:
+    """The same letters on every system, and as large as the analyst has set the system's."""
+    for name in FONT_FILES:
+        QFontDatabase.addApplicationFont(str(asset("fonts", name)))
+    font = QFont(FONT_FAMILIES)
+    font.setPointSizeF(max(system_points, SMALLEST_POINTS))
+    return font
 
 
 def _palette(colours: Colours) -> QPalette:
