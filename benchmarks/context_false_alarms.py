@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 import fairdesk
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.expansion import EXPANSION
+from fairdesk.engine.stats.measure import Measure
 
 LOOSE_SEARCH = {"rules.min_covered": 5, "rules.significance": 1}
 

@@ -129,12 +129,13 @@ def _settings(given: Any) -> list[tuple[str, Any]]:
 
 
 _READERS: dict[str, Any] = {
-    **dict.fromkeys(["decision", "count"], _name),
+    **dict.fromkeys(["decision", "count", "weight"], _name),
     **dict.fromkeys(["favourable", "protected", "justified", "suspect", "ignore", "keep"], _names),
     **dict.fromkeys(["only", "also"], _names),
     **dict.fromkeys(["required_arcs", "forbidden_arcs", "justified_arcs", "suspect_arcs"], _arcs),
     **dict.fromkeys(["where", "within"], _conditions),
     **dict.fromkeys(["reading", "reporting"], lambda given: given),
+    "cluster": lambda given: _name(given) if given else "",
     "edits": tuple,
     "better": _better,
     "background": _background,

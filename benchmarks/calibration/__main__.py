@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.calibration.scenarios import SCENARIOS
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods import findings
+from fairdesk.engine.stats.measure import Measure
 
 HEADER = (
     "| Tables | Count | Counted | Share | 95% interval | Target | Verdict | CPU a table |\n"

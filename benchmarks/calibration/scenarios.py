@@ -6,9 +6,9 @@ from functools import partial
 
 from benchmarks.calibration import tables
 from benchmarks.calibration.people import WOMEN, Case
-from fairdesk.engine import draws
 from fairdesk.engine.audit.runner import Auditor
 from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.stats import resampling
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Scenario:
 
     def audit(self, number):
         """The result for this scenario's table of that number, and the truth about it."""
-        case = self.make(draws.generator("calibration", self.key, number))
+        case = self.make(resampling.generator("calibration", self.key, number))
         result = Auditor(case.table).run(replace(case.plan, only=(FINDINGS.name,)))
         for failure in result.failures.values():
             raise failure

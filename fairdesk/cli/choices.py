@@ -6,6 +6,7 @@ from typing import Any
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan.questions import split_list, split_pair
 
+_SINGLE = ("decision", "better", "count", "weight", "cluster")
 _LISTS = {
     "favourable": ("VALUE", "a good outcome, as the file spells it"),
     "protected": ("COL", "a column such as sex, race or age"),
@@ -37,6 +38,12 @@ def add_choice_options(parser: argparse.ArgumentParser) -> None:
     for name, (metavar, text) in _LISTS.items():
         add(f"--{name}", action="append", metavar=metavar, help=text)
     add("--count", metavar="COL", help="how many people each row stands for")
+    add("--weight", metavar="COL", help="a survey weight")
+    add(
+        "--cluster",
+        metavar="COL",
+        help='rows that share it are not independent; "" for none',
+    )
     for name, text in _PAIRS.items():
         add(f"--{name}", action="append", metavar="COL=VALUE", help=text)
     add(
@@ -53,7 +60,7 @@ def add_choice_options(parser: argparse.ArgumentParser) -> None:
 
 
 def choices_in(args: argparse.Namespace) -> dict[str, Any]:
-    choices = {name: getattr(args, name) for name in ("decision", "better", "count", *_LISTS)}
+    choices = {name: getattr(args, name) for name in (*_SINGLE, *_LISTS)}
     for name in ("order", *_ARCS):
         if given := getattr(args, name):
             choices[name] = [split_list(each) for each in given]

@@ -116,12 +116,11 @@ def sums_by(codes: Ints, amounts: Floats | Ints, size: int = 0) -> Floats:
     return np.bincount(codes, amounts, size).astype(np.float64, copy=False)
 
 
-def quantile(values: Floats, weights: Ints, share: float) -> float:
+def quantile(values: Floats, weights: Floats | Ints, share: float) -> float:
     """What np.quantile gives when each value is repeated by its weight."""
     order = np.argsort(values, kind="stable")
     reached = np.cumsum(weights[order])
     position = share * (reached[-1] - 1)
-    below, above = values[order][
-        np.searchsorted(reached, [np.floor(position), np.ceil(position)], side="right")
-    ]
+    places = np.searchsorted(reached, [np.floor(position), np.ceil(position)], side="right")
+    below, above = values[order[np.minimum(places, len(order) - 1)]]
     return float(below + (above - below) * (position - np.floor(position)))

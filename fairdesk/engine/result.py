@@ -12,6 +12,7 @@ from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.stage import Finished, Stage
 from fairdesk.engine.study import Study
+from fairdesk.engine.study.groups import reference_notices
 
 FORMAT = 1
 T = TypeVar("T")
@@ -45,7 +46,8 @@ class Result:
     def notices(self) -> tuple[Notice, ...]:
         # Sorted, so that the order of the file's columns leaves no trace.
         reading = sorted(self.study.table.notices, key=lambda notice: notice.column or "")
-        return (*reading, *self.study.notices, *self.notices_of(*self.stages))
+        references = reference_notices(self.study.groupings, self.plan)
+        return (*reading, *self.study.notices, *references, *self.notices_of(*self.stages))
 
     def to_dict(self) -> dict[str, Any]:
         content: dict[str, Any] = {

@@ -22,9 +22,12 @@ from fairdesk.engine.table import Source, read_source, write_source
 from fairdesk.saving import replacing
 from fairdesk.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 # For each earlier format, the function that turns its project.json into the next format's.
-MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    # Format 2 only adds choices, each with a default.
+    1: lambda manifest: manifest,
+}
 LARGEST_PART = 8 * 2**30
 
 _MANIFEST, _DATA, _RESULT, _STAGES = "project.json", "data.parquet", "result.json", "stages.json"

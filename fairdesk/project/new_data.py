@@ -94,7 +94,8 @@ def carried_over(plan: Plan, matching: Matching, matches: Mapping[str, str | Non
             gone.update(outputs_of(edit))
         else:
             edits.append(edit)
-    for name in (plan.decision, plan.count, *(condition.column for condition in plan.where)):
+    needed = (plan.decision, plan.count, plan.weight, plan.cluster)
+    for name in (*needed, *(condition.column for condition in plan.where)):
         if name in gone:
             raise InputError(
                 f'The audit cannot be repeated without "{name}". Match it to a column.'

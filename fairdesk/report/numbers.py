@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import Literal
 
-from fairdesk.engine.measure import Measure
+from fairdesk.engine.stats.measure import Measure
 
 # percent: 0.314 is "31.4%". points: a gap of 0.17 is "17.0 points". amount: pay and the like.
 Style = Literal["count", "percent", "points", "ratio", "decimal", "amount", "p"]

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from fairdesk.engine import draws
 from fairdesk.engine.arrays import combine, cross_tally, quantile
-from fairdesk.engine.measure import Measure
+from fairdesk.engine.stats import resampling
+from fairdesk.engine.stats.measure import Measure
 
 
 @pytest.mark.parametrize(("columns", "size"), [(3, 4), (3, 30), (30, 5000), (2, 2**54)])
@@ -29,7 +29,7 @@ def test_a_weighted_quantile_is_that_of_the_repeated_values(share):
 
 def test_folds_hold_everyone_once_and_are_of_equal_size():
     weights = np.random.default_rng(2).integers(1, 40, 50)
-    dealt = draws.folds(weights, 3, draws.generator("test"))
+    dealt = resampling.deal(weights, 3, resampling.generator("test"))
     assert dealt.sum(axis=0).tolist() == weights.tolist()
     assert np.ptp(dealt.sum(axis=1)) <= 1
 

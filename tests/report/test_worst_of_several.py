@@ -1,4 +1,4 @@
-from fairdesk.engine.measure import Measure
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.sections.rates.phrases import beyond_chance
 
 

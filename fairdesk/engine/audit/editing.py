@@ -60,6 +60,8 @@ def without_columns(plan: Plan, columns: Collection[str]) -> Plan:
     """Without any choice, other than an edit, that names one of these columns."""
     for column in columns:
         plan = plan.with_role(column, None)
+    if plan.cluster in columns:
+        plan = replace(plan, cluster=None)
     for field in _ARCS:
         arcs = tuple(arc for arc in getattr(plan, field) if set(arc).isdisjoint(columns))
         plan = replace(plan, **{field: arcs})  # type: ignore[arg-type]

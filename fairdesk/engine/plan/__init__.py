@@ -14,7 +14,15 @@ from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.plan.reporting import Reporting
 
 Role = Literal[
-    "decision", "protected", "justified", "suspect", "unreviewed", "actual", "count", "ignored"
+    "decision",
+    "protected",
+    "justified",
+    "suspect",
+    "unreviewed",
+    "actual",
+    "count",
+    "weight",
+    "ignored",
 ]
 SettingValue = bool | int | float | str | tuple[str, ...] | None
 Arc = tuple[str, str]
@@ -57,6 +65,11 @@ class Plan:
     also: tuple[str, ...] = ()
     settings: tuple[tuple[str, SettingValue], ...] = ()
     reporting: Reporting = field(default_factory=Reporting)
+    # Rows that share this column's value are not independent. None takes a person's identifier
+    # that repeats, and "" takes nothing. The column is no explanation unless it has a role too.
+    cluster: str | None = None
+    # A survey weight, which scales estimates and not the amount of evidence.
+    weight: str | None = None
 
     @property
     def is_complete(self) -> bool:
@@ -74,6 +87,7 @@ class Plan:
             "decision": [self.decision],
             "protected": self.protected,
             "count": [self.count],
+            "weight": [self.weight],
             "actual": (self.actual or ())[:1],
             "ignored": self.ignore,
             "justified": self.justified,
@@ -106,6 +120,8 @@ class Plan:
             plan = replace(plan, decision=decision, favourable=(), better=None)
         if role == "count" or self.count == column:
             plan = replace(plan, count=column if role == "count" else None)
+        if role == "weight" or self.weight == column:
+            plan = replace(plan, weight=column if role == "weight" else None)
         if role == "actual" or (self.actual and self.actual[0] == column):
             plan = replace(plan, actual=(column, actual_value) if role == "actual" else None)
         return plan

@@ -12,7 +12,11 @@ def check_choices(table: Table, plan: Plan) -> str:
     arcs = (*plan.required_arcs, *plan.forbidden_arcs, *plan.justified_arcs, *plan.suspect_arcs)
     for name in (
         *(plan.decision, *plan.protected, *plan.justified, *plan.suspect, *plan.ignore),
-        *(*plan.keep, *filter(None, [plan.count]), *(plan.actual or ())[:1]),
+        *(
+            *plan.keep,
+            *filter(None, [plan.count, plan.weight, plan.cluster]),
+            *(plan.actual or ())[:1],
+        ),
         *(name for names in (*plan.order, *arcs) for name in names),
         *(name for name, _ in (*plan.reference, *plan.bands)),
         *(condition.column for condition in plan.within),
@@ -24,6 +28,11 @@ def check_choices(table: Table, plan: Plan) -> str:
             roles.append("kept")
         if len(roles) > 1:
             raise InputError(f'"{name}" cannot be both {roles[0]} and {roles[1]}. Choose one role.')
+    if plan.cluster and plan.role(plan.cluster) in ("decision", "protected", "actual", "count"):
+        raise InputError(
+            f'"{plan.cluster}" cannot be both {plan.role(plan.cluster)} and the cluster. The '
+            "cluster is the column that says which rows are the same person or unit."
+        )
     if bool(plan.favourable) == bool(plan.better):
         raise InputError(
             f'Say what a good outcome is: either the favourable values of "{plan.decision}" or, '

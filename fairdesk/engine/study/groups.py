@@ -1,13 +1,17 @@
 """A protected column's groups, and the one that the others are compared with."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, quantile, tally
+from fairdesk.engine.arrays import Floats, Ints, Mask, quantile, tally
+from fairdesk.engine.conditions import Group
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.table.model import Column, banded
 
 UNKNOWN = "Unknown"
@@ -47,21 +51,51 @@ class Grouping:
     def reference(self, plan: Plan) -> int:
         """The reference group's code. A stage that calls this reads "reference"."""
         chosen = dict(plan.reference).get(self.name)
-        return self.default_reference if chosen is None else self.column.code_of_typed(chosen)
+        if chosen is None:
+            return self.default_reference
+        code = self.column.code_of_typed(chosen)
+        # Nobody is compared with people of unknown group, and `reference_notices` says so.
+        return self.default_reference if code in self.unknown else code
+
+    def compared(self, plan: Plan) -> list[int]:
+        """The codes of the groups that are set against the reference: never Unknown."""
+        skipped = (self.reference(plan), *self.unknown)
+        return [code for code in range(len(self.labels)) if code not in skipped]
+
+    def group(self, code: int) -> Group:
+        return ((self.name, self.labels[code]),)
+
+    @property
+    def known(self) -> Mask:
+        """The rows that belong to a known group."""
+        return ~np.isin(self.column.codes, self.unknown)
 
 
-def grouping_of(column: Column, weights: Ints, merit: Floats, plan: Plan) -> Grouping:
+def reference_notices(groupings: Iterable[Grouping], plan: Plan) -> Iterator[Notice]:
+    for each in groupings:
+        chosen = dict(plan.reference).get(each.name)
+        if chosen is not None and each.column.code_of_typed(chosen) in each.unknown:
+            fact = (
+                f'"{chosen}" means that "{each.name}" is not known, so it cannot be the reference. '
+                f'The groups are compared with "{each.labels[each.default_reference]}".'
+            )
+            yield Notice(each.name, fact, warning=True)
+
+
+def grouping_of(column: Column, sample: Sample, merit: Floats, plan: Plan) -> Grouping:
     """`merit` is higher where the outcome is better."""
+    weights = sample.weights
     cuts = _cuts(column, weights, plan)
     groups = _with_unknown(banded(column, cuts) if cuts else column.as_categories())
     unknown = tuple(c for c, label in enumerate(groups.labels) if _NO_ANSWER.fullmatch(label))
     _check(groups, unknown)
-    people = tally(groups.codes, weights, groups.missing_code)
-    means = np.bincount(groups.codes, weights * merit) / people
+    people = tally(groups.codes, sample.counts, groups.missing_code)
+    weighed = np.bincount(groups.codes, weights)
+    means = np.bincount(groups.codes, weights * merit) / weighed
     known = [code for code in range(len(people)) if code not in unknown]
     average = min(float(np.average(merit, weights=weights)), means[known].max())
     treated_well = [code for code in known if means[code] >= average - 1e-12 * abs(average)]
-    reference = max(treated_well, key=lambda code: (people[code], means[code]))
+    reference = max(treated_well, key=lambda code: (weighed[code], means[code]))
     return Grouping(groups, people, unknown, reference, cuts)
 
 
@@ -79,7 +113,7 @@ def _check(groups: Column, unknown: tuple[int, ...]) -> None:
         )
 
 
-def _cuts(column: Column, weights: Ints, plan: Plan) -> tuple[float, ...]:
+def _cuts(column: Column, weights: Floats, plan: Plan) -> tuple[float, ...]:
     chosen = dict(plan.bands).get(column.name)
     if chosen and not column.ordered:
         raise InputError(f'"{column.name}" holds categories, so it cannot be split into bands.')

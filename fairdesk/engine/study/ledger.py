@@ -27,7 +27,10 @@ class Ledger:
     # More than `used` where a row stands for several people.
     people: int
     left_out: tuple[LeftOut, ...]
+    # How many independent clusters the rows used fall into, where some go together.
+    clusters: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         left_out = [entry.to_json() for entry in self.left_out]
-        return {"read": self.read, "used": self.used, "left_out": left_out, "people": self.people}
+        rows = {"read": self.read, "used": self.used, "left_out": left_out, "people": self.people}
+        return rows if self.clusters is None else {**rows, "clusters": self.clusters}

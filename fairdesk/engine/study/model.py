@@ -10,6 +10,7 @@ from fairdesk.engine.cache import Cache
 from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study.groups import Grouping
 from fairdesk.engine.study.ledger import Ledger
 from fairdesk.engine.study.outcome import Outcome
@@ -18,7 +19,7 @@ from fairdesk.engine.table.model import Column, Table, column_named, rows_meetin
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Equal rows are merged into one with a weight, and rows and columns are sorted.
+    """Equal rows are merged into one with a count, and rows and columns are sorted.
 
     So whatever is computed from a study is the same for any order of the file's rows or columns,
     and for counts as for a row a person. Arrays have one entry for each merged row.
@@ -27,7 +28,9 @@ class Study:
     table: Table
     # The choices that shaped this study, and no others.
     basis: Plan
-    weights: Ints
+    sample: Sample
+    # The column behind the sample's clusters, whether chosen or recognised.
+    cluster: str | None
     outcome: Outcome
     # The protected and ordinary columns at full resolution, by name.
     columns: tuple[Column, ...]
@@ -44,8 +47,12 @@ class Study:
     cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @property
+    def counts(self) -> Ints:
+        return self.sample.counts
+
+    @property
     def people(self) -> int:
-        return int(self.weights.sum())
+        return self.sample.size
 
     @property
     def protected(self) -> tuple[str, ...]:
@@ -75,7 +82,7 @@ class Study:
         """The table's rows, counted from 0, that lie behind these merged rows."""
         return np.flatnonzero(np.append(mask, False)[self.row_of])
 
-    def table_weights(self) -> Ints:
+    def table_counts(self) -> Ints:
         """How many people each of the table's rows stands for; 0 where it is left out."""
         used = self.row_of >= 0
         if self.basis.count is None:

@@ -44,7 +44,7 @@ class Outcome:
         return tuple(self.classes.labels[code] for code in np.flatnonzero(self.good_classes))
 
 
-def outcome_of(column: Column, weights: Ints, plan: Plan) -> Outcome:
+def outcome_of(column: Column, weights: Floats | Ints, plan: Plan) -> Outcome:
     """`column` has no missing cell."""
     if column.missing_code < 2:
         raise InputError(
@@ -85,7 +85,7 @@ def _as_numbers(column: Column) -> Column:
     return Column.of_numbers(column.name, levels[column.codes])
 
 
-def _numeric(column: Column, weights: Ints, sign: int) -> Outcome:
+def _numeric(column: Column, weights: Floats | Ints, sign: int) -> Outcome:
     amounts = column.floats()
     # Where most people share the top value, the split moves below it, or no class would be above.
     median = min(quantile(amounts, weights, 0.5), float(column.numbers[-2:].mean()))

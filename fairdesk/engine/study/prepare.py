@@ -10,8 +10,10 @@ from fairdesk.engine.conditions import spell_number
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study.cautions import check_answered, reading_notices, reason_to_ignore
 from fairdesk.engine.study.choices import check_choices
+from fairdesk.engine.study.design import cluster_codes, cluster_column, design_notices, weights_in
 from fairdesk.engine.study.giveaways import recodes, settles
 from fairdesk.engine.study.groups import UNKNOWN, Grouping, grouping_of
 from fairdesk.engine.study.model import Study
@@ -21,7 +23,7 @@ from fairdesk.engine.table.model import Column, Table
 
 _SHAPING_FIELDS = (
     *("reading", "edits", "where", "decision", "favourable", "better", "protected", "bands"),
-    *("ignore", "count", "actual"),
+    *("ignore", "count", "actual", "cluster", "weight"),
 )
 DATE_ADVICE = "To use it, make a year, a month or an age from it on the Data page."
 
@@ -38,11 +40,14 @@ def _basis(plan: Plan, set_aside: frozenset[str]) -> Plan:
 
 def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     decision = check_choices(table, plan)
-    chosen = [decision, plan.count, *(plan.actual or ())[:1], *(c.column for c in plan.where)]
+    chosen = [decision, plan.count, plan.weight, *(plan.actual or ())[:1]]
+    chosen += [condition.column for condition in plan.where]
     check_answered(table, [*chosen, *plan.protected])
-    used, row_weights, ledger = select(table, plan)
-    row_weights = row_weights[used]
-    row_outcome = outcome_of(table.column(decision).take(used), row_weights, plan)
+    used, row_counts, ledger = select(table, plan)
+    row_counts = row_counts[used]
+    cluster = cluster_column(table, plan, used)
+    survey = table.column(plan.weight).take(used) if plan.weight else None
+    row_outcome = outcome_of(table.column(decision).take(used), row_counts, plan)
     columns, set_aside, notices = _review_columns(
         table, plan, used, row_outcome, ledger.people, progress.part(0, 0.4)
     )
@@ -54,36 +59,43 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     keys = [(column.codes, column.size) for column in (*columns, row_outcome.column)]
     if merited is not None:
         keys.append((merited + 1, 3))
+    keys += [(column.codes, column.size) for column in (survey, cluster) if column]
     merged, count = combine(keys, ledger.used, progress.check)
     # Or every column would be held twice while it is replaced below.
     del keys
     progress.step(0.8)
     example = examples(merged, count)
-    weights = tally(merged, row_weights, count)
+    sample = Sample.of(
+        tally(merged, row_counts, count),
+        weights_in(survey.at(example)) if survey else None,
+        cluster_codes(cluster.at(example)) if cluster else None,
+    )
+    notices += design_notices(plan, sample, cluster)
     for place, column in enumerate(columns):
         progress.check()
         columns[place] = column.take(example)
     progress.check()
-    outcome = outcome_of(row_outcome.column.take(example), weights, plan)
+    outcome = outcome_of(row_outcome.column.take(example), sample.weights, plan)
     by_name = {column.name: column for column in columns}
     merit = outcome.sign * outcome.y
     progress.check()
-    groupings = tuple(grouping_of(by_name[name], weights, merit, plan) for name in plan.protected)
+    groupings = tuple(grouping_of(by_name[name], sample, merit, plan) for name in plan.protected)
     for grouping in groupings:
-        notices += _group_notices(grouping, by_name[grouping.name], weights)
+        notices += _group_notices(grouping, by_name[grouping.name], sample.counts)
     progress.check()
     row_of = np.full(table.rows, -1, dtype=np.int32)
     row_of[used] = merged
     return Study(
         table=table,
         basis=_basis(plan, set_aside),
-        weights=weights,
+        sample=sample,
+        cluster=cluster.name if cluster else None,
         outcome=outcome,
         columns=tuple(columns),
         groupings=groupings,
         merited=None if merited is None else merited[example],
         row_of=row_of,
-        ledger=ledger,
+        ledger=replace(ledger, clusters=sample.units) if cluster else ledger,
         set_aside=set_aside,
         notices=tuple(notices),
     )
@@ -98,10 +110,12 @@ def _review_columns(
     for place, name in enumerate(sorted(table.names)):
         progress.step(place / len(table.names))
         role = plan.role(name)
-        if role in ("decision", "count", "actual", "ignored"):
+        if role in ("decision", "count", "weight", "actual", "ignored"):
             continue
         column = table.column(name)
         reason = "" if role == "protected" else reason_to_ignore(column, table, plan, counted)
+        if name == plan.cluster:
+            reason = "it says which rows go together"
         if role is not None or not reason:
             column = column.take(used)
         if role != "protected" and not reason and recodes(column, outcome, people):
@@ -133,11 +147,11 @@ def _merited(table: Table, plan: Plan, used: Mask) -> Ints | None:
     return merited[used]
 
 
-def _group_notices(grouping: Grouping, column: Column, weights: Ints) -> Iterator[Notice]:
+def _group_notices(grouping: Grouping, column: Column, counts: Ints) -> Iterator[Notice]:
     if grouping.cuts:
         cuts = ", ".join(map(spell_number, grouping.cuts))
         yield Notice(column.name, f'"{column.name}" is compared in bands, split at {cuts}.')
-    if blank := int(weights[column.missing].sum()):
+    if blank := int(counts[column.missing].sum()):
         who = "1 person has" if blank == 1 else f"{blank:,} people have"
         message = f'{who} no value for "{column.name}". They are counted as the group {UNKNOWN}.'
         yield Notice(column.name, message)

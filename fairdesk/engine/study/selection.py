@@ -8,6 +8,8 @@ from fairdesk.engine.arrays import Ints, Mask
 from fairdesk.engine.conditions import Condition, Group, Value
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.stats.sample import Sample
+from fairdesk.engine.study.design import weights_in
 from fairdesk.engine.study.groups import grouping_of
 from fairdesk.engine.study.ledger import Ledger, LeftOut
 from fairdesk.engine.study.model import counts_in
@@ -18,7 +20,7 @@ MOST_PEOPLE = 10**12
 
 
 def select(table: Table, plan: Plan) -> tuple[Mask, Ints, Ledger]:
-    """The rows used, every row's weight, and the account of the others."""
+    """The rows used, every row's count, and the account of the others."""
     used = np.ones(table.rows, dtype=bool)
     weights: Ints = np.ones(table.rows, dtype=np.int64)
     left_out: list[LeftOut] = []
@@ -41,6 +43,11 @@ def select(table: Table, plan: Plan) -> tuple[Mask, Ints, Ledger]:
         leave_out(counts.missing, f'the count "{counts.name}" is blank')
         weights = _checked_counts(counts)
         leave_out(weights == 0, f'the count "{counts.name}" is zero')
+    if plan.weight is not None:
+        survey = table.column(plan.weight)
+        unweighted = weights_in(survey) == 0
+        leave_out(survey.missing, f'the weight "{survey.name}" is blank')
+        leave_out(unweighted, f'the weight "{survey.name}" is zero')
     if plan.decision is not None:
         blank = table.column(plan.decision).missing
         leave_out(blank, f'the decision "{plan.decision}" is blank', by_group=True)
@@ -90,7 +97,9 @@ def _by_group(
     counts: list[tuple[Group, int]] = []
     for name in plan.protected:
         column = table.column(name).take(used)
-        groups = grouping_of(column, weights[used], np.zeros(len(column.codes)), plan).column
+        groups = grouping_of(
+            column, Sample(weights[used]), np.zeros(len(column.codes)), plan
+        ).column
         tallies = np.bincount(groups.codes[rows[used]], minlength=groups.missing_code)
         pairs = zip(groups.labels, tallies, strict=True)
         counts += [(((name, label),), int(count)) for label, count in pairs if count]

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Literal
 
 from fairdesk.engine.conditions import Condition, Group, spell_number
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.plan.reporting import Words
 from fairdesk.engine.result import Result
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.inference.identifiers import IDENTIFIER
 from fairdesk.engine.table.model import ALL_DIFFERENT, Column
@@ -148,7 +148,7 @@ class Vocabulary:
     def _places(self) -> int | None:
         """Whole units for a salary, cents for an hourly wage, three digits for a share."""
         study = self.study
-        usual = float(study.weights @ abs(study.outcome.y)) / study.people
+        usual = float(study.counts @ abs(study.outcome.y)) / study.people
         if not study.outcome.numeric or not usual:
             return None
         return 0 if usual >= 500 else max(2, 2 - math.floor(math.log10(usual)))

@@ -30,7 +30,7 @@ def withhold(
             named |= piece.groups(namer)
             quoted |= piece.quoted(namer)
     hidden = hidden_groups(study, named, quoted, smallest, progress) if smallest > 1 else []
-    scale = float(study.weights @ abs(study.outcome.y)) / study.people
+    scale = float(study.counts @ abs(study.outcome.y)) / study.people
     censor = Censor(hidden, reporting, progress, scale if study.outcome.numeric else 0)
     public = [(block for passage in part for block in censor.passage(passage)) for part in read]
     covers = [each.group for each in hidden if each.covers_in_full(smallest)]

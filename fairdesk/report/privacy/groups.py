@@ -39,7 +39,7 @@ def hidden_groups(
     groups = {*named, *(((g.name, label),) for g in study.groupings for label in g.labels)}
     leaf, within = _leaves(study, {pair for group in groups for pair in group}, progress)
     leaves = int(leaf.max()) + 1
-    people = tally(leaf, study.weights, leaves)
+    people = tally(leaf, study.counts, leaves)
     masks = {group: np.logical_and.reduce([within[pair] for pair in group]) for group in groups}
     sizes = {group: int(people[mask].sum()) for group, mask in masks.items()}
     order = sorted(
@@ -74,7 +74,7 @@ def _leaves(
                 places[column.find(label)] = place
             yield places[column.codes], len(own) + 1
 
-    leaf, leaves = combine(keys(), len(study.weights))
+    leaf, leaves = combine(keys(), len(study.counts))
     example = np.empty(leaves, dtype=np.int64)
     example[leaf] = np.arange(len(leaf))
     return leaf, {

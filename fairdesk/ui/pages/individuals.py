@@ -145,9 +145,7 @@ class IndividualsPage(ResultPage):
 
     def _test_everyone(self) -> None:
         if result := self._current():
-            plan = result.plan.with_setting(
-                MOST.name, max(len(result.study.weights), int(MOST.low))
-            )
+            plan = result.plan.with_setting(MOST.name, max(len(result.study.counts), int(MOST.low)))
             self.session.change(plan, "test every individual", run=True)
 
     def _say(self, text: str) -> None:

@@ -19,7 +19,7 @@ def test_every_row_is_used_or_left_out_for_a_reason():
     used = kept[(kept.hired != "") & ~kept.n.isin(["0", ""])]
     ledger = study.ledger
     assert (ledger.read, ledger.used) == (200, len(used))
-    assert ledger.people == study.people == used.n.astype(int).sum() == study.table_weights().sum()
+    assert ledger.people == study.people == used.n.astype(int).sum() == study.table_counts().sum()
     assert sum(entry.count for entry in ledger.left_out) == 200 - len(used)
     blank = kept[kept.hired == ""]
     by_group = dict(ledger.left_out[-1].by_group)
@@ -32,7 +32,7 @@ def test_a_mask_leads_back_to_the_rows_of_the_file():
     mask = study.mask([Condition("grade", ">", 4.0)], group=(("sex", "female"),))
     expected = np.flatnonzero((frame.grade.astype(int) > 4) & (frame.sex == "female"))
     assert study.table_rows(mask).tolist() == expected.tolist()
-    assert study.weights[mask].sum() == len(expected)
+    assert study.counts[mask].sum() == len(expected)
 
 
 def test_the_reference_is_the_largest_group_treated_at_least_as_well_as_average():
@@ -54,7 +54,7 @@ def test_age_splits_at_forty_unless_the_analyst_sets_bands():
     frame = applicants(300).assign(age=np.random.default_rng(0).integers(18, 66, 300))
     study = study_of(frame, protected=["age"])
     assert study.groupings[0].labels == ("under 40", "40 and over")
-    assert study.weights[study.mask(group=(("age", "under 40"),))].sum() == (frame.age < 40).sum()
+    assert study.counts[study.mask(group=(("age", "under 40"),))].sum() == (frame.age < 40).sum()
     banded = study_of(frame, protected=["age"], bands={"age": [50, 30]}).groupings[0]
     assert banded.labels == ("under 30", "30 to under 50", "50 and over")
 
@@ -80,7 +80,7 @@ def test_a_favourable_value_matches_however_the_number_is_spelled():
     frame = applicants(100)
     frame["hired"] = frame.hired.map({"yes": "0.0", "no": "1.0"})
     study = study_of(frame, favourable=[0])
-    assert study.weights @ study.outcome.y == (frame.hired == "0.0").sum()
+    assert study.counts @ study.outcome.y == (frame.hired == "0.0").sum()
 
 
 @pytest.mark.parametrize(

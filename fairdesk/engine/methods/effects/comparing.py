@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from fairdesk.engine.cache import Cache, CacheSlot
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.effects.direct import WeightedGap, weighted_gap
 from fairdesk.engine.methods.effects.indirect import PathEffect, path_specific_effect
 from fairdesk.engine.methods.effects.matching import Pair
@@ -26,6 +25,7 @@ from fairdesk.engine.methods.effects.subpopulations import Partition, partition
 from fairdesk.engine.methods.graph import Graph
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Study
 
 # The plan's fields that `effects_in` uses.

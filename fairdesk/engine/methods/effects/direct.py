@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairdesk.engine.arrays import Floats
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.effects.matching import (
     Covariate,
     Pair,
@@ -26,6 +25,7 @@ from fairdesk.engine.methods.effects.overlap import (
     within_rates,
 )
 from fairdesk.engine.methods.effects.trend import Trend
+from fairdesk.engine.stats.measure import Measure
 
 
 @dataclass(frozen=True)

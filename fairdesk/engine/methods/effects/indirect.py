@@ -11,7 +11,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Mask, sums_by
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.effects.matching import (
     Covariate,
     Pair,
@@ -31,6 +30,7 @@ from fairdesk.engine.methods.effects.overlap import (
     with_interval,
 )
 from fairdesk.engine.methods.effects.trend import Trend
+from fairdesk.engine.stats.measure import Measure
 
 # Past this share, one column may be naming the group, and a model could only guess.
 SUSPICIOUSLY_MODELLED = 0.1

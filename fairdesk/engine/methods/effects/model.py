@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from fairdesk.engine.conditions import Condition, Group, conditions_json
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.effects.direct import WeightedGap
 from fairdesk.engine.methods.effects.redlining import Columns, Redlining, Witness
 from fairdesk.engine.methods.effects.subpopulations import Partition
 from fairdesk.engine.methods.graph import Path, Verdict
+from fairdesk.engine.stats.measure import Measure
 
 SUBPOPULATIONS_IN_JSON = 50
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.effects.matching import (
     FEWEST_PEOPLE,
     Covariate,
@@ -13,6 +12,7 @@ from fairdesk.engine.methods.effects.matching import (
     Strata,
     subpopulations_of,
 )
+from fairdesk.engine.stats.measure import Measure
 
 # Below this share of both sides, the comparable people are exceptions that speak for nobody else.
 LEAST_OVERLAP = 0.05

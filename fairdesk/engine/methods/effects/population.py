@@ -23,8 +23,8 @@ class Population:
 
     @staticmethod
     def of(study: Study) -> "Population":
-        rows = np.arange(len(study.weights), dtype=np.int32)
-        return Population(study, rows, study.weights, study.outcome.sign * study.outcome.y)
+        rows = np.arange(len(study.counts), dtype=np.int32)
+        return Population(study, rows, study.counts, study.outcome.sign * study.outcome.y)
 
     def among(self, kept: Mask) -> "Population":
         return replace(self, rows=self.rows[kept], weights=self.weights[kept], y=self.y[kept])

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import special
 
 from fairdesk.engine.arrays import Floats, examples
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.effects.matching import Covariate, Pair, subpopulations_of
 from fairdesk.engine.methods.graph.bins import BLANK
+from fairdesk.engine.stats.measure import Measure
 
 MOST_LISTED = 300
 # A gap of exactly tau must not pass or fail by a rounding error.

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import linalg, sparse
 
 from fairdesk.engine.arrays import Floats, Ints, sums_by
-from fairdesk.engine.draws import generator
 from fairdesk.engine.methods.effects.matching import Pair, level_positions
+from fairdesk.engine.stats.descriptive import ranks_by_size
+from fairdesk.engine.stats.resampling import generator
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import ranks_by_size
 
 MOST_KNOTS = 16
 PEOPLE_PER_KNOT = 40

@@ -12,7 +12,7 @@ from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.expansion.versions import ExpandedRule, discrimination_score
 from fairdesk.engine.methods.proxies import Obscurer
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.proportions import pooled_z
+from fairdesk.engine.stats.contingency import pooled_z
 from fairdesk.engine.study import Study
 from fairdesk.engine.thread_limits import scipy_stats
 
@@ -90,17 +90,17 @@ def gather_contexts(
     classes = study.outcome.classes
     partitions = [study.grouping(name).column.codes for name in obscurer.names]
     partitions += [obscurer.groups] if len(partitions) > 1 else []
-    partition_sizes = [np.bincount(codes, study.weights) for codes in partitions]
+    partition_sizes = [np.bincount(codes, study.counts) for codes in partitions]
     contexts: list[Context] = []
     for (outcome, conditions), places in sources.items():
         progress.step(len(contexts) / len(sources))
         masks = [study.mask([condition]) for condition in conditions]
         inside = np.logical_and.reduce(masks)
-        hits = np.where(classes.codes == outcome, study.weights, 0)
-        counts = _counts(inside, ~inside, study.weights, hits)
+        hits = np.where(classes.codes == outcome, study.counts, 0)
+        counts = _counts(inside, ~inside, study.counts, hits)
         rows = np.flatnonzero(inside)
         spread = [
-            np.bincount(codes[rows], study.weights[rows], len(sizes))
+            np.bincount(codes[rows], study.counts[rows], len(sizes))
             for codes, sizes in zip(partitions, partition_sizes, strict=True)
         ]
         progress.check()
@@ -108,7 +108,7 @@ def gather_contexts(
         idle = [
             condition
             for place, condition in enumerate(conditions)
-            if len(conditions) > 1 and not _matters(masks, place, study.weights, hits)
+            if len(conditions) > 1 and not _matters(masks, place, study.counts, hits)
         ]
         contexts.append(
             Context(
@@ -164,7 +164,7 @@ def _by_group(study: Study, rows: Ints, hits: Ints) -> tuple[GroupCount, ...]:
     groups: list[GroupCount] = []
     for grouping in study.groupings:
         codes, people = grouping.column.codes[rows], grouping.people
-        counts = [tally(codes, each[rows], len(people)).tolist() for each in (study.weights, hits)]
+        counts = [tally(codes, each[rows], len(people)).tolist() for each in (study.counts, hits)]
         groups += (
             GroupCount(grouping.name, *each)
             for each in zip(grouping.labels, *counts, people.tolist(), strict=True)

@@ -62,7 +62,7 @@ def _run(inputs: Inputs) -> Relearning:
     study, plan = inputs.study, inputs.plan
     obscurer = Obscurer(study, obscured_names(study, plan))
     notify_of_sampling(inputs)
-    drawn, fewest = searched(study.weights, search_of(plan))
+    drawn, fewest = searched(study.counts, search_of(plan))
     search = replace(search_of(plan), min_covered=fewest)
     subgroups, lists = {}, {}
     for earlier, level in pairwise(LEVELS):

@@ -77,8 +77,8 @@ class Expander:
         self._epsilon = epsilon
         self._progress = progress
         self._classes = study.outcome.classes
-        self._totals = tally(self._classes.codes, study.weights, self._classes.missing_code)
-        self._weights = study.weights.astype(float)
+        self._totals = tally(self._classes.codes, study.counts, self._classes.missing_code)
+        self._weights = study.counts.astype(float)
         remembered = max(_REMEMBERED_BYTES // (4 * len(self._weights)), 3)
         self._outlook = lru_cache(remembered)(partial(_outlook, obscurer))
 

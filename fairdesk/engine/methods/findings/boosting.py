@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import logit
 
-from fairdesk.engine import draws
 from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.methods.findings.cohort import FOLDS, Cohort
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats import resampling
 from fairdesk.engine.thread_limits import scikit_learn
 
 FEWEST_PEOPLE = 60
@@ -68,5 +68,5 @@ def _predict(inputs: Floats, cohort: Cohort, own: Mask, progress: Progress) -> F
 def _people(cohort: Cohort, rows: Mask, most: int) -> Ints:
     """A row number for each person drawn, because the trees' leaf sizes ignore weights."""
     weights = (cohort.weights * rows).astype(np.int64)
-    drawn = draws.sample(weights, most, draws.generator("findings", "boosting"))
+    drawn = resampling.draw(weights, most, resampling.generator("findings", "boosting"))
     return np.repeat(np.arange(len(drawn)), drawn)

@@ -12,10 +12,10 @@ import numpy as np
 
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.methods.findings.comparison import Estimate
+from fairdesk.engine.methods.findings.families import negligible
 from fairdesk.engine.methods.findings.features import Features
-from fairdesk.engine.methods.findings.regression import LeastSquares, gram
-from fairdesk.engine.methods.findings.tails import negligible
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.regression import LeastSquares, gram
 
 # A wide column's share of a group is a feature for this many of the groups.
 MOST_SHARES = 20

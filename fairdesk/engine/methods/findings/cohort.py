@@ -6,13 +6,13 @@ from itertools import combinations
 import numpy as np
 from scipy.special import ndtri
 
-from fairdesk.engine import draws
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, tally
 from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats import resampling
+from fairdesk.engine.stats.descriptive import mid_ranks
 from fairdesk.engine.study import Grouping, Study
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import mid_ranks
 
 FOLDS = 3
 FEWEST_IN_GROUP = 5
@@ -92,15 +92,15 @@ def _deal(inputs: Inputs, groups: int) -> tuple[Ints, Ints, Ints]:
     """Each cohort row's place in the study, its fold and its weight."""
     study = inputs.study
     most = int(round(np.clip(WORK / max(groups * len(study.columns), 1), *MOST_ROWS), -3))
-    weights = study.weights
+    weights = study.counts
     if np.minimum(weights, FOLDS).sum() > most:
-        weights = draws.sample(weights, most, draws.generator("findings", "sample"))
+        weights = resampling.draw(weights, most, resampling.generator("findings", "sample"))
         inputs.notify(
             f"Findings were searched for, and their gaps measured, on a random {most:,} of the "
             f"{study.people:,} people. Their counts and rates use everyone."
         )
     held = np.flatnonzero(weights)
-    dealt = draws.folds(weights[held], FOLDS, draws.generator("findings", "folds"))
+    dealt = resampling.deal(weights[held], FOLDS, resampling.generator("findings", "folds"))
     folds, places = np.nonzero(dealt)
     return held[places], folds, dealt[folds, places]
 
@@ -145,10 +145,10 @@ def _groups(inputs: Inputs) -> list[Group]:
 
 
 def _cells(study: Study, groupings: tuple[Grouping, ...]) -> list[tuple[int, Group]]:
-    rows = len(study.weights)
+    rows = len(study.counts)
     cells, count = combine(((g.column.codes, g.column.size) for g in groupings), rows)
     found = []
-    for row, people in zip(examples(cells, count), tally(cells, study.weights, count), strict=True):
+    for row, people in zip(examples(cells, count), tally(cells, study.counts, count), strict=True):
         codes = [(each, int(each.column.codes[row])) for each in groupings]
         named = all(code not in each.unknown for each, code in codes)
         if len(codes) == 1 or (named and people >= FEWEST_IN_INTERSECTION):

@@ -14,12 +14,12 @@ from scipy.special import expit, logit
 
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.conditions import Condition, Group
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.findings.cohort import FEWEST_IN_GROUP, columns_of
 from fairdesk.engine.methods.findings.features import Features
-from fairdesk.engine.methods.findings.regression import LeastSquares, balanced, gram, logistic
-from fairdesk.engine.methods.findings.tails import saddlepoint
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.regression import LeastSquares, balanced, gram, logistic
+from fairdesk.engine.stats.saddlepoint import saddlepoint
 
 Context = tuple[Condition, ...]
 Candidate = tuple[Group, Context]

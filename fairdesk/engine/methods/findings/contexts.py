@@ -1,6 +1,5 @@
 """The conditions that contexts are made of, and sums over every context at once."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,6 +10,7 @@ from fairdesk.engine.methods.findings.cohort import Cohort
 from fairdesk.engine.methods.findings.comparison import Context
 from fairdesk.engine.methods.findings.mask_sums import MaskSums
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats.binning import thresholds
 from fairdesk.engine.table.model import Column
 
 FEWEST_IN_CONTEXT = 20
@@ -93,29 +93,3 @@ class Contexts:
         for code in sorted(sorted(codes, key=lambda code: -people[code])[:MOST_VALUES]):
             condition = Condition(column.name, "==", column.value(int(code)))
             yield condition, people[code] >= PAIRED_SHARE * total
-
-
-def thresholds(column: Column, weights: Floats, shares: tuple[float, ...]) -> list[float]:
-    """Round numbers that cut the column near these shares of its people."""
-    people = np.bincount(column.codes, weights, column.size)[:-1]
-    if len(people) < 2:
-        return []
-    reached = np.cumsum(people) / people.sum()
-    cuts = set()
-    for share in shares:
-        place = int(np.abs(reached[:-1] - share).argmin())
-        cuts.add(_rounded(column, reached, place))
-    return sorted(cuts)
-
-
-def _rounded(column: Column, reached: Floats, place: int) -> float:
-    """The shortest number that moves the cut by under 1% of the people."""
-    exact = float(column.numbers[place])
-    if column.kind == "date" or exact == 0 or (exact.is_integer() and abs(exact) < 100):
-        return exact
-    for digits in range(1, 8):
-        short = round(exact, digits - 1 - math.floor(math.log10(abs(exact))))
-        below = int(np.searchsorted(column.numbers, short, side="right")) - 1
-        if 0 <= below < len(reached) - 1 and abs(reached[below] - reached[place]) < 0.01:
-            return short
-    return exact

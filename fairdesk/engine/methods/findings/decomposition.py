@@ -9,8 +9,8 @@ from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.findings.channels import Channels, Contrast, linear_blocks
 from fairdesk.engine.methods.findings.cohort import columns_of
 from fairdesk.engine.methods.findings.comparison import Comparer, Estimate
-from fairdesk.engine.methods.findings.regression import LeastSquares
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats.regression import LeastSquares
 
 # With less than this share of the comparisons left after adjusting, a gap cannot be measured.
 LEAST_OVERLAP = 0.03

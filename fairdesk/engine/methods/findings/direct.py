@@ -11,16 +11,11 @@ from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.methods.findings.cohort import columns_of
 from fairdesk.engine.methods.findings.comparison import Candidate, Comparer, Context, Folded, z_of
-from fairdesk.engine.methods.findings.contexts import Contexts, thresholds
-from fairdesk.engine.methods.findings.tails import (
-    ALPHA,
-    MATTERS,
-    critical,
-    log_p,
-    multiplier,
-    negligible,
-)
+from fairdesk.engine.methods.findings.contexts import Contexts
+from fairdesk.engine.methods.findings.families import MATTERS, multiplier, negligible
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats.binning import thresholds
+from fairdesk.engine.stats.multiplicity import ALPHA, critical, log_p
 
 FEWEST_ON_EACH_SIDE = 5
 MOST_FINDINGS = 8

@@ -11,8 +11,8 @@ from fairdesk.engine.methods.findings.boosting import boosted_features
 from fairdesk.engine.methods.findings.cohort import Cohort
 from fairdesk.engine.methods.findings.pairs import mean_in_other_folds, pair_features
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.descriptive import commonest
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import commonest
 
 MOST_DUMMIES = 40
 DUMMIES_IN_ALL = 1000

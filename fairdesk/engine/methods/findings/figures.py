@@ -7,13 +7,14 @@ from scipy.special import ndtri
 
 from fairdesk.engine.arrays import Mask
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.findings.comparison import Comparer, Context, Estimate
 from fairdesk.engine.methods.findings.decomposition import Gaps
 from fairdesk.engine.methods.findings.direct import Candidates, DirectGap
+from fairdesk.engine.methods.findings.families import negligible
 from fairdesk.engine.methods.findings.indirect import IndirectGap
 from fairdesk.engine.methods.findings.model import Decomposition, Detectable, EValue, Finding, Side
-from fairdesk.engine.methods.findings.tails import ALPHA, critical, negligible
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.multiplicity import ALPHA, critical
 from fairdesk.engine.study import Study
 
 POWER = float(ndtri(0.8))
@@ -77,7 +78,7 @@ def detectable(
     group: Group, people: int, direct: Estimate | None, candidates: Candidates, study: Study
 ) -> Detectable:
     outcome = study.outcome
-    share, least = people / study.people, negligible(outcome.y, study.weights.astype(float))
+    share, least = people / study.people, negligible(outcome.y, study.counts.astype(float))
 
     def smallest(conditions: int, part: float) -> float | None:
         if direct is None:
@@ -90,7 +91,7 @@ def detectable(
         exceptions = math.log(ALPHA / factor) / math.log(share)
         gap = max(gap, (exceptions + POWER * math.sqrt(exceptions)) / (people * part))
         # A rate cannot fall below zero.
-        largest = float(np.average(outcome.y, weights=study.weights)) / (1 - share)
+        largest = float(np.average(outcome.y, weights=study.counts)) / (1 - share)
         return gap if gap <= min(largest, 1) else None
 
     return Detectable(group, people, smallest(0, 1), smallest(1, CONTEXT_SHARE))
@@ -122,7 +123,7 @@ def _sides(study: Study, group: Group, context: Context) -> tuple[Side, Side]:
 
 
 def _side(study: Study, rows: Mask) -> Side:
-    weights, y = study.weights[rows], study.outcome.y[rows]
+    weights, y = study.counts[rows], study.outcome.y[rows]
     people = int(weights.sum())
     if not study.outcome.numeric:
         favourable = int(weights[y > 0].sum())

@@ -8,23 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.measure import Z_95, Measure
 from fairdesk.engine.methods.findings.channels import Part
 from fairdesk.engine.methods.findings.cohort import columns_of
 from fairdesk.engine.methods.findings.comparison import Comparer
 from fairdesk.engine.methods.findings.decomposition import INTERACTIONS, Decomposer
 from fairdesk.engine.methods.findings.direct import DirectGap
+from fairdesk.engine.methods.findings.families import FAMILIES, multiplier, negligible
 from fairdesk.engine.methods.findings.model import Channel, Kind, NearCopy
 from fairdesk.engine.methods.findings.redundant_groups import without_echoes
-from fairdesk.engine.methods.findings.tails import (
-    ALPHA,
-    FAMILIES,
-    critical,
-    log_p,
-    multiplier,
-    negligible,
-)
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats.measure import Z_95, Measure
+from fairdesk.engine.stats.multiplicity import ALPHA, critical, log_p
 
 MOST_CHANNELS = 5
 # A column that carries less than this share of the largest one's part is not worth naming.

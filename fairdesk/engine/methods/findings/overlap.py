@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints
 from fairdesk.engine.methods.findings.cohort import Cohort
 from fairdesk.engine.methods.findings.model import NearCopy
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import mid_ranks
+from fairdesk.engine.stats.binning import strata
 
 # A value gives the group away where its people are this much less mixed than the table's.
 UNMIXED = 0.05
@@ -18,14 +16,6 @@ SHARE = 1 / 3
 # A number must do more: any score on which groups differ is unmixed at its ends.
 SHARE_FOR_A_NUMBER = 0.8
 BINS = 50
-
-
-def strata(column: Column, weights: Floats, bins: int) -> Ints:
-    """A category's codes, or a number's in about equal bins with one more for missing."""
-    if not column.ordered or column.missing_code <= bins:
-        return column.codes
-    people = np.bincount(column.codes, weights, column.size)[:-1]
-    return np.append((mid_ranks(people) * bins).astype(int), bins)[column.codes]
 
 
 def near_copies(cohort: Cohort, progress: Progress) -> Iterator[NearCopy]:

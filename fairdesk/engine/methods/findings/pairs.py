@@ -12,11 +12,11 @@ from scipy.special import chdtri
 
 from fairdesk.engine.arrays import Floats, Ints
 from fairdesk.engine.methods.findings.cohort import FOLDS, Cohort
-from fairdesk.engine.methods.findings.overlap import strata
-from fairdesk.engine.methods.findings.regression import LeastSquares
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.binning import strata
+from fairdesk.engine.stats.descriptive import ranks_by_size
+from fairdesk.engine.stats.regression import LeastSquares
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import ranks_by_size
 
 BINS = 5
 MOST_VALUES = 20

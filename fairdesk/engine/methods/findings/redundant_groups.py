@@ -8,7 +8,7 @@ import numpy as np
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.findings.cohort import Cohort
-from fairdesk.engine.methods.findings.tails import MATTERS
+from fairdesk.engine.methods.findings.families import MATTERS
 
 
 def without_echoes(cohort: Cohort, groups: Sequence[Group], score: Floats) -> list[Group]:

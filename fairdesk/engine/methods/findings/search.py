@@ -95,7 +95,7 @@ def find(inputs: Inputs) -> Findings:
     splits, limits = [], []
     for group in dict.fromkeys([*_single_groups(inputs), *(each.group for each in findings)]):
         progress.check()
-        people = int(study.weights[study.mask(group=group)].sum())
+        people = int(study.counts[study.mask(group=group)].sum())
         gaps = measured.gaps(group) if group in cohort.groups else None
         if gaps:
             names = list(dict.fromkeys(each.column for each in copies if each.group[0] in group))

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.findings.cohort import Cohort
+from fairdesk.engine.methods.findings.families import FAMILIES
 from fairdesk.engine.methods.findings.model import Simpson
-from fairdesk.engine.methods.findings.overlap import strata
-from fairdesk.engine.methods.findings.tails import FAMILIES, critical
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.binning import strata
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.multiplicity import critical
 
 MOST_STRATA = 50
 BINS = 5

@@ -28,7 +28,7 @@ def binned(study: Study, name: str) -> Column:
     if name in study.protected:
         return study.grouping(name).column
     column = study.column(name)
-    people = tally(column.codes, study.weights, column.size)
+    people = tally(column.codes, study.counts, column.size)
     bin_of, labels = (_ranges if column.ordered else _common_values)(column, people[:-1])
     if people[-1]:
         labels.append(BLANK if BLANK not in labels else f"({BLANK} cell)")

@@ -6,7 +6,6 @@ from typing import Any
 
 from fairdesk.engine.arrays import Ints
 from fairdesk.engine.cache import CacheSlot
-from fairdesk.engine.draws import generator, sample
 from fairdesk.engine.methods.graph.bins import binned
 from fairdesk.engine.methods.graph.independence import Tester
 from fairdesk.engine.methods.graph.knowledge import Knowledge, knowledge_of
@@ -18,6 +17,7 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.stats.resampling import draw, generator
 from fairdesk.engine.study import Study
 
 # Beyond this many different rows of bins, the graph is learned on this many people.
@@ -97,11 +97,11 @@ def _tester(study: Study, g_squared: bool, progress: Progress) -> Tester:
         progress.check()
         column = binned(study, name)
         columns[name] = (column.codes.astype("int16"), column.missing_code)
-    tester = Tester(columns, study.weights, g_squared, progress.check)
+    tester = Tester(columns, study.counts, g_squared, progress.check)
     if len(tester.weights) <= MOST_ROWS:
         return tester
     progress.check()
-    drawn = sample(tester.weights.astype("int64"), MOST_ROWS, generator("graph"))
+    drawn = draw(tester.weights.astype("int64"), MOST_ROWS, generator("graph"))
     return Tester(tester.columns, drawn, g_squared, progress.check)
 
 

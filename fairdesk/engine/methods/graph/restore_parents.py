@@ -16,13 +16,13 @@ from scipy import linalg, sparse
 from scipy.special import chdtrc
 
 from fairdesk.engine.arrays import Floats, Ints, combine, sums_by
-from fairdesk.engine.draws import generator, sample
 from fairdesk.engine.methods.graph.bins import binned
 from fairdesk.engine.methods.graph.knowledge import Knowledge
 from fairdesk.engine.methods.graph.model import Evidence
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.descriptive import mid_ranks
+from fairdesk.engine.stats.resampling import draw, generator
 from fairdesk.engine.study import Study
-from fairdesk.engine.weighted import mid_ranks
 
 MOST_KNOTS = 8
 PEOPLE_PER_KNOT = 40
@@ -86,9 +86,9 @@ class SecondLook:
     @staticmethod
     def of(study: Study, most_rows: int, progress: Progress) -> "SecondLook":
         progress.check()
-        weights = study.weights
+        weights = study.counts
         if len(weights) > most_rows:
-            weights = sample(weights, most_rows, generator("second look"))
+            weights = draw(weights, most_rows, generator("second look"))
         rows = np.flatnonzero(weights)
         weights, outcome = weights[rows], study.outcome
         columns = {}

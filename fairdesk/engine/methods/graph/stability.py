@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from fairdesk.engine.draws import generator, sample
 from fairdesk.engine.methods.graph.independence import Tester
 from fairdesk.engine.methods.graph.learning import (
     SEARCH_SETTINGS,
@@ -20,6 +19,7 @@ from fairdesk.engine.methods.graph.orienting import pc
 from fairdesk.engine.plan import Arc
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage, on_request
+from fairdesk.engine.stats.resampling import draw, generator
 
 RESAMPLES = Setting(
     "graph.resamples",
@@ -56,12 +56,12 @@ def _run(inputs: Inputs) -> Stability:
     undirected: Counter[Arc] = Counter()
     for turn in range(resamples):
         rng = generator("graph stability", turn)
-        half = sample(whole.weights.astype(np.int64), (whole.people + 1) // 2, rng)
+        half = draw(whole.weights.astype(np.int64), (whole.people + 1) // 2, rng)
         tester = Tester(whole.columns, half, TEST.of(plan) == "g-squared")
         progress = inputs.progress.part(turn / resamples, (turn + 1) / resamples)
         # The second look reads numbers in full, so it has rows of its own to halve.
         halved = look and replace(
-            look, weights=sample(look.weights, (int(look.weights.sum()) + 1) // 2, rng)
+            look, weights=draw(look.weights, (int(look.weights.sum()) + 1) // 2, rng)
         )
         graph = pc(tester, knowledge, limits, progress, halved)
         arcs.update(graph.arcs)

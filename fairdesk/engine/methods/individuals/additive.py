@@ -8,8 +8,8 @@ import numpy as np
 from fairdesk.engine.arrays import Floats, Ints
 from fairdesk.engine.methods.individuals.cells import Cells
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.descriptive import mid_ranks
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import mid_ranks
 
 BANDS = 10
 ROUNDS = 15

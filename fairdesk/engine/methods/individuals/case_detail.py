@@ -46,7 +46,7 @@ def case_detail(study: Study, test: SituationTest, row: int) -> CaseDetail | Non
     if not k:
         return None
     person = points_of(study, test.axes, np.array([merged]))
-    people = study.table_weights()
+    people = study.table_counts()
     people[row] -= 1
 
     def nearest(among: Mask) -> Neighbours:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, sums_by, tally
-from fairdesk.engine.draws import generator
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.resampling import generator
 from fairdesk.engine.study import Grouping, Study
 from fairdesk.engine.table.model import Column
 
@@ -44,7 +44,7 @@ def gather(
     study: Study, grouping: Grouping, columns: Sequence[Column], most: int, progress: Progress
 ) -> Cells:
     """At most about `most` cells, drawn at random if need be. People of unknown group are out."""
-    rows, codes = len(study.weights), grouping.column.codes
+    rows, codes = len(study.counts), grouping.column.codes
     profiles: Ints = np.zeros(rows, dtype=np.int64)
     count = 1
     for column in columns:
@@ -61,7 +61,7 @@ def gather(
     example = example[kept]
     of_row = np.where(kept, np.cumsum(kept) - 1, -1)[cell]
     inside = np.flatnonzero(of_row >= 0)
-    weights, merit = study.weights[inside], study.outcome.sign * study.outcome.y[inside]
+    weights, merit = study.counts[inside], study.outcome.sign * study.outcome.y[inside]
     return Cells(
         of_row=of_row,
         example=example,

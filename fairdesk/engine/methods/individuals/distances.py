@@ -12,9 +12,9 @@ from scipy.spatial.distance import cdist
 from fairdesk.engine.arrays import Floats, Ints
 from fairdesk.engine.methods.individuals.additive import Effect
 from fairdesk.engine.methods.individuals.cells import Cells
+from fairdesk.engine.stats.descriptive import standard_deviation
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import standard_deviation
 
 # Where a number's effect is flat, like values should still be nearer than unlike ones. A standard
 # deviation counts for at least this share of the column's whole effect.

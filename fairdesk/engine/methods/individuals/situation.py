@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask
-from fairdesk.engine.draws import generator
 from fairdesk.engine.methods.individuals.additive import fit_effects
 from fairdesk.engine.methods.individuals.cells import Cells, gather
 from fairdesk.engine.methods.individuals.chance import REPLICATES, Redrawn, redraw
@@ -21,6 +20,7 @@ from fairdesk.engine.methods.individuals.model import (
 )
 from fairdesk.engine.methods.individuals.neighbours import neighbour_means
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.resampling import generator
 from fairdesk.engine.study import Grouping, Study
 from fairdesk.engine.table.model import Column
 
@@ -106,8 +106,8 @@ class _Tester:
         self._points, self._redrawn = points, redrawn
         # The outcomes as they are, then the replicates.
         self._totals = np.column_stack([cells.total, redrawn.totals])
-        self._own, self._other, self._far = np.zeros((3, len(study.weights)))
-        self._side = np.zeros(len(study.weights), dtype=np.int8)
+        self._own, self._other, self._far = np.zeros((3, len(study.counts)))
+        self._side = np.zeros(len(study.counts), dtype=np.int8)
         self._by_chance = {side: np.zeros(REPLICATES) for side in (1, -1)}
 
     def test(self, code: int, progress: Progress) -> Tested:
@@ -135,18 +135,18 @@ class _Tester:
             self._side[flagged] = side
             by_chance = self._replay(side, members, own[:, 1:], own_weight, other[:, 1:])
             self._by_chance[side] += by_chance
-            counts[side] = _count(int(study.weights[flagged].sum()), by_chance)
+            counts[side] = _count(int(study.counts[flagged].sum()), by_chance)
         return Tested(group, people, counts.get(1), counts[-1], k)
 
     def overall(self, side: int) -> Count:
-        return _count(int(self._study.weights[self._side == side].sum()), self._by_chance[side])
+        return _count(int(self._study.counts[self._side == side].sum()), self._by_chance[side])
 
     def listed(self, side: int) -> Flagged:
         study, merged = self._study, np.flatnonzero(self._side == side)
         difference = (self._other - self._own).round(_PLACES)
         # Of two equal differences, the one against nearer neighbours is the stronger.
         order = np.lexsort((self._far[merged].round(_PLACES), -side * difference[merged]))
-        rank = np.zeros(len(study.weights), dtype=np.int64)
+        rank = np.zeros(len(study.counts), dtype=np.int64)
         rank[merged[order]] = np.arange(len(merged))
         rows = study.table_rows(self._side == side)
         rows = rows[np.argsort(rank[study.row_of[rows]], kind="stable")]

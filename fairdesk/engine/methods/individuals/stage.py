@@ -16,9 +16,9 @@ from fairdesk.engine.methods.individuals.neighbours import MOST_TREE_AXES
 from fairdesk.engine.methods.individuals.situation import DEFAULT_K, Design, situation_test
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.stats.descriptive import standard_deviation
 from fairdesk.engine.study import Grouping
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import standard_deviation
 
 # The default bounds are counts and not times, so that every machine agrees. Up to so many
 # columns, a tree copes with so many different people; without one, every pair is measured.
@@ -82,7 +82,7 @@ def _run(inputs: Inputs) -> Individuals:
     study, plan = inputs.study, inputs.plan
     threshold = THRESHOLD.of(plan)
     if study.outcome.numeric:
-        threshold *= standard_deviation(study.outcome.y, study.weights)
+        threshold *= standard_deviation(study.outcome.y, study.counts)
     tests = []
     for place, grouping in enumerate(study.groupings):
         distance, columns = _compared_on(inputs, grouping)

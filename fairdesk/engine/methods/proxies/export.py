@@ -3,11 +3,11 @@
 import numpy as np
 
 from fairdesk.engine.arrays import Ints, sorted_with_order
-from fairdesk.engine.draws import generator
 from fairdesk.engine.methods.proxies.obscurer import MOST_PARCELS, Obscurer, obscured_names
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.settings import Setting
+from fairdesk.engine.stats.resampling import generator
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 
@@ -36,10 +36,10 @@ def obscured_table(study: Study, plan: Plan, progress: Progress) -> list[Column]
     # Rows that the study merged are alike, so a lot says which of them takes which new values.
     rows = generator("obscured table").permutation(np.flatnonzero(study.row_of >= 0))
     progress.check()
-    rows = rows[sorted_with_order(study.row_of[rows], len(study.weights))[0]]
+    rows = rows[sorted_with_order(study.row_of[rows], len(study.counts))[0]]
     progress.check()
     # Both list the same people by merged row. A piece ends wherever a row of either does.
-    row_ends, obscured_ends = np.cumsum(study.table_weights()[rows]), np.cumsum(obscured.weights)
+    row_ends, obscured_ends = np.cumsum(study.table_counts()[rows]), np.cumsum(obscured.weights)
     progress.check()
     ends = np.sort(np.concatenate([row_ends, obscured_ends]), kind="stable")
     ends = ends[np.diff(ends, prepend=0) > 0]

@@ -7,14 +7,14 @@ import numpy as np
 from scipy.special import stdtrit
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine
-from fairdesk.engine.bins import bins_of
-from fairdesk.engine.draws import generator, sample
-from fairdesk.engine.measure import Z_95, Measure
 from fairdesk.engine.methods.proxies.models import Codes, Folds, Model
 from fairdesk.engine.methods.proxies.obscurer import LEVELS, joint_groups
 from fairdesk.engine.methods.proxies.outputs import Influence, Influences, Loss, Reliance
 from fairdesk.engine.methods.proxies.transitions import transition_of
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.binning import bins_of
+from fairdesk.engine.stats.measure import Z_95, Measure
+from fairdesk.engine.stats.resampling import draw, generator
 from fairdesk.engine.study import Study
 
 SHUFFLES = 5
@@ -70,7 +70,7 @@ class _Trial:
         most = CELL_BUDGET // (len(study.columns) * max(len(used), 1))
         share = min(max(most, FEWEST_TESTED), MOST_TESTED) / int(folds.dealt.sum())
         rng = generator("influence", "tested")
-        chosen = [sample(fold, math.ceil(share * int(fold.sum())), rng) for fold in folds.dealt]
+        chosen = [draw(fold, math.ceil(share * int(fold.sum())), rng) for fold in folds.dealt]
         rows = np.concatenate([np.repeat(np.arange(len(fold)), fold) for fold in chosen])
         self._rows = folds.rows[rows]
         self.people = len(rows)

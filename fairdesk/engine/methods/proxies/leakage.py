@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, tally
-from fairdesk.engine.draws import generator, sample
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.proxies.models import class_shares, feature_table, has_many_values
 from fairdesk.engine.methods.proxies.obscurer import Obscurer
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.descriptive import commonest
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.resampling import draw, generator
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 from fairdesk.engine.thread_limits import scikit_learn
-from fairdesk.engine.weighted import commonest
 
 MOST_PEOPLE = 12_000
 # The error rate of a smaller group is mostly luck, and would count as much as any other's.
@@ -45,7 +45,7 @@ def leakage(study: Study, names: tuple[str, ...], progress: Progress) -> Leakage
     rng = generator("leakage", *sorted(names))
     obscurer = Obscurer(study, names, study.ordinary)
     progress.check()
-    weights = sample(study.weights, MOST_PEOPLE, rng)
+    weights = draw(study.counts, MOST_PEOPLE, rng)
     sizes = tally(obscurer.groups, weights, int(obscurer.groups.max()) + 1)
     largest = commonest(sizes, MOST_GROUPS)
     guessed = largest[sizes[largest] >= FEWEST_IN_GROUP]

@@ -9,10 +9,10 @@ import numpy as np
 from fairdesk.engine.arrays import Floats, Ints, tally
 from fairdesk.engine.methods.rules import RuleList, held_out_folds
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.descriptive import commonest
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column, column_named
 from fairdesk.engine.thread_limits import scikit_learn
-from fairdesk.engine.weighted import commonest
 
 MODELS = {
     "rules": "Rule list",

@@ -7,13 +7,13 @@ import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, combine, examples, tally
 from fairdesk.engine.conditions import Condition
-from fairdesk.engine.draws import generator
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.methods.proxies.rounding import obscure, partly
 from fairdesk.engine.methods.proxies.transitions import Transition, transition_of
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.settings import Setting
+from fairdesk.engine.stats.resampling import generator
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column, column_named
 
@@ -43,7 +43,7 @@ def obscured_names(study: Study, plan: Plan) -> tuple[str, ...]:
 def joint_groups(study: Study, names: Iterable[str]) -> Ints:
     """For each merged row, the number of its combination of these protected columns' groups."""
     columns = (study.grouping(name).column for name in sorted(names))
-    return combine(((column.codes, column.size) for column in columns), len(study.weights))[0]
+    return combine(((column.codes, column.size) for column in columns), len(study.counts))[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class Obscurer:
     def transition(self, name: str) -> Transition:
         if name not in self._transitions:
             column, own = column_named(self.columns, name), name in self.names
-            self._transitions[name] = transition_of(column, self.groups, self.study.weights, own)
+            self._transitions[name] = transition_of(column, self.groups, self.study.counts, own)
         return self._transitions[name]
 
     def chance(self, *conditions: Condition, level: float = 1.0) -> Floats:
@@ -105,7 +105,7 @@ class Obscurer:
         partial level is the one that full obscuring makes.
         """
         progress = progress or Progress()
-        origin, people = parcels(self.study.weights if weights is None else weights, most_parcels)
+        origin, people = parcels(self.study.counts if weights is None else weights, most_parcels)
         groups = self.groups[origin]
         obscured = []
         for place, column in enumerate(self.columns):

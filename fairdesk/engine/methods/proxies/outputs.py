@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fairdesk.engine.measure import Measure
+from fairdesk.engine.stats.measure import Measure
 
 
 @dataclass(frozen=True)

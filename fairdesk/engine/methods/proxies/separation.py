@@ -6,8 +6,8 @@ A *table* counts people by group and by the column's bin.
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints
-from fairdesk.engine.draws import folds
-from fairdesk.engine.weighted import mid_ranks
+from fairdesk.engine.stats.descriptive import mid_ranks
+from fairdesk.engine.stats.resampling import deal
 
 FOLDS = 5
 
@@ -41,7 +41,7 @@ def held_out_auc(table: Ints, rng: np.random.Generator) -> tuple[Floats, Floats]
 
     Otherwise a column of 5,000 postcodes would seem to tell any groups apart.
     """
-    dealt = np.array([folds(members, FOLDS, rng) for members in table]).swapaxes(0, 1)
+    dealt = np.array([deal(members, FOLDS, rng) for members in table]).swapaxes(0, 1)
     areas, variances = np.mean([auc(fold, group_chances(table - fold)) for fold in dealt], axis=0)
     # Each pair of folds both teaches and tests the other, which doubles the variance of noise.
     return areas, np.sqrt(2 * variances / FOLDS)

@@ -7,15 +7,15 @@ import numpy as np
 from scipy.special import ndtri
 
 from fairdesk.engine.arrays import Ints, tally
-from fairdesk.engine.bins import bin_labels, bins_of
-from fairdesk.engine.draws import generator
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.proxies import leakage as leaks
 from fairdesk.engine.methods.proxies.leakage import Leakage, leakage
 from fairdesk.engine.methods.proxies.obscurer import OBSCURED, obscured_names, parcels
 from fairdesk.engine.methods.proxies.rounding import obscure
 from fairdesk.engine.methods.proxies.separation import auc, group_chances, held_out_auc
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.stats.binning import bin_labels, bins_of
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.resampling import generator
 from fairdesk.engine.study import Grouping, Study
 from fairdesk.engine.table.model import Column
 
@@ -77,14 +77,14 @@ def _run(inputs: Inputs) -> Proxies:
 
 def _stand_in(study: Study, column: Column, grouping: Grouping) -> StandIn:
     rng = generator("stand-in", column.name, grouping.name)
-    shown = bins_of(column, study.weights, SHOWN_BINS)
+    shown = bins_of(column, study.counts, SHOWN_BINS)
     before = _table(study, column, grouping, shown)
     after = _obscured(before, column, rng)
     held = before.any(axis=0)
     labels = tuple(np.array(bin_labels(column, shown), dtype=object)[held])
     spread = (labels, before[:, held], after[:, held])
 
-    fine = bins_of(column, study.weights, NUMBER_BINS if column.ordered else CATEGORY_BINS)
+    fine = bins_of(column, study.counts, NUMBER_BINS if column.ordered else CATEGORY_BINS)
     table = _table(study, column, grouping, fine)
     sizes = table.sum(axis=1)
     able = np.minimum(sizes, sizes.sum() - sizes) >= FEWEST_IN_GROUP
@@ -115,7 +115,7 @@ def _stand_in(study: Study, column: Column, grouping: Grouping) -> StandIn:
 def _table(study: Study, column: Column, grouping: Grouping, bins: Ints) -> Ints:
     shape = (len(grouping.labels), int(bins[-1]) + 1)
     cells = grouping.column.codes.astype(np.int64) * shape[1] + bins[column.codes]
-    return tally(cells, study.weights, shape[0] * shape[1]).reshape(shape)
+    return tally(cells, study.counts, shape[0] * shape[1]).reshape(shape)
 
 
 def _obscured(table: Ints, column: Column, rng: np.random.Generator) -> Ints:

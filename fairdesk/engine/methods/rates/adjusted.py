@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 from scipy.special import stdtrit
 
-from fairdesk.engine import draws
 from fairdesk.engine.arrays import Floats, Ints, tally
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats import resampling
+from fairdesk.engine.stats.descriptive import ranks_by_size
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Grouping
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import ranks_by_size
 
 # A number with no more values than this is a grade, and each value gets a term of its own.
 MOST_GRADES = 12
@@ -44,9 +44,9 @@ class Adjuster:
         study = inputs.study
         self._inputs = inputs
         self._names = ", ".join(f'"{column.name}"' for column in columns)
-        weights, most = study.weights, MOST_CELLS // max(len(columns), 10)
+        weights, most = study.counts, MOST_CELLS // max(len(columns), 10)
         if len(weights) > most:
-            weights = draws.sample(weights, most, draws.generator("adjusted gap"))
+            weights = resampling.draw(weights, most, resampling.generator("adjusted gap"))
             inputs.notify(f"The adjusted gap is fitted on a random sample of {most:,} people.")
         self._rows = np.flatnonzero(weights)
         self._weights = weights[self._rows]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import bdtr, ndtri, stdtrit
 
 from fairdesk.engine.arrays import Floats, Ints
-from fairdesk.engine.measure import Measure
+from fairdesk.engine.stats.measure import Measure
 
 QUARTILES = 4
 # Beyond this many people the binomial distribution is as good as normal.

@@ -45,7 +45,7 @@ def _run(inputs: Inputs) -> BiasAudit:
         else None
         for wanted in ((sex,), (race,), (sex, race))
     ]
-    median = quantile(study.outcome.y, study.weights, 0.5) if study.outcome.numeric else None
+    median = quantile(study.outcome.y, study.counts, 0.5) if study.outcome.numeric else None
     return BiasAudit(tables[0], tables[1], tables[2], median)
 
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from fairdesk.engine import proportions
 from fairdesk.engine.arrays import Ints, tally
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats import contingency
+from fairdesk.engine.stats.measure import Measure
 
 ErrorRate = Literal[
     "false_positive_rate",
@@ -28,7 +28,7 @@ class Confusion:
     false_negatives: int
     true_negatives: int
 
-    def counts(self, rate: ErrorRate) -> proportions.Counts:
+    def counts(self, rate: ErrorRate) -> contingency.Counts:
         hits, rest = {
             "false_positive_rate": (self.false_positives, self.true_negatives),
             "false_negative_rate": (self.false_negatives, self.true_positives),
@@ -55,7 +55,7 @@ class GroupErrors:
         """The group's rate less the reference's."""
         if self.group == self.reference:
             return Measure.undefined("this is the reference")
-        return proportions.difference(self.own.counts(rate), self.theirs.counts(rate))
+        return contingency.difference(self.own.counts(rate), self.theirs.counts(rate))
 
     def to_json(self) -> dict[str, Any]:
         rates = {
@@ -77,7 +77,7 @@ def error_rates(inputs: Inputs, merited: Ints) -> Iterator[GroupErrors]:
     for grouping in study.groupings:
         inputs.progress.check()
         size = len(grouping.labels)
-        counts = tally(grouping.column.codes * 6 + cell, study.weights, size * 6).reshape(size, 6)
+        counts = tally(grouping.column.codes * 6 + cell, study.counts, size * 6).reshape(size, 6)
         confusions = [Confusion(*row[[2, 4, 3, 5]].tolist()) for row in counts]
         reference = grouping.reference(inputs.plan)
         for code, label in enumerate(grouping.labels):

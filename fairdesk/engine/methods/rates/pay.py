@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.rates.adjusted import Adjusted, Adjuster
 from fairdesk.engine.methods.rates.amounts import mean_of, median_of, quartile_people, relative_gap
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.table.model import Column
 from fairdesk.engine.table.pay import is_pay
 
@@ -49,7 +49,7 @@ class GroupPay:
 
 def pay_gaps(inputs: Inputs) -> Iterator[GroupPay]:
     study, plan = inputs.study, inputs.plan
-    amounts, weights, sign = study.outcome.y, study.weights, study.outcome.sign
+    amounts, weights, sign = study.outcome.y, study.counts, study.outcome.sign
     adjusters = {
         tuple(column.name for column in columns): Adjuster(inputs, columns)
         for columns in _adjustments(inputs)

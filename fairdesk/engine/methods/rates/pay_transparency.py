@@ -8,7 +8,6 @@ import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, tally
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.rates.amounts import (
     Average,
     mean_of,
@@ -26,6 +25,7 @@ from fairdesk.engine.methods.rates.pay_columns import (
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Grouping
 from fairdesk.engine.table.model import Column
 
@@ -250,9 +250,9 @@ def _merged_rows(inputs: Inputs, columns: list[Column]) -> tuple[Ints, Ints]:
     """One table row for each distinct kind of worker, in a canonical order, with its weight."""
     study = inputs.study
     used = np.flatnonzero(study.row_of >= 0)
-    keys = [(study.row_of[used], len(study.weights)), *((c.codes[used], c.size) for c in columns)]
+    keys = [(study.row_of[used], len(study.counts)), *((c.codes[used], c.size) for c in columns)]
     merged, count = combine(keys, len(used))
-    return used[examples(merged, count)], tally(merged, study.table_weights()[used], count)
+    return used[examples(merged, count)], tally(merged, study.table_counts()[used], count)
 
 
 def _categories(inputs: Inputs, workers: _Workers, column: Column) -> Iterator[Category]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from fairdesk.engine import proportions
 from fairdesk.engine.arrays import combine, examples, tally
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats import contingency
+from fairdesk.engine.stats.measure import Measure, two_sided
 from fairdesk.engine.study import Study
 
 FOUR_FIFTHS = Fraction(4, 5)
@@ -33,7 +33,7 @@ class Contrast:
     def p(self) -> float:
         if self.fisher_p is not None:
             return self.fisher_p
-        return 1.0 if self.z is None else proportions.two_sided(self.z)
+        return 1.0 if self.z is None else two_sided(self.z)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class GroupRate:
     contrast: Contrast | None = None
 
     @property
-    def counts(self) -> proportions.Counts:
+    def counts(self) -> contingency.Counts:
         return self.favourable, self.people
 
     @property
@@ -81,11 +81,11 @@ def rate_table(
     """None where the columns make more than `most` groups."""
     groupings = [study.grouping(name) for name in columns]
     keys = ((each.column.codes, each.column.size) for each in groupings)
-    codes, count = combine(keys, len(study.weights))
+    codes, count = combine(keys, len(study.counts))
     if count > most:
         return None
-    people = tally(codes, study.weights, count).tolist()
-    favourable = tally(codes, study.weights * study.outcome.favourable, count).tolist()
+    people = tally(codes, study.counts, count).tolist()
+    favourable = tally(codes, study.counts * study.outcome.favourable, count).tolist()
     everyone = sum(people)
     groups = [
         GroupRate(
@@ -123,7 +123,7 @@ def _against(own: GroupRate, highest: GroupRate, pairs: int) -> GroupRate:
         return replace(own, impact_ratio=Measure.undefined("the highest rate is zero"))
     return replace(
         own,
-        impact_ratio=proportions.ratio(own.counts, highest.counts)
+        impact_ratio=contingency.ratio(own.counts, highest.counts)
         if own.contrast
         else Measure(1.0),
         # Exact fractions: in floating point, 0.08 / 0.10 falls below 0.8.
@@ -135,8 +135,8 @@ def _contrast(own: GroupRate, highest: GroupRate, pairs: int) -> Contrast:
     pooled = Fraction(own.favourable + highest.favourable, own.people + highest.people)
     best = Fraction(*highest.counts)
     contrast = Contrast(
-        z=proportions.pooled_z(own.counts, highest.counts),
-        fisher_p=proportions.fisher_p(own.counts, highest.counts),
+        z=contingency.pooled_z(own.counts, highest.counts),
+        fisher_p=contingency.fisher_p(own.counts, highest.counts),
         corrected_p=1.0,
         shortfall=max(float(own.people * pooled - own.favourable), 0.0),
         shortfall_to_highest=max(float(own.people * best - own.favourable), 0.0),

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc
 
-from fairdesk.engine import proportions
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, quantile, tally
 from fairdesk.engine.conditions import Group, spell_number
-from fairdesk.engine.measure import Z_95, Measure
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats import contingency
+from fairdesk.engine.stats.measure import Z_95, Measure
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 
@@ -149,7 +149,7 @@ class Tables:
 def stratify(inputs: Inputs, names: tuple[str, ...]) -> Iterator[Stratified]:
     study = inputs.study
     columns = {name: _as_strata(study, name) for name in sorted(set(names))}
-    populations = [(False, np.ones(len(study.weights), dtype=bool))]
+    populations = [(False, np.ones(len(study.counts), dtype=bool))]
     if study.merited is not None:
         populations.append((True, study.merited == 1))
     for grouping in study.groupings:
@@ -175,10 +175,10 @@ def stratify(inputs: Inputs, names: tuple[str, ...]) -> Iterator[Stratified]:
 class _Strata:
     def __init__(self, study: Study, columns: list[Column]) -> None:
         self._columns = columns
-        self._weights = study.weights
-        self._hits = study.weights * study.outcome.favourable
+        self._weights = study.counts
+        self._hits = study.counts * study.outcome.favourable
         keys = ((column.codes, column.size) for column in columns)
-        self._codes, self._count = combine(keys, len(study.weights))
+        self._codes, self._count = combine(keys, len(study.counts))
         self._example = examples(self._codes, self._count)
 
     def count(self, rows: Mask) -> Ints:
@@ -200,7 +200,7 @@ class _Strata:
             among_merited=among_merited,
             people=int(own[1].sum()),
             compared=int(second.sum()),
-            raw_gap=proportions.difference(_pair(theirs.sum(1)), _pair(own.sum(1))),
+            raw_gap=contingency.difference(_pair(theirs.sum(1)), _pair(own.sum(1))),
             gap=tables.gap(),
             odds_ratio=tables.odds_ratio(),
             p=tables.mantel_haenszel_p(),
@@ -220,7 +220,7 @@ class _Strata:
         )
 
 
-def _pair(counts: Ints) -> proportions.Counts:
+def _pair(counts: Ints) -> contingency.Counts:
     return int(counts[0]), int(counts[1])
 
 
@@ -230,7 +230,7 @@ def _as_strata(study: Study, name: str) -> Column:
     column = study.column(name)
     if not column.ordered or column.missing_code <= MOST_EXACT_VALUES:
         return column
-    people = tally(column.codes, study.weights, column.size)[:-1]
+    people = tally(column.codes, study.counts, column.size)[:-1]
     cuts = [quantile(column.numbers, people, band / BANDS) for band in range(1, BANDS)]
     _, starts, bands = np.unique(
         np.searchsorted(cuts, column.numbers), return_index=True, return_inverse=True

@@ -7,7 +7,7 @@ from scipy import optimize
 
 from fairdesk.engine.arrays import Floats
 from fairdesk.engine.methods.repair.levelling import Cells
-from fairdesk.engine.weighted import commonest
+from fairdesk.engine.stats.descriptive import commonest
 
 # The largest subpopulations, up to this many, may move.
 MOST_MOVED = 5000

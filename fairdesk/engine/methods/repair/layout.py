@@ -42,7 +42,7 @@ class Layout:
         comparison = next(c for c in inputs[EFFECTS].comparisons if c.column == self.grouping.name)
         self.partition = comparison.direct.partition.columns
         self.covariates = self.population.covariates(self.partition)
-        rows, groups = len(study.weights), self.grouping.column
+        rows, groups = len(study.counts), self.grouping.column
         stratum, strata = combine(((c.bins.codes, c.bins.size) for c in self.covariates), rows)
         inputs.progress.check()
         self.cell_of_row, count = combine([(stratum, strata), (groups.codes, groups.size)], rows)
@@ -51,8 +51,8 @@ class Layout:
         cells = Cells(
             stratum[self.example],
             group,
-            self.sums(study.weights),
-            self.sums(study.weights * self.population.y),
+            self.sums(study.counts),
+            self.sums(study.counts * self.population.y),
             is_reference=group == self.reference,
             compared=np.ones(count, dtype=bool),
         )

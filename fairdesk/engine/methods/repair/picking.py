@@ -3,7 +3,7 @@
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, combine, sums_by
-from fairdesk.engine.draws import generator
+from fairdesk.engine.stats.resampling import generator
 
 
 def pick(cell_of_row: Ints, change: Floats, y: Floats, weights: Ints, prospects: Floats) -> Ints:

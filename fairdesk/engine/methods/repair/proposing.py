@@ -19,7 +19,7 @@ from fairdesk.engine.methods.repair.picking import pick
 from fairdesk.engine.methods.repair.settings import COLUMN, INDIRECT, RAISE_ONLY, TARGET
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.stage import Inputs, Stage, on_request
-from fairdesk.engine.weighted import commonest
+from fairdesk.engine.stats.descriptive import commonest
 
 MOST_LISTED = 200
 
@@ -74,12 +74,12 @@ def _run(inputs: Inputs) -> Repair:
     new_y: Floats
     if outcome.numeric:
         moved = (change / cells.people)[layout.cell_of_row]
-        picked, new_y = study.weights * (moved != 0), everyone.y + moved
+        picked, new_y = study.counts * (moved != 0), everyone.y + moved
     else:
-        picked = pick(layout.cell_of_row, change, everyone.y, study.weights, layout.prospects())
+        picked = pick(layout.cell_of_row, change, everyone.y, study.counts, layout.prospects())
         new_y = 1 - everyone.y
     rows = np.flatnonzero(picked)
-    weights = np.concatenate([study.weights - picked, picked[rows]])
+    weights = np.concatenate([study.counts - picked, picked[rows]])
     what_if = Population(
         study, np.r_[everyone.rows, rows], weights, np.r_[everyone.y, new_y[rows]]
     ).among(weights > 0)

@@ -26,10 +26,10 @@ class ChangedRows:
 
 def changed_rows(study: Study, repair: Repair) -> ChangedRows:
     """Of rows that are equal in every audited column, the first in the file change."""
-    due, outcomes = np.zeros(len(study.weights) + 1), np.zeros(len(study.weights))
+    due, outcomes = np.zeros(len(study.counts) + 1), np.zeros(len(study.counts))
     due[repair.rows], outcomes[repair.rows] = repair.people, repair.outcomes
     rows = np.flatnonzero(due[study.row_of])
-    merged, weights = study.row_of[rows], study.table_weights()[rows].astype(float)
+    merged, weights = study.row_of[rows], study.table_counts()[rows].astype(float)
     people = np.clip(due[merged] - ahead_of(merged, weights), 0, weights).astype(np.int64)
     changes = people > 0
     return ChangedRows(rows[changes], people[changes], _decisions(study, outcomes[merged[changes]]))
@@ -40,7 +40,7 @@ def _decisions(study: Study, outcomes: Floats) -> Column:
     outcome = study.outcome
     if outcome.numeric:
         return Column.of_numbers(outcome.name, outcomes)
-    people = np.bincount(outcome.classes.codes, study.weights)
+    people = np.bincount(outcome.classes.codes, study.counts)
     sides = [~outcome.good_classes, outcome.good_classes]
     labels = [outcome.classes.labels[int((people * side).argmax())] for side in sides]
     return Column.of_labels(outcome.name, outcomes.astype(np.int64), labels)
@@ -49,7 +49,7 @@ def _decisions(study: Study, outcomes: Floats) -> Column:
 def what_if_columns(study: Study, repair: Repair) -> list[Column]:
     """A row of counts of which only some change is followed by a new row for those."""
     changed, table = changed_rows(study, repair), study.table
-    left = study.table_weights()[changed.rows] - changed.people
+    left = study.table_counts()[changed.rows] - changed.people
     copies = np.ones(table.rows, dtype=np.int64)
     copies[changed.rows[left > 0]] = 2
     source = np.repeat(np.arange(table.rows), copies)

@@ -7,12 +7,12 @@ from itertools import combinations
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, tally
-from fairdesk.engine.bins import bins_of
 from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.binning import bins_of
+from fairdesk.engine.stats.descriptive import commonest
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import commonest
 
 NUMBER_BINS, MOST_VALUES = 4, 30
 MOST_GROUPS = 60
@@ -46,11 +46,11 @@ class ContextCounter:
     def __init__(
         self, study: Study, fewest: int, notify: Callable[[str, str | None], None]
     ) -> None:
-        self._weights, self._notify = study.weights, notify
+        self._weights, self._notify = study.counts, notify
         keys = [(each.column.codes, each.column.size) for each in study.groupings]
-        self._kinds, count = combine(keys, len(study.weights))
+        self._kinds, count = combine(keys, len(study.counts))
         example = examples(self._kinds, count)
-        people = tally(self._kinds, study.weights, count)
+        people = tally(self._kinds, study.counts, count)
         found = [each for each in _groups(study, example) if people[each[1]].sum() >= fewest]
         found.sort(key=lambda each: (len(each[0]), -people[each[1]].sum()))
         if len(found) > MOST_GROUPS:

@@ -9,13 +9,13 @@ from scipy.special import ndtri
 
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.measure import Z_95
 from fairdesk.engine.methods.rule_measures.counting import Block
 from fairdesk.engine.methods.rule_measures.lifts import elift, glift
 from fairdesk.engine.methods.rule_measures.outputs import SIGNIFICANCE, DirectRule
 from fairdesk.engine.methods.rule_measures.redundant_rules import Claim
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.proportions import fisher_p, pooled_z, two_sided
+from fairdesk.engine.stats.contingency import fisher_p, pooled_z
+from fairdesk.engine.stats.measure import Z_95, two_sided
 
 # The 5% is shared equally between the rules with no condition, with one and with two.
 FAMILIES = 3

@@ -7,7 +7,6 @@ import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, tally
 from fairdesk.engine.conditions import Condition, Group
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.rule_measures.counting import Block
 from fairdesk.engine.methods.rule_measures.lifts import elift_bound, highest_rate, lowest_rate
 from fairdesk.engine.methods.rule_measures.outputs import SIGNIFICANCE, IndirectRule, Match
@@ -15,6 +14,7 @@ from fairdesk.engine.methods.rule_measures.redundant_rules import Claim
 from fairdesk.engine.methods.rule_measures.shares import shares_by_code
 from fairdesk.engine.plan.background import Background
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Study
 
 # One postcode is often too few people, so those where a group reaches these shares are pooled.
@@ -89,8 +89,8 @@ def rules_from_background(
     """Rules on the column that the second table's shares go by, in the whole table."""
     column = study.column(background.column)
     shares = shares_by_code(background, column)
-    people = tally(column.codes, study.weights, column.size)
-    bad = tally(column.codes, study.weights * ~study.outcome.favourable, column.size)
+    people = tally(column.codes, study.counts, column.size)
+    bad = tally(column.codes, study.counts * ~study.outcome.favourable, column.size)
     everyone = (int(bad.sum()), study.people)
     known = ~np.isnan(shares[:, 0])
     matched = int(people[known].sum())

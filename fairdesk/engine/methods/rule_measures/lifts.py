@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import betaincinv
 
 from fairdesk.engine.arrays import Floats
-from fairdesk.engine.measure import Measure
-from fairdesk.engine.proportions import Counts, ratio
+from fairdesk.engine.stats.contingency import Counts, ratio
+from fairdesk.engine.stats.measure import Measure
 
 
 def elift(own: Counts, context: Counts) -> Measure:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fairdesk.engine.conditions import Condition, Group, conditions_json
-from fairdesk.engine.measure import Measure
+from fairdesk.engine.stats.measure import Measure
 
 SIGNIFICANCE = 0.05
 

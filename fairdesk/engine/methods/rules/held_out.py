@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from fairdesk.engine.arrays import Ints, tally
-from fairdesk.engine.draws import folds, generator, sample
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.rules.cn2 import learn_rule_list
 from fairdesk.engine.methods.rules.model import RuleList
 from fairdesk.engine.methods.rules.settings import SEARCH_SETTINGS, search_of
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.resampling import deal, draw, generator
 from fairdesk.engine.study import Study
 
 FOLDS = 3
@@ -32,10 +32,8 @@ class HeldOut:
 def held_out_folds(study: Study) -> Ints:
     """Row f holds fold f's weights. On a very large table they add up to a sample."""
     rng = generator("held-out rules")
-    weights = study.weights
-    return folds(
-        sample(weights, MOST_ROWS, rng) if len(weights) > MOST_ROWS else weights, FOLDS, rng
-    )
+    weights = study.counts
+    return deal(draw(weights, MOST_ROWS, rng) if len(weights) > MOST_ROWS else weights, FOLDS, rng)
 
 
 def _run(inputs: Inputs) -> HeldOut:
@@ -59,7 +57,7 @@ def _run(inputs: Inputs) -> HeldOut:
         )
         lists.append(learned)
         right += int(tested[learned.predict(columns) == classes.codes].sum())
-    commonest = int(tally(study.outcome.classes.codes, study.weights, classes.size).max())
+    commonest = int(tally(study.outcome.classes.codes, study.counts, classes.size).max())
     return HeldOut(
         tuple(lists), Measure.share(right, people), Measure.share(commonest, study.people)
     )

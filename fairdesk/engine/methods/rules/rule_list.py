@@ -15,7 +15,7 @@ from fairdesk.engine.stage import Inputs, Stage
 
 
 def notify_of_sampling(inputs: Inputs) -> None:
-    if is_sampled(inputs.study.weights):
+    if is_sampled(inputs.study.counts):
         inputs.notify(
             f"Rules were searched for in a sample of {MOST_ROWS:,} people. Their counts and "
             "qualities are those of everyone."
@@ -38,7 +38,7 @@ def _run(inputs: Inputs) -> RuleList:
     notify_of_sampling(inputs)
     _notify_of_rare_values(inputs)
     classes = study.outcome.classes
-    return learn_rule_list(study.columns, classes, study.weights, search, inputs.progress)
+    return learn_rule_list(study.columns, classes, study.counts, search, inputs.progress)
 
 
 def rule_json(rule: Rule, labels: tuple[str, ...]) -> dict[str, Any]:

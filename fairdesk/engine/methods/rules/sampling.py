@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from fairdesk.engine.arrays import Ints
-from fairdesk.engine.draws import generator, sample
 from fairdesk.engine.methods.rules.model import Search
+from fairdesk.engine.stats.resampling import draw, generator
 
 # With more different rows than this, rules are searched for among this many people.
 MOST_ROWS = 50_000
@@ -21,5 +21,5 @@ def searched(weights: Ints, search: Search) -> tuple[Ints, int]:
     people = int(weights.sum())
     if not is_sampled(weights):
         return weights, search.fewest(people)
-    drawn = sample(weights, MOST_ROWS, generator("rules"))
+    drawn = draw(weights, MOST_ROWS, generator("rules"))
     return drawn, math.ceil(search.fewest(people) * int(drawn.sum()) / people)

@@ -8,8 +8,8 @@ import numpy as np
 from fairdesk.engine.arrays import Floats, Ints, tally
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.rules.measures import disorder
+from fairdesk.engine.stats.descriptive import commonest
 from fairdesk.engine.table.model import Column
-from fairdesk.engine.weighted import commonest
 
 # A column with no more values than this offers every one of them.
 ALL_VALUES_UP_TO = 32

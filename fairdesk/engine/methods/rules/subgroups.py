@@ -29,12 +29,12 @@ def _run(inputs: Inputs) -> Subgroups:
     study, plan, classes = inputs.study, inputs.plan, inputs.study.outcome.classes
     notify_of_sampling(inputs)
     subgroups = learn_subgroups(
-        study.columns, classes, study.weights, search_of(plan), covering_of(plan), inputs.progress
+        study.columns, classes, study.counts, search_of(plan), covering_of(plan), inputs.progress
     )
-    totals = tally(classes.codes, study.weights, classes.missing_code)
+    totals = tally(classes.codes, study.counts, classes.missing_code)
     rules = [subgroup.rule for subgroup in subgroups]
     voted = vote(rules, study.columns, int(totals.argmax()), inputs.progress)
-    accuracy = int(study.weights[voted == classes.codes].sum()) / study.people
+    accuracy = int(study.counts[voted == classes.codes].sum()) / study.people
     return Subgroups(classes.labels, tuple(totals.tolist()), subgroups, accuracy)
 
 

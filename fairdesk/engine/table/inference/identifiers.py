@@ -59,7 +59,17 @@ def _reason_for_numbers(column: Column, rows: int) -> str:
     return ALL_DIFFERENT if expected_ties > 30 and np.median(steps) <= 3 * steps.min() else ""
 
 
+def repeating_person(column: Column) -> bool:
+    """Whether it identifies the people decided about, and some of them have several rows."""
+    if column.set_aside != IDENTIFIER or not names.names_subject(column.name):
+        return False
+    return int(np.count_nonzero(~column.missing)) > column.missing_code
+
+
 def repeat_notices(column: Column) -> list[Notice]:
+    """For an identifier that the audit does not take as the cluster by itself."""
+    if repeating_person(column):
+        return []
     if column.set_aside != IDENTIFIER or not names.names_identifier(column.name):
         return []
     rows: Ints = np.bincount(column.codes, minlength=column.size)[:-1]
@@ -71,4 +81,5 @@ def repeat_notices(column: Column) -> list[Notice]:
         f"{'is' if len(repeated) == 1 else 'are'} in more than one row. If those rows are the same "
         "person, they are not independent, and results look surer than they are."
     )
-    return [Notice(column.name, message, warning=True)]
+    advice = "If so, name it in Set-up as the column that tells people apart, or pass --cluster."
+    return [Notice(column.name, message, warning=True, advice=advice)]

@@ -53,6 +53,16 @@ _names_quantity = _test(
     r"age|alter|years?|yrs|months?|days?|score|count|num|number of|amount|rate|ratio|rating|size"
     r"|tenure|experience|duration|term|priors|children|dependents|decile|percent|%|total|rank"
 )
+names_weight = _test(
+    r"^(weights?|wt|wgt|gewicht(ung)?|poids|pond(eration|ération)?|peso|fnlwgt|perwt|pwgtp|asecwt)$"
+    r"|(survey|sample|sampling|person|design|final|population|household) ?(weights?|wt|wgt)$|^wt\w+"
+)
+_names_official = _test(r"badge|officer|manager|supervisor|reviewer|recruiter|interviewer|judge")
+
+
+def names_subject(name: str) -> bool:
+    """Whether it would identify the person decided about, and not someone who decides."""
+    return names_person_identifier(name) and not _names_official(name)
 
 
 def names_quantity(name: str) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from scipy.special import ndtri
 
-from fairdesk.engine.measure import Z_95, Measure
 from fairdesk.engine.methods.effects import EFFECTS, GROUP_EFFECTS, Comparison, Effects
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.result import Result
+from fairdesk.engine.stats.measure import Z_95, Measure
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Table, details
 from fairdesk.report.numbers import Number

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.effects import Comparison
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Outcome
 from fairdesk.report.numbers import TOO_FEW, Number, Style, spell, spell_interval
 from fairdesk.report.words import gap_style, group_text, short_listing

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.findings.model import Finding, Kind, Side
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Study
 from fairdesk.report.numbers import TOO_FEW, estimate, spell
 from fairdesk.report.words import (

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.proxies import LEVELS, Influence, Influences
 from fairdesk.engine.methods.proxies.models import MODELS
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Bar, BarChart, Line, LineChart, Paragraph, Row, Table
 from fairdesk.report.numbers import Number, Style, spell
 from fairdesk.report.words import listing

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from fairdesk.engine.methods.rates.error_rates import ErrorRate, GroupErrors
-from fairdesk.engine.proportions import pooled_z, two_sided
+from fairdesk.engine.stats.contingency import pooled_z
+from fairdesk.engine.stats.measure import two_sided
 from fairdesk.engine.study import Study
 from fairdesk.report.blocks import Bar, BarChart, Block, Cell, Paragraph, Row, Table, details
 from fairdesk.report.numbers import Number, count, estimate, percent

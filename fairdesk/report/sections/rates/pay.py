@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.rates.adjusted import Adjusted
 from fairdesk.engine.methods.rates.pay import GroupPay
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table, details
 from fairdesk.report.numbers import TOO_FEW, Number, count, estimate, percent, remark

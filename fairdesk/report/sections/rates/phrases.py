@@ -1,8 +1,7 @@
 """Wording that the rates and the legal layouts share."""
 
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.measure import Z_95, Measure
-from fairdesk.engine.proportions import two_sided
+from fairdesk.engine.stats.measure import Z_95, Measure, two_sided
 from fairdesk.engine.study import Outcome
 from fairdesk.report.words import good_outcome_text, listing, short_listing
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from fairdesk.engine.measure import Measure
 from fairdesk.engine.methods.rates.stratified import Stratified
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Study
 from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Table, details
 from fairdesk.report.numbers import TOO_FEW, Number, count, estimate, percent, spell

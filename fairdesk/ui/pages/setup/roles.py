@@ -29,6 +29,7 @@ ROLES: dict[Role, str] = {
     "protected": "Protected",
     "actual": "What really happened",
     "count": "Count of people",
+    "weight": "Survey weight",
 }
 _BUTTONS: dict[Role, str] = {
     "justified": "Justified",
@@ -173,7 +174,7 @@ class RolesTable(QWidget):
         selected = self._selected()
         for role, text in ROLES.items():
             if role != "actual":
-                names = selected if name in selected and role != "count" else [name]
+                names = selected if name in selected and role not in ("count", "weight") else [name]
                 menu.addAction(text, partial(self._session.give_role, names, role))
             elif table.column(name).missing_code <= MOST_ACTUAL_VALUES:
                 # Which value is the deserving one is never assumed.

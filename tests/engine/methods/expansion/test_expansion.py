@@ -54,7 +54,7 @@ def test_each_version_counts_the_product_of_its_chances():
         for version in expanded.versions:
             kept = [c for c, stays in zip(rule.conditions, version.kept, strict=True) if stays]
             twins = [c for c in rule.conditions if c not in kept]
-            weights = study.weights * study.mask(kept) * obscurer.chance(*twins)
+            weights = study.counts * study.mask(kept) * obscurer.chance(*twins)
             hits = weights[study.outcome.classes.codes == rule.outcome].sum()
             assert version.covered == pytest.approx(weights.sum())
             assert version.quality == pytest.approx((hits + 1) / (weights.sum() + 2))

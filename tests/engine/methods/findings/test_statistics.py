@@ -6,13 +6,15 @@ from scipy.stats import binom, norm
 from sklearn.linear_model import LogisticRegression
 
 import fairdesk
-from fairdesk.engine.methods.findings import tails
+from fairdesk.engine.methods.findings import families
 from fairdesk.engine.methods.findings.cohort import gather
 from fairdesk.engine.methods.findings.contexts import Contexts
 from fairdesk.engine.methods.findings.figures import e_value
-from fairdesk.engine.methods.findings.regression import RIDGE, LeastSquares, logistic
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats.multiplicity import ALPHA
+from fairdesk.engine.stats.regression import RIDGE, LeastSquares, logistic
+from fairdesk.engine.stats.saddlepoint import saddlepoint
 from tests.tables import HIRING, applicants
 
 
@@ -42,7 +44,7 @@ def test_the_saddlepoint_tail_is_near_the_exact_one_where_the_normal_is_far_off(
     people, chance, hits = 100, 0.02, 10
     exact = binom.sf(hits, people, chance) + binom.pmf(hits, people, chance) / 2
     excess = hits - people * chance
-    z = tails.saddlepoint(excess, np.ones(1), logit(np.array([chance])), np.array([100.0]))
+    z = saddlepoint(excess, np.ones(1), logit(np.array([chance])), np.array([100.0]))
     assert norm.sf(z) == pytest.approx(exact, rel=0.25)
     assert norm.sf(excess / np.sqrt(people * chance * (1 - chance))) < exact / 1000
 
@@ -50,7 +52,7 @@ def test_the_saddlepoint_tail_is_near_the_exact_one_where_the_normal_is_far_off(
 def test_a_family_spends_one_per_cent_in_all():
     groups = [(("a", "1"),), (("a", "1"), ("b", "1"))]
     counts = {1: 40, 2: 700}
-    spent = sum(n * tails.ALPHA / tails.multiplier(size, n, groups) for size, n in counts.items())
+    spent = sum(n * ALPHA / families.multiplier(size, n, groups) for size, n in counts.items())
     assert spent == pytest.approx(0.01)
 
 

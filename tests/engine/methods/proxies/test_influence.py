@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 import fairdesk
-from fairdesk.engine.bins import bin_labels, bins_of
 from fairdesk.engine.methods.proxies import INFLUENCE
 from fairdesk.engine.methods.proxies.models import MODELS, rule_list_model
 from fairdesk.engine.methods.rules import RULE_LIST
+from fairdesk.engine.stats.binning import bin_labels, bins_of
 from fairdesk.engine.table.model import Column
 from tests.tables import HIRING, applicants
 

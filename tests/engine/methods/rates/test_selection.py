@@ -6,7 +6,8 @@ import pytest
 from statsmodels.stats.proportion import confint_proportions_2indep, proportions_ztest
 
 import fairdesk
-from fairdesk.engine import codec, proportions
+from fairdesk.engine import codec
+from fairdesk.engine.stats import contingency
 
 
 def counts(**groups):
@@ -117,17 +118,17 @@ def test_intervals_and_z_agree_with_statsmodels():
         score = confint_proportions_2indep(
             *own, *other, compare="ratio", method="score", correction=False
         )
-        assert proportions.ratio(own, other).interval == pytest.approx(score, rel=1e-5)
+        assert contingency.ratio(own, other).interval == pytest.approx(score, rel=1e-5)
         newcombe = confint_proportions_2indep(*own, *other, method="newcomb")
-        assert proportions.difference(own, other).interval == pytest.approx(newcombe)
+        assert contingency.difference(own, other).interval == pytest.approx(newcombe)
         z, _ = proportions_ztest(*zip(own, other, strict=True))
-        assert proportions.pooled_z(own, other) == pytest.approx(z)
+        assert contingency.pooled_z(own, other) == pytest.approx(z)
 
 
 @pytest.mark.parametrize("own", [(0, 1), (1, 1), (5, 5), (1, 10**11), (10**11, 10**11)])
 @pytest.mark.parametrize("other", [(1, 1), (7, 7), (1, 10**11), (10**11, 10**11)])
 def test_extreme_counts_have_an_interval_around_the_ratio(own, other):
-    ratio = proportions.ratio(own, other)
+    ratio = contingency.ratio(own, other)
     assert ratio.interval[0] <= ratio.value <= ratio.interval[1]
 
 

@@ -51,7 +51,7 @@ def test_printed_counts_are_the_rows_that_a_rule_covers_with_blanks_and_odd_colu
     study, found = result.study, result[RULE_MEASURES]
 
     def counts(conditions, group=()):
-        people = study.weights * study.mask(conditions, group)
+        people = study.counts * study.mask(conditions, group)
         return people[~study.outcome.favourable].sum(), people.sum()
 
     assert any(rule.context for rule in found.direct) and found.indirect

@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
-from fairdesk.engine.weighted import commonest, mid_ranks, ranks_by_size, standard_deviation
+from fairdesk.engine.stats.descriptive import (
+    commonest,
+    mid_ranks,
+    ranks_by_size,
+    standard_deviation,
+)
 
 
 def test_weights_count_as_repeated_values():

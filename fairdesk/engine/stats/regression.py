@@ -1,15 +1,18 @@
-"""Weighted ridge regressions on a design with one row for each feature.
+"""Least squares and logistic regression, on a design with one row for each feature.
 
 scikit-learn's solvers take no offset and cannot be cancelled, and a search fits hundreds.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import expit
 
-from fairdesk.engine.arrays import Floats, Ints
+from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.estimate import Estimate
+from fairdesk.engine.stats.sample import Sample
 
 RIDGE = 0.1
 MOST_STEPS = 25
@@ -22,6 +25,10 @@ LARGEST_LOGIT = 15.0
 BALANCING_STEPS = 3
 # So many rows of a design stay in the processor's cache between two steps of work on them.
 CHUNK = 1024
+# Just enough to share an effect evenly between columns that copy each other.
+SLIGHT_RIDGE = 1e-3
+# A direction with less than this share of the largest one's spread is taken for rounding.
+_RANK_TOLERANCE = 1e-11
 
 
 def chunks(rows: int, progress: Progress) -> Iterator[slice]:
@@ -97,19 +104,40 @@ def _loss(logits: Floats, y: Floats, weights: Floats) -> float:
     return float(weights @ (softplus - y * logits))
 
 
-class LeastSquares:
+class NormalEquations:
+    """The one least-squares solver. Terms may repeat one another."""
+
+    def __init__(self, products: Floats, penalty: Floats | None = None) -> None:
+        """`products` is the design's `gram`. Without a ridge `penalty` the solution is exact."""
+        self.gram = products
+        if penalty is not None:
+            self.inverse = np.linalg.inv(products + np.diag(penalty))
+            self.rank = float((self.inverse * products).sum())
+            return
+        size = np.sqrt(np.maximum(np.diag(products), 0))
+        scale = 1 / np.where(size > 0, size, 1)
+        values, vectors = np.linalg.eigh(products * np.outer(scale, scale))
+        kept = values > _RANK_TOLERANCE * max(values.max(initial=0), 1)
+        vectors = vectors[:, kept] * scale[:, None]
+        self.inverse = (vectors / values[kept]) @ vectors.T
+        self.rank = float(kept.sum())
+
+    def solve(self, totals: Floats) -> Floats:
+        return totals @ self.inverse
+
+
+class LeastSquares(NormalEquations):
     """One design, whose first feature is constant, fitted to any number of targets."""
 
-    def __init__(self, design: Floats, weights: Floats, progress: Progress) -> None:
+    def __init__(
+        self, design: Floats, weights: Floats, progress: Progress, ridge: float = SLIGHT_RIDGE
+    ) -> None:
         self.design = design
         self._weights = weights
         self._progress = progress
-        self.gram = products = gram(design, weights, progress)
-        # Just enough to share an effect evenly between columns that copy each other.
-        penalty = 1e-3 + 1e-9 * np.diag(products)
-        penalty[0] = 0
-        self.inverse = np.linalg.inv(products + np.diag(penalty))
-        self.rank = float((self.inverse * products).sum())
+        products = gram(design, weights, progress)
+        penalty = np.append(0, ridge + 1e-9 * np.diag(products)[1:]) if ridge else None
+        super().__init__(products, penalty)
 
     def products(self, targets: Floats) -> Floats:
         weighted = targets * self._weights
@@ -117,9 +145,36 @@ class LeastSquares:
         return np.sum([weighted[..., part] @ self.design[:, part].T for part in parts], axis=0)
 
     def coefficients(self, targets: Floats) -> Floats:
-        return self.products(targets) @ self.inverse
+        return self.solve(self.products(targets))
 
     def residuals(self, targets: Floats) -> Floats:
         coefficients = self.coefficients(targets)
         parts = chunks(len(self._weights), self._progress)
         return targets - np.concatenate([coefficients @ self.design[:, p] for p in parts], axis=-1)
+
+
+class Contrast:
+    """One more regressor beside a fitted design, by the Frisch-Waugh-Lovell theorem."""
+
+    def __init__(self, regressor: Floats | Mask, held: LeastSquares, sample: Sample) -> None:
+        self.held = held
+        self.sample = sample
+        self.excess = held.residuals(regressor.astype(float))
+        # For a group, like n p (1 - p) among those who have someone to be compared with.
+        self.information = max(float(sample.weights @ self.excess**2), 1e-9)
+        self.degrees_of_freedom = max(sample.size - held.rank - 1, 0.05 * sample.size)
+
+    def coefficient(self, targets: Floats) -> Estimate:
+        return self.coefficient_in(self.held.residuals(targets))
+
+    def coefficient_in(self, residuals: Floats) -> Estimate:
+        """For targets from which the design is already taken out.
+
+        The robust error alone is too small for a small group, and the classical one for a group
+        that varies more than the rest, so the estimate has the larger.
+        """
+        sample, loading = self.sample, self.excess / self.information
+        value = float(sample.weights @ (loading * residuals))
+        left = (residuals - value * self.excess) * math.sqrt(sample.size / self.degrees_of_freedom)
+        classical = math.sqrt(sample.mean(left**2) * sample.independent_variance(loading))
+        return Estimate(value, loading * left, sample, loading, classical, self.degrees_of_freedom)

@@ -1,0 +1,36 @@
+"""The terms by which a column enters a regression. Each is a row of the design."""
+
+import numpy as np
+
+from fairdesk.engine.arrays import Floats, Ints
+from fairdesk.engine.stats.binning import Coded
+from fairdesk.engine.stats.descriptive import commonest
+
+MOST_BENDS = 7
+
+
+def dummies(codes: Ints, people: Floats, most: int) -> Floats:
+    """For the commonest values but the very commonest, which the constant stands for."""
+    return (codes == commonest(people, most)[1:, None]).astype(np.float32)
+
+
+def splines(column: Coded, people: Floats, bends: int) -> Floats:
+    """A straight line, bends at quantiles, and a dummy for missing. `people` is by code."""
+    people = people[:-1]
+    # A value that most people hold, such as 0, would otherwise take every knot.
+    reached = np.cumsum(np.minimum(people, np.ceil((people.sum() - people.max() + 1) / 4)))
+    bends = min(bends, MOST_BENDS)
+    shares = [0.002, *np.linspace(0.02, 0.98, bends + 2)[1:-1], 0.998]
+    if bends == MOST_BENDS:
+        shares += [0.02, 0.98]
+    knots = np.unique(column.numbers[np.searchsorted(reached, np.array(shares) * reached[-1])])
+    if len(knots) < 2:
+        knots = column.numbers[[0, -1]]
+    line = np.interp(column.numbers, knots[[0, -1]], [0, 1])
+    line = line - np.average(line, weights=people)
+    spread = np.sqrt(np.average(line**2, weights=people))
+    curves = [line / (spread or 1)]
+    curves += [np.interp(column.numbers, knots, hat) for hat in np.eye(len(knots))[1:-1]]
+    block = [np.append(curve, 0).astype(np.float32)[column.codes] for curve in curves]
+    missing = [column.missing] if column.missing.any() else []
+    return np.vstack([*block, *missing], dtype=np.float32)
