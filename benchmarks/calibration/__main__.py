@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.calibration.scenarios import SCENARIOS
-from fairdesk.engine.methods import findings
+from fairdesk import engine
 from fairdesk.engine.stats.measure import Measure
 
 HEADER = (
@@ -24,6 +24,8 @@ HEADER = (
 def main():
     options = _options()
     wanted = [each for each in SCENARIOS if not options.only or each.key in options.only]
+    if options.stages:
+        wanted = [part for each in wanted if (part := each.of_stages(options.stages)).checks]
     if "FAIRDESK_DATA" not in os.environ and any(each.needs_data for each in wanted):
         print("FAIRDESK_DATA is not set, so real data sets are left out.", file=sys.stderr)
         wanted = [each for each in wanted if not each.needs_data]
@@ -45,6 +47,7 @@ def _options():
     keys = [scenario.key for scenario in SCENARIOS]
     parser.add_argument("--tables", type=int, default=200, help="tables for each row")
     parser.add_argument("--only", nargs="+", choices=keys, help="run these rows alone")
+    parser.add_argument("--stages", nargs="+", help="check these stages alone")
     parser.add_argument("--store", type=Path, default=_store(), help="where results are kept")
     parser.add_argument("--no-run", action="store_true", help="tabulate what is stored")
     parser.add_argument("--write", type=Path, metavar="PAGE", help="replace the table in this page")
@@ -54,14 +57,19 @@ def _options():
 def _store():
     """A folder named after the code, so that results of different versions never mix."""
     digest = hashlib.sha256()
-    for folder in (Path(findings.__file__).parent, Path(__file__).parent):
-        for path in sorted(folder.glob("[a-z]*.py")):
+    for folder in (Path(engine.__file__).parent, Path(__file__).parent):
+        for path in sorted(folder.rglob("[a-z]*.py")):
             digest.update(path.read_bytes())
     return Path(tempfile.gettempdir(), "fairdesk-calibration", digest.hexdigest()[:12])
 
 
+def _path(scenario, number, store):
+    stages = "+".join(sorted({check.stage for check in scenario.checks}))
+    return store / f"{scenario.key}.{stages}.{number}.json"
+
+
 def _run(scenario, number, store):
-    path = store / f"{scenario.key}.{number}.json"
+    path = _path(scenario, number, store)
     if not path.exists():
         start = time.process_time()
         trial = {"checks": scenario.trial(number), "seconds": time.process_time() - start}
@@ -71,11 +79,14 @@ def _run(scenario, number, store):
 
 
 def _lines(scenario, store, tables):
-    paths = (store / f"{scenario.key}.{number}.json" for number in range(tables))
+    paths = (_path(scenario, number, store) for number in range(tables))
     trials = [json.loads(path.read_text()) for path in paths if path.exists()]
     lines = []
     for check in scenario.checks if trials else ():
-        share = Measure.share(sum(trial["checks"][check.name] for trial in trials), len(trials))
+        happened = [each for trial in trials for each in trial["checks"][check.name]]
+        if not happened:
+            continue
+        share = Measure.share(sum(happened), len(happened))
         low, high = share.interval
         cells = (
             *(("", "") if lines else (scenario.title, str(len(trials)))),

@@ -72,7 +72,7 @@ class People:
 
     def _case(self, decision, justified, truth, **good):
         columns = {**self.columns, "decision": decision}
-        table = Table("simulated", "", tuple(_column(*pair) for pair in columns.items()))
+        table = Table("simulated", "", tuple(column_of(*pair) for pair in columns.items()))
         plan = Plan(decision="decision", protected=("sex", "race"), justified=justified, **good)
         return Case(table, plan, truth)
 
@@ -85,7 +85,7 @@ def labelled(name, codes):
     return np.array([f"{name}{code}" for code in range(codes.max() + 1)])[codes]
 
 
-def _column(name, values):
+def column_of(name, values):
     if values.dtype.kind == "f":
         return Column.of_numbers(name, values)
     labels, codes = np.unique(values, return_inverse=True)

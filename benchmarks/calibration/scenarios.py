@@ -1,143 +1,21 @@
-"""The rows of the calibration table: a kind of table, and what its findings must show."""
+"""Every row of the calibration table."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
-from benchmarks.calibration import tables
-from benchmarks.calibration.people import WOMEN, Case
-from fairdesk.engine.audit.runner import Auditor
-from fairdesk.engine.methods.findings import FINDINGS
-from fairdesk.engine.stats import resampling
+from benchmarks.calibration import designs
+from benchmarks.calibration.checks import MODULES
+from benchmarks.calibration.scenario import row
 
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    # Takes the result and the case's truth.
-    happens: Callable[..., bool]
-    target: float
-
-    @property
-    def is_ceiling(self):
-        return self.target < 0.5
-
-
-@dataclass(frozen=True)
-class Scenario:
-    key: str
-    title: str
-    make: Callable[..., Case]
-    checks: tuple[Check, ...]
-    needs_data: bool = False
-
-    def audit(self, number):
-        """The result for this scenario's table of that number, and the truth about it."""
-        case = self.make(resampling.generator("calibration", self.key, number))
-        result = Auditor(case.table).run(replace(case.plan, only=(FINDINGS.name,)))
-        for failure in result.failures.values():
-            raise failure
-        return result, case.truth
-
-    def trial(self, number):
-        result, truth = self.audit(number)
-        return {check.name: bool(check.happens(result, truth)) for check in self.checks}
-
-
-def _found(*kinds):
-    return lambda result, truth: any(each.kind in kinds for each in result[FINDINGS].findings)
-
-
-def _women_explained(result, truth):
-    return any((f.kind, f.group) == ("explained", WOMEN) for f in result[FINDINGS].findings)
-
-
-def _sex_blamed(result, truth):
-    return any("sex" in dict(each.group) for each in result[FINDINGS].findings)
-
-
-def _district_first(result, truth):
-    proxies = (each for each in result[FINDINGS].findings if each.kind == "proxy")
-    return any(each.group == tables.BLACK and each.through[0] == "district" for each in proxies)
-
-
-def _planted_on_top(result, truth):
-    """Direct, with exactly the planted group, and sharing at least half its people with it."""
-    for top in result[FINDINGS].findings[:1]:
-        named = result.study.mask(top.context, top.group)[result.study.row_of]
-        shared = (named & truth["harmed"]).sum() / (named | truth["harmed"]).sum()
-        return top.kind == "direct" and top.group == truth["group"] and shared >= 0.5
-    return False
-
-
-def _covers(part):
-    def happens(result, truth):
-        split = next(each for each in result[FINDINGS].decomposition if each.group == WOMEN)
-        low, high = getattr(split, part).interval
-        return low <= truth[part] <= high
-
-    return Check(f"{part} interval covers", happens, 0.93)
-
-
-SILENT = (Check("any finding", _found("direct", "proxy", "explained", "unresolved"), 0.05),)
-EXPLAINED = (
-    Check("direct or proxy", _found("direct", "proxy"), 0.05),
-    Check("explained", _women_explained, 0.95),
-)
-INNOCENT = (Check("the other blamed", _sex_blamed, 0.05),)
-NO_PROXY = (Check("any proxy", _found("proxy"), 0.05),)
-REDLINED = (
-    Check("proxy, district first", _district_first, 0.95),
-    Check("direct", _found("direct"), 0.05),
-)
-FEW = Check("at most 2 findings", lambda result, _: len(result[FINDINGS].findings) <= 2, 0.5)
-COVERED = tuple(map(_covers, ("raw", "explained", "proxy", "direct")))
-
-
-def _row(key, title, make, checks, **options):
-    return Scenario(key, title, partial(make, **options), checks)
-
-
-def _planted(points, target):
-    checks = (Check("top finding", _planted_on_top, target), FEW)
-    title = f"One group loses {points} points in one context"
-    return _row(f"planted-{points}", title, tables.planted, checks, loss=points / 100)
-
-
-def _merit(key, title, **options):
-    return _row(key, f"A justified score, {title}", tables.merit_accounts, EXPLAINED, **options)
-
+_FAIR = tuple(check for module in MODULES for check in module.WITHOUT_A_GAP)
+_PLACEBO = row("placebo", "A wage panel, group dealt by person", designs.wage_placebo, _FAIR)
 
 SCENARIOS = (
-    _row("fair", "No discrimination", tables.fair, SILENT),
-    _row("rare", "The same, 3% favourable", tables.fair, SILENT, rate=0.03),
-    _row("common", "The same, 97% favourable", tables.fair, SILENT, rate=0.97),
-    _row("tiny", "The same, a 1% group", tables.fair, SILENT, rate=0.9, races=(0.79, 0.2, 0.01)),
-    _row("short", "The same, 300 rows", tables.fair, SILENT, rows=300),
-    _row("pay", "The same, skewed pay", tables.fair_pay, SILENT),
-    _row("blanks", "The same, missing values", tables.fair_with_blanks, SILENT),
-    _row("wide", "The same, a column with 200 values", tables.fair_with_many_values, SILENT),
-    Scenario("shuffled", "Real data, decision shuffled", tables.shuffled, SILENT, needs_data=True),
-    _merit("smooth", "smoothly", rule="smooth"),
-    _merit("threshold", "by a hard threshold", rule="threshold"),
-    _merit("product", "by a threshold for each product", rule="by product"),
-    _merit("and-or", "by and/or rules", rule="and/or"),
-    _merit("large", "by any of these, 200,000 rows", rows=200_000),
-    _row("correlated", "Two correlated protected columns", tables.correlated_protected, INNOCENT),
-    _row(
-        "group-only", "A column tied only to the group", tables.one_link, NO_PROXY, tied_to="group"
-    ),
-    _row(
-        "decision-only",
-        "A column tied only to the decision",
-        tables.one_link,
-        NO_PROXY,
-        tied_to="decision",
-    ),
-    _row("district", "A group loses through 12 districts", tables.redlined, REDLINED, size=12),
-    _row("districts", "The same, 200 districts", tables.redlined, REDLINED, size=200),
-    _planted(20, 0.95),
-    _planted(15, 0.8),
-    _row("parts", "Known whole-table gaps", tables.known_parts, COVERED, numeric=False),
-    _row("pay-parts", "The same, in pay", tables.known_parts, COVERED, numeric=True),
+    *(scenario for module in MODULES for scenario in module.SCENARIOS),
+    row("independent", "Every page: 300 independent people", designs.independent, _FAIR),
+    row("curve", "Fair pay, a curve in a skewed column", designs.curved_pay, _FAIR),
+    row("panel", "People with 2 to 8 rows", designs.clustered, _FAIR, shape="panel"),
+    row("few", "30 clusters", designs.clustered, _FAIR, shape="few"),
+    row("uneven", "Clusters of very uneven size", designs.clustered, _FAIR, shape="uneven"),
+    replace(_PLACEBO, needs_data=True),
+    row("weighted", "Sampled unevenly, with weights", designs.unevenly_sampled, _FAIR),
 )

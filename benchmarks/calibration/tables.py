@@ -56,7 +56,7 @@ def fair_with_many_values(rng):
 
 def shuffled(rng):
     name = rng.choice(list(REAL))
-    table, plan = _real(str(name)), REAL[name]
+    table, plan = real(str(name)), REAL[name]
     columns = tuple(
         replace(each, codes=rng.permutation(each.codes)) if each.name == plan.decision else each
         for each in table.columns
@@ -65,7 +65,7 @@ def shuffled(rng):
 
 
 @cache
-def _real(name):
+def real(name):
     source = open_source(Path(os.environ["FAIRDESK_DATA"], name), Plan().reading, Progress())
     return make_table(source, (), Progress())
 

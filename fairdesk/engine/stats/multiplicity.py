@@ -3,12 +3,13 @@
 import math
 
 import numpy as np
-from scipy.special import log_ndtr, ndtri, stdtrit
+from scipy.special import log_ndtr, nctdtrinc, ndtri, stdtrit
 
 from fairdesk.engine.arrays import Floats
 
 ALPHA = 0.05
 POWER = 0.8
+_AS_GOOD_AS_NORMAL = 10_000
 
 
 def bonferroni(p: float, comparisons: float) -> float:
@@ -30,9 +31,9 @@ def detectable(
 ) -> float:
     """The true value that passes `critical` four times in five."""
     bar = critical(comparisons, degrees_of_freedom)
-    # The bar is itself estimated, which spreads the statistic as in the noncentral t.
-    spread = math.sqrt(1 + bar**2 / (2 * degrees_of_freedom))
-    return (bar + _upper_quantile(1 - POWER, math.inf) * spread) * standard_error
+    if degrees_of_freedom > _AS_GOOD_AS_NORMAL:
+        return (bar + float(ndtri(POWER))) * standard_error
+    return float(nctdtrinc(degrees_of_freedom, 1 - POWER, bar)) * standard_error
 
 
 def chance_of_any(comparisons: int) -> float:

@@ -59,7 +59,11 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     keys = [(column.codes, column.size) for column in (*columns, row_outcome.column)]
     if merited is not None:
         keys.append((merited + 1, 3))
-    keys += [(column.codes, column.size) for column in (survey, cluster) if column]
+    if survey:
+        keys.append((survey.codes, survey.size))
+    if cluster:
+        # Last, so that the order of blank rows tells only equal rows apart.
+        keys.append((cluster_codes(cluster), cluster.size + ledger.used))
     merged, count = combine(keys, ledger.used, progress.check)
     # Or every column would be held twice while it is replaced below.
     del keys

@@ -118,7 +118,7 @@ def test_the_unit_of_the_weights_changes_no_bit():
 @pytest.mark.parametrize("people, rows_each", [(30, (5, 40)), (200, (2, 9)), (20, (1, 200))])
 def test_intervals_cover_with_few_or_uneven_clusters(people, rows_each):
     covered = []
-    for seed in range(300):
+    for seed in range(700):
         frame = panel(people, seed, rows_each)
         sample, members = sample_of(frame, "w", "person"), frame.g.to_numpy() > 0
         hits = (frame.y - 0.5 * frame.x).to_numpy() > 0.8
@@ -143,4 +143,4 @@ def test_benjamini_hochberg_agrees_with_statsmodels():
 @pytest.mark.parametrize("freedom", [6, 15, 200])
 def test_a_detectable_gap_is_found_four_times_in_five(freedom):
     gap, bar = multiplicity.detectable(1, 20, freedom), multiplicity.critical(20, freedom)
-    assert stats.nct.sf(bar, freedom, gap) == pytest.approx(0.8, abs=0.02)
+    assert stats.nct.sf(bar, freedom, gap) == pytest.approx(0.8)

@@ -1,0 +1,6 @@
+"""A module for each method. `WITHOUT_A_GAP` holds its checks for any fair table, and `SCENARIOS`
+the rows of its own."""
+
+from benchmarks.calibration.checks import contexts, effects, findings, individuals, rates
+
+MODULES = (findings, rates, contexts, effects, individuals)

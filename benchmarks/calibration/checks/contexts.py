@@ -1,0 +1,4 @@
+"""What rules, contexts and proxies must show."""
+
+WITHOUT_A_GAP = ()
+SCENARIOS = ()

@@ -1,0 +1,4 @@
+"""What Individuals and Repair must show."""
+
+WITHOUT_A_GAP = ()
+SCENARIOS = ()

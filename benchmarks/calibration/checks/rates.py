@@ -1,0 +1,4 @@
+"""What Rates must show."""
+
+WITHOUT_A_GAP = ()
+SCENARIOS = ()
