@@ -45,7 +45,7 @@ def wage_placebo(rng, errors=0):
     members = (rng.random(unit.max() + 1) < 0.4)[unit]
     gap = errors * _clustered_error(wage, members, unit)
     made = {"group": np.where(members, "B", "A"), "decision": wage - gap * members}
-    kept = ("nr", "year", "educ", "exper", "married", "union", "hours")
+    kept = ("nr", "year", "educ", "exper", "married", "union")
     columns = (*map(table.column, kept), *(column_of(*pair) for pair in made.items()))
     plan = replace(_PLAN, better="higher", cluster="nr", justified=("educ", "exper"))
     return Case(Table("placebo", "", columns), plan, {"gap": gap})
