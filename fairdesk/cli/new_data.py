@@ -12,7 +12,7 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import make_table
 from fairdesk.project.new_data import carried_over, match_columns, pinned
-from fairdesk.report.blocks import Paragraph, Table
+from fairdesk.report.blocks import Cell, Paragraph, Table
 from fairdesk.report.changes import change_blocks
 
 
@@ -36,5 +36,9 @@ def audit_new_data(
             if isinstance(block, Paragraph):
                 lines.append(block.text)
             elif isinstance(block, Table):
-                lines += ["  {}. {}: {} then, {} now".format(*row.cells) for row in block.rows]
+                lines += [_line(*row.cells) for row in block.rows]
     return Audited(matching.source, result), "".join(f"{line}\n" for line in lines)
+
+
+def _line(status: Cell, finding: Cell, then: Cell, now: Cell, how: Cell = "") -> str:
+    return f"  {status}. {finding}: {then} then, {now} now. {how}".rstrip()

@@ -3,6 +3,18 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from fairdesk.engine.conditions import Group
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A count of a group's people, apart from the words, so that a report can withhold it."""
+
+    # The notice's fact, without the count.
+    fact: str
+    people: int
+    group: Group
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -17,6 +29,8 @@ class Notice:
     # The fact again, quoting a line or cells of the file. These may be one person's, so only the
     # analyst sees them, and a report that is asked to hold individuals.
     verbatim: str = ""
+    # Needed wherever the fact counts people of a protected group.
+    counted: Counted | None = None
 
     @property
     def message(self) -> str:

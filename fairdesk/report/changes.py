@@ -1,7 +1,7 @@
 """Which findings are new, gone or changed between two audits with the same plan."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,10 +9,10 @@ from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.methods.findings.model import Finding
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
+from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.numbers import Number
 from fairdesk.report.sections.findings import finding_key, finding_title
 from fairdesk.report.sections.findings.sentences import KIND_NAMES
-from fairdesk.report.words import conditions_text, gap_style, listing
 
 Status = Literal["new", "gone", "changed", "much the same"]
 _ORDER: tuple[Status, ...] = ("new", "changed", "gone", "much the same")
@@ -26,7 +26,7 @@ class Change:
     how: str = ""
 
 
-def changes(before: Sequence[Finding], after: Sequence[Finding]) -> list[Change]:
+def changes(before: Sequence[Finding], after: Sequence[Finding], words: Vocabulary) -> list[Change]:
     old, new, found = list(before), list(after), []
     # The closest likeness first: the same finding, then a moved threshold, then another kind.
     likenesses: tuple[Callable[[Finding], object], ...] = (
@@ -40,7 +40,7 @@ def changes(before: Sequence[Finding], after: Sequence[Finding]) -> list[Change]
             if earlier:
                 old.remove(earlier)
                 new.remove(later)
-                how = _difference(earlier, later)
+                how = sentences(*_differences(earlier, later, words))
                 found.append(Change("changed" if how else "much the same", earlier, later, how))
     found += [Change("new", None, each) for each in new]
     found += [Change("gone", each, None) for each in old]
@@ -52,50 +52,64 @@ def _place(finding: Finding) -> object:
     return set(finding.group), context
 
 
-def _difference(before: Finding, after: Finding) -> str:
-    ways = []
+def _differences(before: Finding, after: Finding, words: Vocabulary) -> Iterator[Message]:
     if before.kind != after.kind:
-        ways.append(f"it was: {KIND_NAMES[before.kind].lower()}")
+        yield say("It was listed as “{kind}”.", kind=name(KIND_NAMES[before.kind]))
     elif before.through[:1] != after.through[:1] and before.through:
-        ways.append(f"it ran mainly through {before.through[0]}")
+        yield say("It ran mainly through {column}.", column=words.column(before.through[0]))
     if set(before.context) != set(after.context):
-        ways.append(f"it was where {conditions_text(before.context)}")
+        yield say("It was where {conditions}.", conditions=words.where(before.context))
     old, new = before.gap, after.gap
     if old.interval and new.interval and old.value is not None and new.value is not None:
         chance = math.hypot(*((high - low) / 2 for low, high in (old.interval, new.interval)))
         if abs(new.value - old.value) > chance:
-            ways.append(f"the gap has {'grown' if new.value > old.value else 'shrunk'}")
-    return "; ".join(ways)
+            yield say("The gap has grown." if new.value > old.value else "The gap has shrunk.")
 
 
 def change_blocks(before: Result, after: Result) -> list[Block]:
-    found = changes(before[FINDINGS].findings, after[FINDINGS].findings)
-    names = f"{after.study.table.name} against {before.study.table.name}"
+    then, now = Vocabulary.of(before), Vocabulary.of(after)
+    found = changes(before[FINDINGS].findings, after[FINDINGS].findings, then)
+    old, new = name(before.study.table.name), name(after.study.table.name)
     if not found:
-        return [Paragraph(f"{names}: neither has any finding.", "lead")]
+        return [
+            Paragraph(say("Neither {new} nor {old} has any finding.", new=new, old=old), "lead")
+        ]
 
-    def gap(finding: Finding | None, result: Result) -> Number:
-        style = gap_style(result.study.outcome)
-        return Number.of(finding.gap, style) if finding else Number(None, style, blank="not found")
+    def gap(finding: Finding | None, words: Vocabulary) -> Number:
+        return words.gap(finding.gap) if finding else words.gap(None, "not found")
 
+    told = any(change.how for change in found)
     rows = tuple(
         Row(
             (
-                f"{change.status.capitalize()}{': ' if change.how else ''}{change.how}",
+                change.status.capitalize(),
                 finding_title(finding),
-                gap(change.before, before),
-                gap(change.after, after),
+                gap(change.before, then),
+                gap(change.after, now),
+                *[change.how] * told,
             )
         )
         for change in found
         if (finding := change.after or change.before)
     )
-    counts = ((sum(change.status == status for change in found), status) for status in _ORDER)
+    fresh, changed, gone, same = (
+        fixed(sum(change.status == status for change in found)) for status in _ORDER
+    )
+    lead = say(
+        "Findings in {new}, against {old}: {fresh} new, {changed} changed, {gone} gone and {same} "
+        "much the same.",
+        new=new,
+        old=old,
+        fresh=fresh,
+        changed=changed,
+        gone=gone,
+        same=same,
+    )
     return [
-        Paragraph(f"{names}: {listing(f'{n} {status}' for n, status in counts if n)}.", "lead"),
+        Paragraph(lead, "lead"),
         Table(
             "Findings, then and now",
-            ("Change", "Finding", "Gap then", "Gap now"),
+            ("Change", "Finding", "Gap then", "Gap now", *["What changed"] * told),
             rows,
             "A gap has grown or shrunk only where the difference is beyond chance. A finding that "
             "is gone was not established this time, which does not prove that the gap has closed.",

@@ -57,14 +57,14 @@ def test_the_format_follows_the_extension(name, start, result, tmp_path):
     assert (tmp_path / name).read_bytes().startswith(start)
 
 
-def test_the_report_runs_from_summary_to_fingerprint(result, source, tmp_path):
+def test_the_report_runs_from_summary_to_every_choice(result, source, tmp_path):
     page = web_page(result, tmp_path)
     headings = page.xpath("//h2/text()")
     assert headings[:6] == [
         *("What was checked", "What was found", "How sure it is", "What it does not show"),
         *("Contents", "Findings"),
     ]
-    assert headings[-2:] == ["Every choice made", "Version and data"]
+    assert headings[-1] == "Every choice made" and "Version and data" in headings
     rows = [" | ".join(cell.text_content() for cell in row) for row in page.iter("tr")]
     assert 'Left out: the decision "hired" is blank | 12' in rows and "Audited | 888" in rows
     assert "Justified: accepted as a fair basis | grade" in rows

@@ -7,12 +7,14 @@ import pytest
 from scipy.optimize import linprog
 
 import fairdesk
+from fairdesk.engine.conditions import Condition
 from fairdesk.engine.progress import Progress
-from fairdesk.report.blocks import Bar, BarChart, Heading, Paragraph, Row, Table
+from fairdesk.report.blocks import Bar, BarChart, Bullets, Heading, Paragraph, Row, Table
 from fairdesk.report.document import assemble
 from fairdesk.report.export import export_report
+from fairdesk.report.messages import Vocabulary, Who, say, sentences
 from fairdesk.report.numbers import Number
-from fairdesk.report.privacy import withhold
+from fairdesk.report.privacy import Privacy
 from fairdesk.report.privacy.suppression import suppress_in_families
 from fairdesk.report.privacy.untyped import blurred_amounts, blurred_text
 from fairdesk.report.sections import SECTIONS
@@ -142,7 +144,7 @@ def test_a_chart_hides_what_the_table_beside_it_hides(hiring):
         Bar(f"{name} ({n} people)", 0.5, people=n, families=("all",)) for name, n in sizes.items()
     )
     blocks = [BarChart("C", "D", "A", "percent", bars[:2]), Table("T", ("Area", "People"), rows)]
-    [(chart, table)], _ = withhold([blocks], hiring[1], Progress())
+    [(chart, table)] = Privacy([blocks], hiring[1], Progress()).parts
     assert [str(row.cells[1]) for row in table.rows] == ["90", "withheld", "withheld"]
     assert [bar.value for bar in chart.bars] == [0.5, None] and "40" not in chart.bars[1].label
 
@@ -155,7 +157,7 @@ def test_sentences_and_whole_passages_about_very_few_are_withheld(hiring):
         *kept,
         Paragraph("Secret.", people=4),
     ]
-    [(first, *middle, last)], _ = withhold([blocks], hiring[1], Progress())
+    [(first, *middle, last)] = Privacy([blocks], hiring[1], Progress()).parts
     assert tuple(middle) == kept and first == last and "fewer than 5" in first.text
 
 
@@ -249,7 +251,77 @@ def test_a_coarser_table_in_another_section_gives_no_small_cell_back():
 
 def test_a_large_result_that_only_mentions_a_small_group_stays(hiring):
     heading = Heading("Where sex is not other", people=2000)
-    [public], _ = withhold(
+    [public] = Privacy(
         [[heading, Paragraph("It is 31.4%.", people=2000)]], hiring[1], Progress()
-    )
+    ).parts
     assert [block.text for block in public] == [heading.text, "It is about 31%."]
+
+
+def public(blocks, result, **choices):
+    """With the men quoted too, it is the women who cover for the three others."""
+    men = Paragraph(say("Men.", about=Who(1200, (("sex", "male"),))))
+    return Privacy([blocks, [men]], reported(result, **choices), Progress()).parts[0]
+
+
+def test_a_message_is_rounded_by_its_values_and_its_conditions_are_spared(hiring):
+    words = Vocabulary.of(hiring[1])
+    text = say(
+        "Where {where}, {rate:about} of {size} among {group}: {gap}, {times} times.",
+        about=490,
+        where=words.where([Condition("grade", ">", 3.5)]),
+        group=words.group((("sex", "female"),)),
+        rate=Number(0.314, "percent"),
+        size=words.counted(490),
+        gap=Number(-0.084, "points", (-0.112, 0.051)),
+        times=Number(1.234, "ratio"),
+    )
+    [paragraph] = public([Paragraph(text)], hiring[1])
+    assert paragraph.text.startswith("Where grade is 4 or more, about ")
+    assert paragraph.text.endswith(
+        "of [withheld] people among women: about −8 points (95% interval −12 to 6), "
+        "about 1.23 times."
+    )
+
+
+def test_a_message_about_very_few_is_withheld_wherever_it_stands(hiring):
+    secret = say("It is {rate}.", about=(900, 3), rate=Number(0.667, "percent"))
+    bars = (Bar(secret, 0.5, people=900),)
+    blocks = [
+        Paragraph(sentences(say("Fine."), secret)),
+        Bullets((secret,)),
+        Table("T", (secret, "B"), (Row(("A", secret), 900), Row((secret, "B"))), secret),
+        Table(secret, ("A",), ()),
+        BarChart("C", secret, secret, "percent", bars, ((secret, 0.5),)),
+        BarChart(secret, "D", "A", "percent", ()),
+        Heading(secret),
+    ]
+    assert "66.7" not in str(public(blocks, hiring[1]))
+    assert list(public(blocks, hiring[1], smallest_cell=3)) == blocks
+
+
+@pytest.mark.parametrize("people", [Who(3), Who(700, (("sex", "female"),))])
+def test_a_message_gives_way_to_its_wording_without_counts(people, hiring):
+    text = say(
+        "{n} left.", about=people, otherwise=say("Some left."), n=Number(people.people, "count")
+    )
+    assert public([Paragraph(sentences(text, say("So.")))], hiring[1])[0].text == "Some left. So."
+
+
+def test_the_singular_does_not_give_a_withheld_count_away(hiring):
+    women = Who(700, (("sex", "female"),))
+    text = say("{count} were.", one="One was.", about=women, count=Number(1, "count"))
+    assert (text, public([Paragraph(text)], hiring[1])[0].text) == ("One was.", "[withheld] were.")
+
+
+def test_a_person_is_named_only_on_request(hiring):
+    text = say("{who} lost.", who=Vocabulary.of(hiring[1]).individual(41))
+    blocks = [Paragraph(text), Table("T", ("Who",), (Row((text,)),))]
+    assert "42" not in str(public(blocks, hiring[1], smallest_cell=1))
+    assert list(public(blocks, hiring[1], individuals=True)) == blocks
+
+
+def test_a_line_across_a_chart_is_no_finer_than_its_rounded_bar(hiring):
+    women = Vocabulary.of(hiring[1]).label((("sex", "female"),))
+    bars = (Bar(women, 0.4137, people=1200),)
+    [chart] = public([BarChart("C", "D", "A", "percent", bars, (("Mark", 0.33096),))], hiring[1])
+    assert (chart.bars[0].value, chart.marks) == (0.41, (("Mark", 0.33),))

@@ -7,7 +7,7 @@ import numpy as np
 
 from fairdesk.engine.arrays import Ints, Mask, combine, examples, tally
 from fairdesk.engine.conditions import spell_number
-from fairdesk.engine.notices import Notice
+from fairdesk.engine.notices import Counted, Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.sample import Sample
@@ -157,5 +157,6 @@ def _group_notices(grouping: Grouping, column: Column, counts: Ints) -> Iterator
         yield Notice(column.name, f'"{column.name}" is compared in bands, split at {cuts}.')
     if blank := int(counts[column.missing].sum()):
         who = "1 person has" if blank == 1 else f"{blank:,} people have"
-        message = f'{who} no value for "{column.name}". They are counted as the group {UNKNOWN}.'
-        yield Notice(column.name, message)
+        rest = f'no value for "{column.name}". They are counted as the group {UNKNOWN}.'
+        counted = Counted(f"Some people have {rest}", blank, ((column.name, UNKNOWN),))
+        yield Notice(column.name, f"{who} {rest}", counted=counted)

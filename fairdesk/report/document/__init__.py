@@ -12,7 +12,7 @@ from fairdesk.report.blocks import Block, Paragraph, Section, details
 from fairdesk.report.document.abridging import ABRIDGED, abridge
 from fairdesk.report.document.appendix import choices, ledger, method, provenance
 from fairdesk.report.document.summary import first_page, summaries_of
-from fairdesk.report.privacy import withhold
+from fairdesk.report.privacy import Privacy
 from fairdesk.report.sections import IN_FULL, SECTIONS
 from fairdesk.version import __version__
 
@@ -66,11 +66,13 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
     parts = [
         *(Part(section.key, section.title, tuple(blocks)) for section, blocks in built),
         Part("method", "How the figures were made", (*opening, *method(result, sections))),
+        Part("provenance", "Version and data", provenance(result)),
         Part("ledger", "The rows, and notices about the data", ledger(result)),
         Part("choices", "Every choice made", choices(result, omitted)),
     ]
     summaries = summaries_of(result, chosen)
-    public, covers = withhold([*(part.blocks for part in parts), *summaries], result, progress)
+    privacy = Privacy([*(part.blocks for part in parts), *summaries], result, progress)
+    public = privacy.parts
     printed = (own if in_full else tuple(abridge(own)) for own in public)
     parts = [replace(part, blocks=own) for part, own in zip(parts, printed, strict=False) if own]
     title = " ".join(reporting.title.split()) or default_title(result.plan)
@@ -78,10 +80,7 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
     today = date.today()
     credit = f"Prepared by {author}" if author else "Prepared"
     byline = f"{credit} on {today.day} {today:%B %Y}, with fairdesk {__version__}"
-    return Document(
-        title,
-        author,
-        byline,
-        first_page(result, title, byline, public[len(public) - len(summaries) :], covers),
-        (*parts, Part("provenance", "Version and data", provenance(result))),
+    page_one = first_page(
+        result, title, byline, public[len(public) - len(summaries) :], privacy.covers
     )
+    return Document(title, author, byline, privacy.public(page_one), tuple(parts))

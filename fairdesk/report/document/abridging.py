@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from fairdesk.report.blocks import Block, Table
+from fairdesk.report.messages import fixed, say, sentences
 
 ABRIDGED = (
     "This report leaves out supporting tables and shortens long ones. Its full version, and the "
@@ -24,7 +25,12 @@ def abridge(blocks: Iterable[Block]) -> Iterator[Block]:
             note = "" if block.note in said else block.note
             said.add(block.note)
             if len(rows) < len(block.rows):
-                note = f"{note} Shortened to {len(rows):,} of its {len(block.rows):,} rows."
-            yield replace(block, rows=rows, note=note.strip())
+                shortened = say(
+                    "Shortened to {shown} of its {rows} rows.",
+                    shown=fixed(len(rows)),
+                    rows=fixed(len(block.rows)),
+                )
+                note = sentences(note, shortened)
+            yield replace(block, rows=rows, note=note)
         elif not block.detail:
             yield block

@@ -4,19 +4,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
+from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.proxies.export import LEVEL
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.result import Result
+from fairdesk.engine.stage import Stage
+from fairdesk.engine.study.groups import Grouping
 from fairdesk.report.blocks import Block, Bullets, Heading, Paragraph, Row, Section, Table
-from fairdesk.report.numbers import Number
-from fairdesk.report.words import (
-    conditions_text,
-    good_outcome_text,
-    group_label,
-    listing,
-    value_text,
+from fairdesk.report.messages import (
+    Message,
+    Vocabulary,
+    fixed,
+    name,
+    names,
+    notice_text,
+    say,
+    sentences,
 )
+from fairdesk.report.numbers import count
+from fairdesk.report.words import conditions_text, good_outcome_text, listing, value_text
 from fairdesk.version import __version__
 
 
@@ -25,7 +32,7 @@ def method(result: Result, sections: Sequence[Section]) -> tuple[Block, ...]:
     said: set[str] = set()
     for section in sections:
         if fresh := [text for text in section.method if text not in said]:
-            blocks += [Heading(section.title), *map(Paragraph, fresh)]
+            blocks += [Heading(name(section.title)), *(Paragraph(name(text)) for text in fresh)]
             said.update(fresh)
     if failures := failed_steps(result):
         blocks += [Heading("Steps that did not finish"), Bullets(failures)]
@@ -33,48 +40,55 @@ def method(result: Result, sections: Sequence[Section]) -> tuple[Block, ...]:
 
 
 def failed_steps(result: Result) -> tuple[str, ...]:
-    def cause(name: str) -> str:
-        error = result.failures.get(name)
-        return "it had not run to its end." if error is None else str(error) or type(error).__name__
+    def cause(stage: Stage[Any]) -> Message:
+        step, error = name(stage.title), result.failures.get(stage.name)
+        if error is None:
+            return say("{step}: it had not run to its end.", step=step)
+        return say("{step}: {error}", step=step, error=name(str(error) or type(error).__name__))
 
-    missing = (stage for stage in result.stages if stage.name not in result.finished)
-    return tuple(f"{stage.title}: {cause(stage.name)}" for stage in missing)
+    return tuple(cause(stage) for stage in result.stages if stage.name not in result.finished)
 
 
-def _privacy(plan: Plan) -> str:
+def _privacy(plan: Plan) -> Message:
     reporting = plan.reporting
-    text = (
+    individuals = say(
         "At its author's choice, this report may hold rows about single people. Handle it as "
         "personal data."
         if reporting.individuals
         else "This report holds no row about a single person."
     )
     if reporting.smallest_cell <= 1:
-        return f"{text} No figure is withheld, however few people it speaks of."
-    return (
-        f"{text} Figures about fewer than {reporting.smallest_cell} people read “withheld”. Where "
-        "a total would give such a figure back, those of a larger group are withheld too, or "
-        "rounded and marked “about”. Everyone still counts in the analysis."
+        return sentences(
+            individuals, say("No figure is withheld, however few people it speaks of.")
+        )
+    cells = say(
+        "Figures about fewer than {size} people read “withheld”. Where a total would give such a "
+        "figure back, those of a larger group are withheld too, or rounded and marked “about”. "
+        "Everyone still counts in the analysis.",
+        size=fixed(reporting.smallest_cell),
     )
+    return sentences(individuals, cells)
 
 
 def ledger(result: Result) -> tuple[Block, ...]:
-    account = result.study.ledger
-    rows = [Row(("Read from the file", Number(account.read, "count")))]
+    account, words = result.study.ledger, Vocabulary.of(result)
+    rows = [Row(("Read from the file", count(account.read)))]
     for entry in account.left_out:
-        rows.append(Row((f"Left out: {entry.reason}", Number(entry.count, "count"))))
-    rows.append(Row(("Audited", Number(account.used, "count")), emphasised=True))
-    note = f"The rows audited stand for {account.people:,} people." if result.plan.count else ""
-    blocks: list[Block] = [Table("What became of every row", ("Rows", "Number"), tuple(rows), note)]
+        rows.append(Row((say("Left out: {reason}", reason=name(entry.reason)), count(entry.count))))
+    rows.append(Row(("Audited", count(account.used)), emphasised=True))
+    total = words.counted(account.people)
+    note = say("The rows audited stand for {total}.", about=account.people, total=total)
+    title, header = "What became of every row", ("Rows", "Number")
+    blocks: list[Block] = [Table(title, header, tuple(rows), note if result.plan.count else "")]
     for entry in account.left_out:
         if entry.by_group:
             by_group = (
-                Row((group_label(group), Number(count, "count")), count, (group[0][0],))
-                for group, count in entry.by_group
+                Row((words.label(group), count(people)), people, (group[0][0],))
+                for group, people in entry.by_group
             )
-            title = f"Rows left out because {entry.reason}"
+            title = say("Rows left out because {reason}", reason=name(entry.reason))
             blocks.append(Table(title, ("Group", "Rows"), tuple(by_group)))
-    facts = (notice.reported(result.plan.reporting.individuals) for notice in result.notices)
+    facts = (notice_text(notice, result.plan.reporting.individuals) for notice in result.notices)
     if notices := tuple(dict.fromkeys(filter(None, facts))):
         blocks += [Heading("Notices"), Bullets(notices)]
     return tuple(blocks)
@@ -82,14 +96,20 @@ def ledger(result: Result) -> tuple[Block, ...]:
 
 def choices(result: Result, omitted: Sequence[Section]) -> tuple[Block, ...]:
     left_out = ("Sections left out of this report", "; ".join(each.title for each in omitted))
-    made = tuple(Row(pair) for pair in (*_choices(result), left_out) if pair[1])
+    # A choice is the analyst's own, and no figure about anyone.
+    made = tuple(Row((what, name(how))) for what, how in (*_choices(result), left_out) if how)
     blocks: list[Block] = [Table("Choices about the data", ("Choice", "What was chosen"), made)]
     chosen = dict(result.plan.settings)
     used = [setting for stage in result.stages for setting in stage.settings]
     used += [LEVEL] if LEVEL.name in chosen else []
     settings = {
         setting.name: Row(
-            (setting.label, setting.name, _plain(dict(setting.choices).get(value, value))),
+            tuple(
+                map(
+                    name,
+                    (setting.label, setting.name, _plain(dict(setting.choices).get(value, value))),
+                )
+            ),
             emphasised=setting.name in chosen and value != setting.default,
         )
         for setting in used
@@ -107,15 +127,14 @@ def choices(result: Result, omitted: Sequence[Section]) -> tuple[Block, ...]:
 
 
 def _choices(result: Result) -> Iterator[tuple[str, str]]:
-    study, plan = result.study, result.plan
+    study, plan, words = result.study, result.plan, Vocabulary.of(result)
     yield "Decision", study.outcome.name
     yield "Good outcome", good_outcome_text(study.outcome)
     for grouping in study.groupings:
-        bands = f", in the bands {listing(grouping.labels)}" if grouping.cuts else ""
-        reference = grouping.labels[grouping.reference(plan)]
-        yield "Protected", f"{grouping.name}{bands}; the reference group is {reference}"
+        yield "Protected", _protected(grouping, plan)
     if plan.background:
-        yield "Group shares", f"by {plan.background.column}, from {plan.background.source}"
+        column, source = name(plan.background.column), name(plan.background.source)
+        yield "Group shares", say("by {column}, from {source}", column=column, source=source)
     ordinary = [column.name for column in study.ordinary]
     reviewed = (*plan.justified, *plan.suspect)
     yield "Justified: accepted as a fair basis", listing(plan.justified) or "none"
@@ -138,6 +157,24 @@ def _choices(result: Result) -> Iterator[tuple[str, str]]:
     yield "Effects measured within", conditions_text(plan.within, "")
     yield "Only these steps were run", listing(plan.only)
     yield "Extra steps", listing(plan.also)
+    yield "Short names of columns", "; ".join(" → ".join(pair) for pair in words.chosen.columns)
+    for protected, label, called in words.chosen.groups:
+        group = conditions_text([Condition(protected, "==", label)])
+        yield "Name of a group", " → ".join((group, called))
+
+
+def _protected(grouping: Grouping, plan: Plan) -> Message:
+    column, reference = name(grouping.name), name(grouping.labels[grouping.reference(plan)])
+    if not grouping.cuts:
+        return say(
+            "{column}; the reference group is {reference}", column=column, reference=reference
+        )
+    return say(
+        "{column}, in the bands {bands}; the reference group is {reference}",
+        column=column,
+        bands=names(grouping.labels),
+        reference=reference,
+    )
 
 
 def _arcs(arcs: Iterable[tuple[str, str]]) -> str:
@@ -165,11 +202,12 @@ def _plain(value: Any) -> str:
 
 def provenance(result: Result) -> tuple[Block, ...]:
     table = result.study.table
-    return (
-        Paragraph(
-            f"Made with fairdesk {__version__} from {table.name}. The same version, data and "
-            "choices give the same figures. The data's SHA-256, a fingerprint that changes if a "
-            "single character does, is:"
-        ),
-        Paragraph(table.sha256),
+    text = say(
+        "Made with fairdesk {version} from {file}. The same version, data and choices give the "
+        "same figures. The data's SHA-256, a fingerprint that changes if a single character does, "
+        "is {fingerprint}.",
+        version=name(__version__),
+        file=name(table.name),
+        fingerprint=name(table.sha256),
     )
+    return (Paragraph(text),)

@@ -1,5 +1,6 @@
 """Sentences as data: whole-sentence templates, their typed values, and the analyst's words."""
 
+from fairdesk.report.messages.notices import notice_text
 from fairdesk.report.messages.text import (
     Message,
     Name,
@@ -26,6 +27,7 @@ __all__ = [
     "listed",
     "name",
     "names",
+    "notice_text",
     "say",
     "sentences",
 ]

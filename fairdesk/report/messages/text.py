@@ -49,13 +49,23 @@ class Message(str):
     one: str
     values: Mapping[str, "Value | str"]
     about: tuple[Who, ...]
+    # What a report says instead, where it may not give this one's figures as they are.
+    otherwise: "Name | Message | None"
 
 
 Value: TypeAlias = Number | Name | Message
 About: TypeAlias = int | Who | Sequence[int | Who]
 
 
-def say(template: str, /, *, about: About = (), one: str = "", **values: Value) -> Message:
+def say(
+    template: str,
+    /,
+    *,
+    about: About = (),
+    one: str = "",
+    otherwise: Name | Message | None = None,
+    **values: Value,
+) -> Message:
     """`about` is how many people each side of the statement has. Any `Number` needs it."""
     for field, value in values.items():
         if not isinstance(value, Number | Name | Message):
@@ -63,7 +73,7 @@ def say(template: str, /, *, about: About = (), one: str = "", **values: Value) 
     sides = about if isinstance(about, Sequence) else (about,)
     whom = tuple(side if isinstance(side, Who) else Who(int(side)) for side in sides)
     singular = one and TRANSLATIONS.gettext(one)
-    message = _message(TRANSLATIONS.gettext(template), values, whom, singular)
+    message = _message(TRANSLATIONS.gettext(template), values, whom, singular, otherwise)
     if not is_accounted_for(message):
         raise TypeError(f"Say whom the figures are about: {template}")
     return message
@@ -130,6 +140,8 @@ def respelled(text: str, figure: Callable[[Number], Number], plain: Callable[[st
             values = {field: changed(each) for field, each in value.values.items()}
             if values == value.values:
                 return value
+            if value.otherwise is not None:
+                return changed(value.otherwise)
             return _message(value.template, values, value.about, value.one)
         if isinstance(value, Number):
             return figure(value)
@@ -140,11 +152,29 @@ def respelled(text: str, figure: Callable[[Number], Number], plain: Callable[[st
     return spelled
 
 
+def giving_way(text: str, is_secret: Callable[[str], bool]) -> str:
+    """With each message that is secret replaced by its `otherwise`, if it has one."""
+    if not isinstance(text, Message) or not is_secret(text):
+        return text
+    if text.otherwise is not None:
+        return giving_way(text.otherwise, is_secret)
+    values = {
+        field: giving_way(each, is_secret) if isinstance(each, str) else each
+        for field, each in text.values.items()
+    }
+    return _message(text.template, values, text.about, text.one)
+
+
 def _message(
-    template: str, values: Mapping[str, Value | str], about: tuple[Who, ...] = (), one: str = ""
+    template: str,
+    values: Mapping[str, Value | str],
+    about: tuple[Who, ...] = (),
+    one: str = "",
+    otherwise: Name | Message | None = None,
 ) -> Message:
     message = Message(_filled(template, one, values, True))
-    message.template, message.one, message.values, message.about = template, one, values, about
+    message.template, message.one, message.values = template, one, values
+    message.about, message.otherwise = about, otherwise
     return message
 
 

@@ -126,6 +126,12 @@ class Vocabulary:
         return Number(value, "points", interval, blank)
 
     @cached_property
+    def usual_amount(self) -> float:
+        """The average size of the decision, or 0 where it is no amount."""
+        study = self.study
+        return float(study.counts @ abs(study.outcome.y)) / study.people * study.outcome.numeric
+
+    @cached_property
     def identifier(self) -> Column | None:
         if self.chosen.identifier in self._columns:
             return self._columns[self.chosen.identifier]
@@ -147,9 +153,7 @@ class Vocabulary:
     @cached_property
     def _places(self) -> int | None:
         """Whole units for a salary, cents for an hourly wage, three digits for a share."""
-        study = self.study
-        usual = float(study.counts @ abs(study.outcome.y)) / study.people
-        if not study.outcome.numeric or not usual:
+        if not (usual := self.usual_amount):
             return None
         return 0 if usual >= 500 else max(2, 2 - math.floor(math.log10(usual)))
 

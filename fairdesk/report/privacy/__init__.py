@@ -1,38 +1,53 @@
 """Takes out of a report whatever speaks of a single person or of very few."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Table
+from fairdesk.report.messages import Vocabulary
 from fairdesk.report.privacy.censor import Censor
 from fairdesk.report.privacy.groups import hidden_groups
 from fairdesk.report.privacy.naming import Namer
-from fairdesk.report.privacy.pieces import passages
+from fairdesk.report.privacy.pieces import Piece, passages
 from fairdesk.report.privacy.untyped import Reader
 
 
-def withhold(
-    parts: Sequence[Sequence[Block]], result: Result, progress: Progress
-) -> tuple[list[tuple[Block, ...]], list[Group]]:
-    """Each part as it may be handed over, and the whole groups that cover for small ones."""
-    study, reporting = result.study, result.plan.reporting
-    namer, reader, smallest = Namer(study), Reader(study), reporting.smallest_cell
-    if not reporting.individuals:
-        parts = [[b for b in part if not (isinstance(b, Table) and b.personal)] for part in parts]
-    read, named, quoted = [], set[Group](), set[Group]()
-    for part in parts:
-        progress.check()
-        read.append(list(passages(part, namer, reader)))
-        for piece in (piece for passage in read[-1] for piece in passage):
-            named |= piece.groups(namer)
-            quoted |= piece.quoted(namer)
-    hidden = hidden_groups(study, named, quoted, smallest, progress) if smallest > 1 else []
-    scale = float(study.counts @ abs(study.outcome.y)) / study.people
-    censor = Censor(hidden, reporting, progress, scale if study.outcome.numeric else 0)
-    public = [(block for passage in part for block in censor.passage(passage)) for part in read]
-    covers = [each.group for each in hidden if each.covers_in_full(smallest)]
-    # One notice is enough for a run of withheld sentences.
-    return [tuple(block for block, _ in groupby(part)) for part in public], covers
+class Privacy:
+    """What one report must hide. That is settled once, over all its parts, which are linked."""
+
+    def __init__(
+        self, parts: Sequence[Sequence[Block]], result: Result, progress: Progress
+    ) -> None:
+        study, self._reporting = result.study, result.plan.reporting
+        smallest = self._reporting.smallest_cell
+        self._namer, self._reader = Namer(study), Reader(study)
+        read, named, quoted = [], set[Group](), set[Group]()
+        for part in parts:
+            progress.check()
+            read.append(self._read(part))
+            for piece in chain(*read[-1]):
+                named |= piece.groups(self._namer)
+                quoted |= piece.quoted(self._namer)
+        hidden = hidden_groups(study, named, quoted, smallest, progress) if smallest > 1 else []
+        self._censor = Censor(hidden, self._reporting, progress, Vocabulary.of(result).usual_amount)
+        # Each part as it may be handed over.
+        self.parts = [self._censored(part) for part in read]
+        # The whole groups that cover for small ones.
+        self.covers = [each.group for each in hidden if each.covers_in_full(smallest)]
+
+    def public(self, blocks: Sequence[Block]) -> tuple[Block, ...]:
+        """For blocks that were put together afterwards. Those already public stay as they are."""
+        return self._censored(self._read(blocks))
+
+    def _read(self, blocks: Sequence[Block]) -> list[list[Piece]]:
+        if not self._reporting.individuals:
+            blocks = [each for each in blocks if not (isinstance(each, Table) and each.personal)]
+        return list(passages(blocks, self._namer, self._reader))
+
+    def _censored(self, read: Sequence[Sequence[Piece]]) -> tuple[Block, ...]:
+        blocks = chain.from_iterable(map(self._censor.passage, read))
+        # One notice is enough for a run of withheld sentences.
+        return tuple(block for block, _ in groupby(blocks))

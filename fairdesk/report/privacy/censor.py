@@ -7,12 +7,18 @@ from typing import TypeVar
 from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.engine.progress import Progress
 from fairdesk.report.blocks import Bar, BarChart, Block, Cell, Heading, Paragraph, Row, Table
-from fairdesk.report.messages.text import Message, fixed, respelled, say
+from fairdesk.report.messages.text import Message, fixed, giving_way, respelled, say
 from fairdesk.report.numbers import Number
 from fairdesk.report.privacy.groups import Hidden
 from fairdesk.report.privacy.naming import Pairs, fewest, groups_of, is_personal, names_in, sides_of
 from fairdesk.report.privacy.pieces import Piece, texts_of, with_texts
-from fairdesk.report.privacy.rounding import WITHHELD, blurred_bar, blurred_number, step_for
+from fairdesk.report.privacy.rounding import (
+    WITHHELD,
+    blurred_bar,
+    blurred_marks,
+    blurred_number,
+    step_for,
+)
 from fairdesk.report.privacy.suppression import suppress_in_families
 from fairdesk.report.privacy.untyped import blurred_amounts, blurred_text, without_counts
 
@@ -102,7 +108,7 @@ class Censor:
         block = piece.block
         lead = block.text if isinstance(block, Paragraph | Heading) else getattr(block, "title", "")
         people = block.people if isinstance(block, Paragraph) else None
-        if self._is_secret(lead, people):
+        if self._is_secret(giving_way(lead, self._is_secret), people):
             return Paragraph(self._notice(lead), "note", detail=block.detail)
         if isinstance(block, Paragraph):
             if type(lead) is str and any(lead.endswith(n) for _, n in self.reporting.notes):
@@ -130,7 +136,13 @@ class Censor:
             blurred(bar, steps[place]) if place in steps else self._labelled(bar)
             for place, bar in enumerate(chart.bars)
         )
-        return replace(chart, bars=tuple(bars))
+        # A line such as four-fifths of the highest rate would give that bar's value back.
+        covering = [step for at, step in steps.items() if self._is_large(chart.bars[at])]
+        marks = blurred_marks(chart, covering, self.scale)
+        return replace(chart, bars=tuple(bars), marks=marks)
+
+    def _is_large(self, bar: Bar) -> bool:
+        return (bar.people or 0) >= self.smallest
 
     def _row(self, row: Row, step: float | None) -> Row:
         """Its name stays, and a number before it. Later words may tell an outcome, like figures."""
@@ -157,13 +169,14 @@ class Censor:
         def public(text: str) -> str:
             if type(text) is str:
                 return text
-            if self._is_secret(text):
+            if self._is_secret(giving_way(text, self._is_secret)):
                 return WITHHELD
             return self._text(text, map(frozenset, groups_of(text)) if sides_of(text) else ())
 
         return with_texts(item, public) if _has_messages(item) else item
 
     def _text(self, text: str, names: Iterable[Pairs], people: int | None = None) -> str:
+        text = giving_way(text, self._is_secret)
         if self._is_secret(text, people):
             return self._notice(text)
         sizes = {people, *(who.people for who in sides_of(text))}

@@ -6,10 +6,10 @@ cannot be turned back into counts; a step of None withholds them too. Amounts ar
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from fairdesk.report.blocks import Bar
+from fairdesk.report.blocks import Bar, BarChart
 from fairdesk.report.numbers import Number, Style
 
 WITHHELD = "withheld"
@@ -54,6 +54,21 @@ def blurred_bar(bar: Bar, style: Style, step: float | None, scale: float) -> Bar
         return Bar(bar.label, None, series=bar.series, blank=WITHHELD)
     text = str(replace(number, interval=None)) if number.rough else ""
     return replace(bar, value=number.value, interval=number.interval, blank=number.blank, text=text)
+
+
+def blurred_marks(
+    chart: BarChart, steps: Sequence[float | None], scale: float
+) -> tuple[tuple[str, float], ...]:
+    """As coarse as the coarsest of these steps. Beside a withheld bar only a round one stays."""
+    if not steps:
+        return chart.marks
+    step = max(step or STEPS[-1] for step in steps)
+    rounded = (blurred_number(Number(v, chart.style), step, scale).value for _, v in chart.marks)
+    return tuple(
+        (label, rough)
+        for (label, value), rough in zip(chart.marks, rounded, strict=True)
+        if rough is not None and (None not in steps or math.isclose(rough, value))
+    )
 
 
 def _unit(value: float, style: Style, step: float, scale: float) -> float:

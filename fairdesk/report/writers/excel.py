@@ -122,7 +122,10 @@ class _Writer:
 
     def _number(self, sheet: Any, line: int, place: int, cell: Number, bold: bool) -> None:
         assert cell.value is not None
-        look = self._look(num_format=_NUMBER_FORMATS[cell.style], bold=bold)
+        pattern = _NUMBER_FORMATS[cell.style]
+        if cell.style == "amount" and cell.places is not None:
+            pattern = f"#,##0.{'0' * cell.places}".removesuffix(".")
+        look = self._look(num_format=pattern, bold=bold)
         sheet.write_number(line, place, cell.value * (100 if cell.style == "points" else 1), look)
 
     def _text(self, sheet: Any, line: int, place: int, text: str, **look: Any) -> None:
