@@ -96,9 +96,8 @@ def _audit_menu(window: MainWindow, menu: QMenu) -> None:
 
 def _view_menu(window: MainWindow, menu: QMenu) -> None:
     for number, entry in enumerate(PAGES, start=1):
-        action = _add(
-            menu, entry.title, partial(window.show_page, entry.key), f"Ctrl+{number % 10}"
-        )
+        keys = "Ctrl+0" if entry is PAGES[-1] else f"Ctrl+{number}" if number < 10 else ""
+        action = _add(menu, entry.title, partial(window.show_page, entry.key), keys)
         if entry.needs == "data":
             _enable_with_data(window, [action])
     menu.addSeparator()

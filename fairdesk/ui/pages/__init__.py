@@ -25,5 +25,6 @@ PAGES = (
     PageEntry("proxies", "Proxies", "ProxiesPage"),
     PageEntry("graph", "Causal graph", "GraphPage"),
     PageEntry("individuals", "Individuals", "IndividualsPage"),
+    PageEntry("repair", "Repair", "RepairPage"),
     PageEntry("report", "Report", "ReportPage"),
 )

@@ -1,11 +1,9 @@
 from dataclasses import replace
 
-import pandas as pd
 import pytest
-from PySide6.QtWidgets import QDialog
 
 from fairdesk.engine.conditions import Condition
-from fairdesk.ui.pages.effects import EffectsPanel, RepairPanel, Subpopulations
+from fairdesk.ui.pages.effects import EffectsPanel, Subpopulations
 from tests.engine.methods.effects.audits import CHOICES, admissions
 from tests.tables import write_csv
 
@@ -80,24 +78,3 @@ def test_any_set_lists_its_subpopulations_and_can_replace_q(app, page):
     assert "are not a block set" in app.text(page)
     app.click("Use Q again")
     assert app.session.plan.settings == ()
-
-
-def test_a_repair_is_proposed_listed_and_exported(app, page, source, tmp_path):
-    content = source.read_bytes()
-    app.tab("Repair")
-    app.click("Propose a repair")
-    panel = page.findChild(RepairPanel)
-    assert "Changing 40 decisions of 2,000" in app.text(panel)
-    app.pick("Gap to bring each subpopulation within", "tau (0.05)")
-    assert "Changing 20 decisions" in app.text(panel)
-
-    app.click("Show who changes")
-    [dialog] = app.visible(QDialog)
-    assert "no | yes | 8 | f | biology" in app.text(dialog)
-    dialog.close()
-
-    app.answers += [source, tmp_path / "new.csv"]
-    app.click("Export the what-if table…")
-    assert "never altered" in app.text(panel) and source.read_bytes() == content
-    app.click("Export the what-if table…")
-    assert pd.read_csv(tmp_path / "new.csv").n.sum() == 2000

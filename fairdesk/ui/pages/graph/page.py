@@ -9,7 +9,7 @@ from fairdesk.engine.result import Result
 from fairdesk.report.sections.graph.picture import Highlight
 from fairdesk.report.sections.graph.sentences import finding_text
 from fairdesk.ui.pages.base import Page
-from fairdesk.ui.pages.effects import EffectsPanel, RepairPanel
+from fairdesk.ui.pages.effects import EffectsPanel
 from fairdesk.ui.pages.graph.arcs import ArcsPanel
 from fairdesk.ui.pages.graph.block_sets import BlockSetsPanel
 from fairdesk.ui.pages.graph.editing import Editor
@@ -66,7 +66,7 @@ class GraphPage(Page):
             ("Block sets", self.block_sets),
             ("Arcs", self.arcs),
             ("Order", self.tiers),
-            ("Repair", RepairPanel(self.session)),
+            ("Repair"(self.session)),
         ):
             content = scrolling(panel) if panel is self.arcs else panel
             self._tab_of[panel] = add_tab(self._tabs, title, content, margin=8)

@@ -1,4 +1,4 @@
-"""The what-if: its aims, who would change, the audit before and after, and its export."""
+"""The Repair page, a what-if: its aims, who would change, the audit before and after, and its export."""
 
 from functools import partial
 from pathlib import Path
@@ -43,7 +43,7 @@ from fairdesk.ui.widgets.rows_view import show_rows
 from fairdesk.ui.widgets.saving import save_as_csv
 
 
-class RepairPanel(ResultPage):
+class RepairPage(ResultPage):
     stages = (REPAIR,)
     offer = (
         "Find the fewest changed decisions that would close the gaps. The result is a what-if: "
@@ -58,7 +58,7 @@ class RepairPanel(ResultPage):
         self._switches = {setting: QCheckBox(setting.label) for setting in (RAISE_ONLY, INDIRECT)}
         for setting, box in self._switches.items():
             box.setToolTip(tooltip(setting.help))
-            box.clicked.connect(partial(self._choose, setting))
+            box.clicked.connect(partial(self._switch, setting))
         words = [label(text, wrap=False) for text in ("Bring gaps by", "down to")]
         self.header.addLayout(row(words[0], self._column, words[1], self._target, None))
         self.header.addLayout(row(*self._switches.values(), None))
@@ -106,11 +106,14 @@ class RepairPanel(ResultPage):
         for setting, box in self._switches.items():
             box.setChecked(setting.of(plan))
 
+    def _switch(self, setting: Setting[bool], *_: object) -> None:
+        self._choose(setting, self._switches[setting].isChecked())
+
     def _choose(self, setting: Setting[Any], value: SettingValue) -> None:
         plan = self.session.plan
         is_default = value == (plan.protected[0] if setting is COLUMN else setting.default)
         plan = plan.with_setting(setting.name, None if is_default else value)
-        self.session.change(plan, "change the repair")
+        self.session.change(plan, "change the repair", run=self.is_showing_result)
 
     def _show_people(self) -> None:
         session, result = self.session, self.session.result
