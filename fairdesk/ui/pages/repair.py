@@ -1,4 +1,4 @@
-"""The Repair page, a what-if: its aims, who would change, the audit before and after, and its export."""
+"""The Repair page: a what-if, who would change in it, and the audit before and after."""
 
 from functools import partial
 from pathlib import Path

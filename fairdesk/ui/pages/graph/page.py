@@ -66,7 +66,6 @@ class GraphPage(Page):
             ("Block sets", self.block_sets),
             ("Arcs", self.arcs),
             ("Order", self.tiers),
-            ("Repair"(self.session)),
         ):
             content = scrolling(panel) if panel is self.arcs else panel
             self._tab_of[panel] = add_tab(self._tabs, title, content, margin=8)
