@@ -50,6 +50,12 @@ def _bin(text: str) -> Edit:
     return edits.Bin(name, column, tuple(map(float, cuts)))
 
 
+def _scale_below(text: str) -> Edit:
+    column, rest = _pair(text)
+    below, factor = map(float, split_list(rest))
+    return edits.ScaleBelow(column, below, factor)
+
+
 def _compute(text: str) -> Edit:
     name, rest = _pair(text)
     formula, _, arguments = rest.partition(":")
@@ -90,6 +96,12 @@ _EDITS: dict[str, tuple[str, str, Callable[[str], Edit]]] = {
     "missing": ("COL=VALUE", "this value stands for missing", _valued(edits.MarkMissing)),
     "as-typed": ("COL=VALUE", "this value is real: keep it apart", _valued(edits.KeepValues)),
     "merge": ("COL=VALUE=NEW", "merge a value into another, or rename it", _merge),
+    "blank": ("COL=VALUE", "a blank means this value", lambda text: edits.FillBlanks(*_pair(text))),
+    "scale-below": (
+        "COL=LIMIT,FACTOR",
+        "multiply the amounts under a limit: 1000,2080 turns hourly rates into annual pay",
+        _scale_below,
+    ),
     "rename": ("COL=NEW", "rename a column", lambda text: edits.RenameColumn(*_pair(text))),
     "bin": ("NEW=COL,CUT,CUT", "a new column of bands that start at these numbers", _bin),
     "compute": (

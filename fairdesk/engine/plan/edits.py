@@ -93,6 +93,30 @@ class MergeValues:
 
 
 @dataclass(frozen=True)
+class FillBlanks:
+    """Every cell that would be missing has this value."""
+
+    column: str
+    value: str
+
+    def describe(self) -> str:
+        return f'In "{self.column}", a blank means "{self.value}".'
+
+
+@dataclass(frozen=True)
+class ScaleBelow:
+    """Multiplies the positive amounts under a limit, as from hourly rates to annual pay."""
+
+    column: str
+    below: float
+    factor: float
+
+    def describe(self) -> str:
+        how = "stand as they are" if self.factor == 1 else f"are multiplied by {self.factor:,g}"
+        return f'In "{self.column}", amounts under {spell_number(self.below)} {how}.'
+
+
+@dataclass(frozen=True)
 class Bin:
     name: str
     column: str
@@ -164,7 +188,16 @@ class StackCounts:
         return f'{quoted(self.columns)} count people: "{self.name}" by "{self.count}".'
 
 
-Correction = SetType | SetDecimal | SetDateOrder | MarkMissing | KeepValues | MergeValues
+Correction = (
+    SetType
+    | SetDecimal
+    | SetDateOrder
+    | MarkMissing
+    | KeepValues
+    | MergeValues
+    | FillBlanks
+    | ScaleBelow
+)
 Derivation = Bin | DatePart | Compute | Combine | StackCounts
 Edit = RenameColumn | Correction | Derivation
 

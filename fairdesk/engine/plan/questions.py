@@ -32,6 +32,8 @@ class Question:
     warning: bool = False
     # What a report says instead, where the text quotes cells that may be one person's.
     discreet: str = ""
+    # Whether it blocks at least where the column is the decision, or the decision is made from it.
+    blocks_decision: bool = False
 
     @property
     def message(self) -> str:

@@ -1,11 +1,13 @@
 """What the way a table was read means for this audit."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.edits import Compute
 from fairdesk.engine.plan.questions import Unanswered
+from fairdesk.engine.table.inference.doubts import blank_question, is_flag
 from fairdesk.engine.table.model import ALL_DIFFERENT, Column, Table
 from fairdesk.engine.table.pay import is_pay, working_time
 
@@ -15,6 +17,19 @@ def check_answered(table: Table, names: Collection[str | None]) -> None:
     used = _with_inputs(table, names)
     for question in table.questions:
         if question.blocks and question.column in used:
+            raise Unanswered(question)
+
+
+def check_decision(table: Table, plan: Plan) -> None:
+    """Refuse to go on while a doubt that other columns can bear hangs over the decision."""
+    decision = table.column(plan.decision or "")
+    used = _with_inputs(table, [decision.name])
+    for question in table.questions:
+        if question.blocks_decision and question.column in used:
+            raise Unanswered(question)
+    if len(decision.labels) == 1 and decision.missing.any():
+        question = blank_question(decision)
+        if not any(answer.edits[0] in plan.edits for answer in question.answers):
             raise Unanswered(question)
 
 
@@ -46,6 +61,13 @@ def reading_notices(table: Table, plan: Plan, names: Sequence[str | None]) -> li
     used = _with_inputs(table, names)
     questions = sorted(table.questions, key=lambda question: question.column or "")
     notices = [question.notice for question in questions if question.column in used]
+    for name in plan.protected:
+        # With its blanks as Unknown, such a column has no two groups to compare.
+        if (
+            is_flag(table.column(name))
+            and (asked := blank_question(table.column(name)).notice) in notices
+        ):
+            notices[notices.index(asked)] = replace(asked, warning=True)
     pay, hours = table.column(plan.decision or ""), working_time(table)
     scaled = {pay.name, *pay.made_from} & {edit.name for edit in _full_time_edits(plan)}
     if plan.better and hours and is_pay(pay) and not scaled and hours.name not in pay.made_from:

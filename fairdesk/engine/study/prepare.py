@@ -11,7 +11,12 @@ from fairdesk.engine.notices import Counted, Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.sample import Sample
-from fairdesk.engine.study.cautions import check_answered, reading_notices, reason_to_ignore
+from fairdesk.engine.study.cautions import (
+    check_answered,
+    check_decision,
+    reading_notices,
+    reason_to_ignore,
+)
 from fairdesk.engine.study.choices import check_choices
 from fairdesk.engine.study.design import cluster_codes, cluster_column, design_notices, weights_in
 from fairdesk.engine.study.giveaways import recodes, settles
@@ -43,6 +48,7 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     chosen = [decision, plan.count, plan.weight, *(plan.actual or ())[:1]]
     chosen += [condition.column for condition in plan.where]
     check_answered(table, [*chosen, *plan.protected])
+    check_decision(table, plan)
     used, row_counts, ledger = select(table, plan)
     row_counts = row_counts[used]
     cluster = cluster_column(table, plan, used)

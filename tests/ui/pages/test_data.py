@@ -132,3 +132,18 @@ def test_nothing_of_the_last_file_shows_while_the_next_is_summed_up(app, tmp_pat
     monkeypatch.setattr("fairdesk.ui.pages.data.page.survey", cancelled)
     opened(app, tmp_path, "g,x\na,1\nb,2\na,2\n")
     assert "32 rows read" not in app.text() and "999" not in app.text()
+
+
+def test_hourly_pay_and_a_blank_that_means_no_are_settled_with_a_click(app, tmp_path):
+    rows = [
+        f"{'FM'[i % 2]},{(20 + i % 7, 40_000 + 100 * i)[i > 9]},{'Y' * (i % 3 == 0)}"
+        for i in range(60)
+    ]
+    file = tmp_path / "staff.csv"
+    file.write_text("\n".join(["sex,salary,promoted", *rows]))
+    app.open(file, decision="salary", better="higher", protected="sex", only="rates")
+    assert app.session.result is None
+    app.click("Hourly, at 40 hours a week", app.go("setup"))
+    assert app.session.result.study.outcome.y.max() == 26 * 2080
+    app.click('Blank means "N"', app.go("data"))
+    assert app.session.table.column("promoted").labels == ("N", "Y")

@@ -24,11 +24,13 @@ RACE: Setting[str | None] = Setting(
 )
 
 # A lone "m" or "h" is a man in one language and a woman in another, so only pairs are trusted.
+# "v" beside "m" is not: it is vrouw and man in Dutch, and varón and mujer in Spanish.
 _WOMEN_AND_MEN = (
-    *(("f", "m"), ("w", "m"), ("v", "m"), ("k", "m"), ("f", "h"), ("m", "h")),
+    *(("f", "m"), ("w", "m"), ("k", "m"), ("f", "h"), ("m", "h")),
     *(("female", "male"), ("woman", "man"), ("women", "men"), ("females", "males")),
     *(("weiblich", "männlich"), ("frau", "mann"), ("femme", "homme"), ("mujer", "hombre")),
     *(("donna", "uomo"), ("vrouw", "man"), ("kvinna", "man"), ("kobieta", "mężczyzna")),
+    *(("mujer", "varón"), ("femenino", "masculino"), ("mulher", "homem"), ("nainen", "mies")),
 )
 _SEX_NAME = re.compile(r"\b(sex[eo]?|gender|geschlecht|geslacht|sesso|genre|male|female)\b")
 _RACE_NAME = re.compile(r"\b(race|racial|ethnic\w*)\b")

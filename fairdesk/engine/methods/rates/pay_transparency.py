@@ -38,7 +38,7 @@ WOMEN_VALUE: Setting[str | None] = Setting(
     "text",
     None,
     "Value for women",
-    "How the sex column spells women. Needed only for codes such as 1 and 2.",
+    "How the sex column spells women. Needed only for codes such as 1 and 2, or V and M.",
     advanced=False,
 )
 MEN_VALUE: Setting[str | None] = Setting(

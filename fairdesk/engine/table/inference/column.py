@@ -14,7 +14,7 @@ from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import edits
 from fairdesk.engine.plan.edits import Correction, DateOrder, DecimalMark
 from fairdesk.engine.plan.questions import Question
-from fairdesk.engine.table.inference import categories, doubts, names, spellings
+from fairdesk.engine.table.inference import amounts, categories, doubts, names, sentinels, spellings
 from fairdesk.engine.table.inference.dates import FIRST_OLD_YEAR, from_serials, parse_dates
 from fairdesk.engine.table.inference.identifiers import reason_to_set_aside, repeat_notices
 from fairdesk.engine.table.inference.numbers import Numbers, parse_numbers
@@ -51,6 +51,8 @@ def infer(cells: Cells, corrections: Sequence[Correction], habits: Habits) -> In
     inference = _Inference(cells, corrections, habits)
     found = inference.found
     column = inference.run()
+    if inference.scales and column.kind != "number":
+        raise InputError(f'"{column.name}" is not read as numbers, so it cannot be multiplied.')
     found.column = replace(column, set_aside=reason_to_set_aside(column))
     found.notices += repeat_notices(found.column)
     if found.column.set_aside:
@@ -68,6 +70,7 @@ class _Inference:
         self.mark: DecimalMark | None = "point" if cells.declared == "number" else None
         self.order: DateOrder | None = None
         self.kept: frozenset[str] = frozenset()
+        self.scales = [edit for edit in corrections if isinstance(edit, edits.ScaleBelow)]
         self.values = spellings.tidied(cells.values)
         self.edited = np.zeros(len(self.values), dtype=bool)
         for edit in corrections:
@@ -84,6 +87,10 @@ class _Inference:
                 self._respell(edit.values, "")
             elif isinstance(edit, edits.MergeValues):
                 self._respell(edit.values, " ".join(edit.into.split()))
+            elif isinstance(edit, edits.FillBlanks):
+                self._fill_blanks(edit.value)
+        if names.names_age(self.name):
+            self._drop_impossible_ages()
         self.folded = pc.utf8_lower(self.values)
         self.as_typed = among(self.values, self.kept - {""})
         self.missing = self._spelled_as(spellings.NO_VALUE)
@@ -106,6 +113,20 @@ class _Inference:
             named |= hit
         self.values = pc.if_else(named, pa.scalar(into, pa.large_string()), self.values)
         self.edited |= named
+
+    def _fill_blanks(self, value: str) -> None:
+        blank = among(pc.utf8_lower(self.values), spellings.NO_FIGURE - {"none"})
+        blank = blank & ~among(self.values, self.kept - {""})
+        into = pa.scalar(" ".join(value.split()), pa.large_string())
+        self.values = pc.if_else(blank, into, self.values)
+        self.edited |= blank
+
+    def _drop_impossible_ages(self) -> None:
+        given = self.values.filter(~among(pc.utf8_lower(self.values), spellings.NO_NUMBER))
+        found = sentinels.impossible_ages(parse_numbers(given, self.mark).values)
+        if codes := [code for code in map(spell_number, found) if code not in self.kept]:
+            self._respell(codes, "")
+            self.found.questions.append(sentinels.age_question(self.name, codes))
 
     def _spelled_as(self, words: frozenset[str]) -> Mask:
         return among(self.folded, words) & ~self.as_typed
@@ -169,6 +190,7 @@ class _Inference:
         borrowed = bool(numbers.unsure and self.habits.mark)
         if borrowed:
             example, numbers = numbers.unsure, parse_numbers(self.values, self.habits.mark)
+        numbers = replace(numbers, values=amounts.rescaled(numbers.values, self.scales))
         column = self._ordered("number", numbers.values)
         if column is None:
             return self._two_codes(numbers) if self.kind is None else None
@@ -184,7 +206,8 @@ class _Inference:
             self.found.questions.append(doubts.decimal_question(self.name, numbers.unsure, blocks))
         if len(numbers.units) > 1 and self.kind is None:
             self.found.questions.append(doubts.units_question(self.name, numbers.units))
-        self.found.questions += doubts.code_questions(column, self.kept)
+        self.found.questions += amounts.amount_questions(column, self.kept, bool(self.scales))
+        self.found.questions += sentinels.code_questions(column, self.kept)
         return column
 
     def _only_figures(self, numbers: Numbers) -> bool:
@@ -241,6 +264,9 @@ class _Inference:
         column = categories.encode_categories(self.cells, self.values, keys, self.missing)
         self._note_spellings(keys)
         self.found.questions += doubts.merge_questions(column, self.kept)
+        self.found.questions += sentinels.code_questions(column, self.kept)
+        if doubts.is_flag(column) and "" not in self.kept:
+            self.found.questions.append(doubts.blank_question(column))
         if "Total" in column.labels[:_MOST_LISTED]:
             message = (
                 f'"{self.name}" has the value "Total". If those rows add up other rows, people '

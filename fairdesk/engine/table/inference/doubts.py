@@ -3,11 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from fairdesk.engine.arrays import Floats
-from fairdesk.engine.conditions import spell_number
 from fairdesk.engine.plan.edits import (
+    FillBlanks,
     KeepValues,
     MarkMissing,
     MergeValues,
@@ -16,13 +13,10 @@ from fairdesk.engine.plan.edits import (
     SetType,
 )
 from fairdesk.engine.plan.questions import Answer, Question, option, pair
-from fairdesk.engine.table.inference.spellings import SYNONYMS
-from fairdesk.engine.table.model import Column, Kind
+from fairdesk.engine.table.inference.spellings import NO, OPPOSITES, SYNONYMS
+from fairdesk.engine.table.model import NUMERIC_LABEL, Column, Kind
 from fairdesk.engine.wording import quoted
 
-_HIGH_CODE = re.compile(r"9+|9+[678]|9{3,}\.[0-9]+|6{3,}|7{3,}|8{2,}|10{6,}")
-_LOW_CODE = re.compile(r"-([1-9]|9+[6-9]|9{2,}\.9+|7{2,}|8{2,}|6{2,})")
-_MOST_CODES = 4
 _MOST_COMPARED = 200
 
 
@@ -91,39 +85,31 @@ def units_question(column: str, units: Sequence[str]) -> Question:
     return Question(column, text, answers, blocks=True)
 
 
-def code_questions(column: Column, kept: frozenset[str]) -> Iterator[Question]:
-    codes = [code for code in map(spell_number, missing_codes(column.numbers)) if code not in kept]
-    if codes:
-        text = (
-            f'"{column.name}" holds {" and ".join(codes)}, far from its other values. Such a '
-            "number often stands for missing. Here it counts as a real value."
-        )
-        real = keep_answer("Keep as real", column.name, codes)
-        yield Question(column.name, text, (missing_answer(column.name, codes), real), warning=True)
+def blank_question(column: Column) -> Question:
+    """For a column of one value and blanks, as when a form records only the ticks."""
+    name, (value,) = column.name, column.labels
+    other = _opposite(value)
+    answers = (
+        Answer(f'Blank means "{other}"', _each("blank", name, [other]), (FillBlanks(name, other),)),
+        keep_answer("Blank means not known", name, [""]),
+    )
+    text = f'"{name}" holds only {quoted([value])} and blanks. Does a blank mean "{other}"?'
+    discreet = f'"{name}" holds only one value and blanks. The blanks are read as not known.'
+    return Question(name, text, answers, discreet=discreet)
 
 
-def missing_codes(levels: Floats) -> list[float]:
-    """Values such as 999999 or -9 that lie well outside the others."""
-    negative = levels[levels < 0][: _MOST_CODES + 1]
-    low = [value for value in negative if _LOW_CODE.fullmatch(spell_number(value))]
-    rest = levels[len(negative) :]
-    if len(low) < len(negative) or len(low) > _MOST_CODES or len(rest) < 2:
-        # Among other negative numbers, only a distant one stands out.
-        rest = levels[1:]
-        far = len(rest) > 1 and rest[0] - levels[0] > np.ptp(rest)
-        low = [value for value in low[:1] if far and value == levels[0]]
-        rest = levels[len(low) :]
-    elif low and low[-1] == -1 and rest[0] == 0 and rest[-1] <= -low[0] + 1:
-        # A scale such as -2 to 2.
-        low = []
-    for count in range(min(_MOST_CODES, len(rest) - 2), 0, -1):
-        ordinary, high = rest[:-count], rest[-count:]
-        factor = 2 if high[0] < 10 else 0.25 if len(ordinary) > 20 and high[0] > 99 else 1
-        if all(_HIGH_CODE.fullmatch(spell_number(value)) for value in high) and (
-            high[0] - ordinary[-1] > factor * np.ptp(ordinary)
-        ):
-            return [*low, *high]
-    return low
+def is_flag(column: Column) -> bool:
+    """Whether it holds one word, or 1, and blanks."""
+    if len(column.labels) != 1:
+        return False
+    (value,) = column.labels
+    return (value == "1" or not re.fullmatch(NUMERIC_LABEL, value)) and bool(column.missing.any())
+
+
+def _opposite(value: str) -> str:
+    folded = value.casefold()
+    other = OPPOSITES.get(folded, "yes" if folded in NO - {"f"} else "no")
+    return other if value.islower() else other.upper() if value.isupper() else other.capitalize()
 
 
 def merge_questions(column: Column, kept: frozenset[str]) -> Iterator[Question]:

@@ -38,6 +38,16 @@ names_pay = _test(
     r"pay|salary|salaries|wages?|earnings|compensation|remuneration|bonus|allowances?|payments?"
     r"|\w*lohn|\w*gehalt|entgelt|salaire|salario|sueldo|income"
 )
+names_base_pay = _test(
+    r"^(base|basic|comp|rate|comp ?rate|hourly rate)$|^(base|basic|gross)(pay|salary)$|payrate"
+    r"|verdienst|vergütung|rémunération|retribuci[óo]n|retribuzione|stipendio|salaris|loon|salário"
+    r"|lön|løn|lønn|palkka|wynagrodzenie"
+)
+names_variable_pay = _test(
+    r"bonus\w*|allowances?|payments?|commissions?|overtime|variable|other|special|extra|tips"
+    r"|premium|prime|prämie|zulagen?|capital|interest"
+)
+names_age = _test(r"age|alter|âge|edad|età|idade|leeftijd|wiek|ålder|alder|ikä|věk")
 names_rate_of_pay = _test(r"hourly|per hour|fte|full time|stundenlohn|equivalent")
 names_working_time = _test(
     r"hours|hrs|fte|activity rate|(employment|work|working) (rate|level|percentage|time)|workload"

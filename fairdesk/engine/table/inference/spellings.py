@@ -18,6 +18,8 @@ NO_NUMBER = NO_FIGURE | {"unknown", "missing", "not available", "not applicable"
 
 YES = frozenset({"yes", "y", "true", "t", "1", "1.0", "x", "ja", "oui", "sí", "si", "wahr", "vrai"})
 NO = frozenset({"no", "n", "false", "f", "0", "0.0", "nein", "non", "falsch", "faux"})
+_PAIRS = (("y", "n"), ("true", "false"), ("1", "0"), ("ja", "nein"), ("oui", "non"))
+OPPOSITES = {word: other for pair in _PAIRS for word, other in (pair, pair[::-1])}
 SYNONYMS = (
     frozenset({"female", "f", "woman", "women", "fem", "weiblich", "femme"}),
     frozenset({"male", "m", "man", "men", "männlich", "homme"}),

@@ -63,9 +63,11 @@ class Checks(QWidget):
         return len(banners)
 
     def _banner(self, question: Question) -> Banner:
-        text = f"Answer needed. {question.text}" if question.blocks else question.text
+        decision = self._session.plan.decision
+        blocks = question.blocks or (question.blocks_decision and question.column == decision)
+        text = f"Answer needed. {question.text}" if blocks else question.text
         actions = answer_actions(self._session, question)
-        if question.blocks:
+        if blocks:
             return Banner(text, "error", actions)
         return Banner(text, "caution" if question.warning else "info", actions)
 
