@@ -57,6 +57,7 @@ class Choices(TypedDict, total=False):
     actual: Mapping[str, Cell] | None
     background: Data | Mapping[str, Any] | Background | None
 
+    fixed: Names | Mapping[str, bool] | None
     order: Iterable[Names] | None
     required_arcs: Arcs | None
     forbidden_arcs: Arcs | None

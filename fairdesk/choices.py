@@ -96,6 +96,15 @@ def _bands(given: Any) -> tuple[tuple[str, tuple[float, ...]], ...]:
         raise InputError(f"Bands start at numbers, such as 40, got {given!r}.") from None
 
 
+def _fixed(given: Any) -> tuple[tuple[str, bool], ...]:
+    """Columns that are fixed from birth, or a dict that says of each whether it is."""
+    pairs = _items(given) if isinstance(given, Mapping) else [(n, True) for n in _names(given)]
+    for name, fixed in pairs:
+        if fixed not in (True, False):
+            raise InputError(f'fixed takes True or False for "{name}", got {fixed!r}.')
+    return tuple(sorted((name, bool(fixed)) for name, fixed in pairs))
+
+
 def _arcs(given: Any) -> tuple[tuple[str, ...], ...]:
     arcs = tuple(map(_names, _several(given)))
     for arc in arcs:
@@ -142,6 +151,7 @@ _READERS: dict[str, Any] = {
     "reference": lambda given: tuple((name, str(value)) for name, value in _items(given)),
     "actual": _actual,
     "bands": _bands,
+    "fixed": _fixed,
     "order": lambda given: tuple(map(_names, _several(given))),
     "settings": _settings,
 }

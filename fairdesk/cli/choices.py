@@ -49,6 +49,8 @@ def add_choice_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--bands", action="append", metavar="COL=N,N", help="where a protected number's bands start"
     )
+    add("--fixed", action="append", metavar="COL", help="fixed from birth, so nothing causes it")
+    add("--not-fixed", action="append", metavar="COL", help="not so, whatever its name suggests")
     add("--order", action="append", metavar="COL,COL", help="a causal tier, earliest first")
     for name, (flag, text) in _ARCS.items():
         add(flag, action="append", dest=name, metavar="FROM,TO", help=text)
@@ -72,6 +74,8 @@ def choices_in(args: argparse.Namespace) -> dict[str, Any]:
             wanted.setdefault(column, []).append(value)
         choices[name] = wanted or None
     choices["bands"] = {name: cuts.split(",") for name, cuts in pairs(args.bands, "bands")} or None
+    fixed = dict.fromkeys(args.fixed or (), True) | dict.fromkeys(args.not_fixed or (), False)
+    choices["fixed"] = fixed or None
     choices["settings"] = dict(pairs(args.set, "set"))
     choices["background"] = _background(args)
     return choices

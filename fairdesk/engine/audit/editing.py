@@ -59,7 +59,7 @@ def is_named_in(plan: Plan, column: str) -> bool:
 def without_columns(plan: Plan, columns: Collection[str]) -> Plan:
     """Without any choice, other than an edit, that names one of these columns."""
     for column in columns:
-        plan = plan.with_role(column, None)
+        plan = plan.with_role(column, None).with_fixed(column, None)
     if plan.cluster in columns:
         plan = replace(plan, cluster=None)
     for field in _ARCS:

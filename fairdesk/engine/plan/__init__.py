@@ -70,6 +70,8 @@ class Plan:
     cluster: str | None = None
     # A survey weight, which scales estimates and not the amount of evidence.
     weight: str | None = None
+    # Whether a column is fixed from birth, where the analyst overrides `table.fixed.why_fixed`.
+    fixed: tuple[tuple[str, bool], ...] = ()
 
     @property
     def is_complete(self) -> bool:
@@ -138,6 +140,12 @@ class Plan:
         if background and self.role(background.column) is None:
             return plan.with_role(background.column, "unreviewed")
         return plan
+
+    def with_fixed(self, column: str, fixed: bool | None) -> "Plan":
+        """Say whether a column is fixed from birth; None leaves it to its name and values."""
+        others = [pair for pair in self.fixed if pair[0] != column]
+        chosen = [] if fixed is None else [(column, fixed)]
+        return replace(self, fixed=tuple(sorted(others + chosen)))
 
     def with_stage(self, name: str) -> "Plan":
         """Ask for a stage that does not run by default."""

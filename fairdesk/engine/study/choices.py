@@ -18,7 +18,7 @@ def check_choices(table: Table, plan: Plan) -> str:
             *(plan.actual or ())[:1],
         ),
         *(name for names in (*plan.order, *arcs) for name in names),
-        *(name for name, _ in (*plan.reference, *plan.bands)),
+        *(name for name, _ in (*plan.reference, *plan.bands, *plan.fixed)),
         *(condition.column for condition in plan.within),
         *([plan.background.column] if plan.background else ()),
     ):
