@@ -325,3 +325,17 @@ def test_a_line_across_a_chart_is_no_finer_than_its_rounded_bar(hiring):
     bars = (Bar(women, 0.4137, people=1200),)
     [chart] = public([BarChart("C", "D", "A", "percent", bars, (("Mark", 0.33096),))], hiring[1])
     assert (chart.bars[0].value, chart.marks) == (0.41, (("Mark", 0.33),))
+
+
+def test_a_small_groups_figures_go_even_where_its_size_was_not_given(hiring):
+    words, rate = Vocabulary.of(hiring[1]), Number(0.667, "percent")
+    others = (("sex", "other"),)
+    blocks = [
+        Paragraph(say("{group}: {rate}.", about=2400, group=words.group(others), rate=rate)),
+        Table("T", ("Group", "Rate"), (Row((words.label(others), rate)),)),
+        Table("T", ("People", "Rate"), (Row((Number(3, "count"), rate), 3),)),
+    ]
+    paragraph, named, bare = public(blocks, hiring[1])
+    assert paragraph.text == "People whose sex is other: [withheld]."
+    assert [str(cell) for cell in named.rows[0].cells] == ["sex: other", "withheld"]
+    assert [str(cell) for cell in bare.rows[0].cells] == ["withheld", "withheld"]

@@ -14,7 +14,7 @@ _ORIGIN = (
     "white|black|asian|hispanic|latin[oax]|caucasian|african|american|indian|native|alaskan?|"
     "hawaiian|pacific|islander|indigenous|aboriginal|arab|chinese|multiracial|roma"
 )
-_ORIGINS = re.compile(rf"((non|{_ORIGIN})( or | and |[ /-]))*({_ORIGIN})", re.IGNORECASE)
+_ORIGINS = re.compile(rf"((non|or other|{_ORIGIN})( or | and |[ /-]))*({_ORIGIN})", re.IGNORECASE)
 _AGES = re.compile(r"\d+( and over| to under \d+|\s?(-|–|to)\s?\d+|\+)|(under|over) \d+")
 
 
@@ -32,8 +32,8 @@ def group_phrase(
             nouns.append(noun)
         elif topic & {"race", "ethnicity", "ethnic"} and (origin := _origin(label, every)):
             before.append(origin)
-        elif "age" in topic and _AGES.fullmatch(label.lower()):
-            after.append(f"aged {label.lower()}" if label[0].isdigit() else label.lower())
+        elif "age" in topic and (ages := _ages(label)):
+            after.append(ages)
         else:
             quoted.append(f"{dict(chosen.columns).get(column) or column} is {label}")
     noun, *also = nouns or [chosen.people or "people"]
@@ -61,3 +61,10 @@ def _origin(label: str, every: Sequence[str]) -> str:
     if label.islower() or label.isupper():
         return label.title().replace(" Or ", " or ").replace(" And ", " and ")
     return label
+
+
+def _ages(label: str) -> str:
+    text = label.lower().replace("greater than", "over").replace("less than", "under")
+    if not _AGES.fullmatch(text):
+        return ""
+    return f"aged {text.replace(' - ', ' to ')}" if text[0].isdigit() else text

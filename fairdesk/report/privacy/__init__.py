@@ -12,6 +12,7 @@ from fairdesk.report.privacy.censor import Censor
 from fairdesk.report.privacy.groups import hidden_groups
 from fairdesk.report.privacy.naming import Namer
 from fairdesk.report.privacy.pieces import Piece, passages
+from fairdesk.report.privacy.texts import Secrets
 from fairdesk.report.privacy.untyped import Reader
 
 
@@ -32,11 +33,12 @@ class Privacy:
                 named |= piece.groups(self._namer)
                 quoted |= piece.quoted(self._namer)
         hidden = hidden_groups(study, named, quoted, smallest, progress) if smallest > 1 else []
-        self._censor = Censor(hidden, self._reporting, progress, Vocabulary.of(result).usual_amount)
+        secrets = Secrets(hidden, self._reporting, Vocabulary.of(result).usual_amount)
+        self._censor = Censor(secrets, progress)
         # Each part as it may be handed over.
         self.parts = [self._censored(part) for part in read]
         # The whole groups that cover for small ones.
-        self.covers = [each.group for each in hidden if each.covers_in_full(smallest)]
+        self.covers = [each.group for each in secrets.covers]
 
     def public(self, blocks: Sequence[Block]) -> tuple[Block, ...]:
         """For blocks that were put together afterwards. Those already public stay as they are."""

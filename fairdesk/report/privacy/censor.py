@@ -1,50 +1,34 @@
 """Applies what must be hidden to the blocks of one passage."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
-from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.engine.progress import Progress
 from fairdesk.report.blocks import Bar, BarChart, Block, Cell, Heading, Paragraph, Row, Table
-from fairdesk.report.messages.text import Message, fixed, giving_way, respelled, say
+from fairdesk.report.messages import name
 from fairdesk.report.numbers import Number
 from fairdesk.report.privacy.groups import Hidden
-from fairdesk.report.privacy.naming import Pairs, fewest, groups_of, is_personal, names_in, sides_of
-from fairdesk.report.privacy.pieces import Piece, texts_of, with_texts
-from fairdesk.report.privacy.rounding import (
-    WITHHELD,
-    blurred_bar,
-    blurred_marks,
-    blurred_number,
-    step_for,
-)
+from fairdesk.report.privacy.naming import fewest, names_in
+from fairdesk.report.privacy.pieces import Piece, with_texts
+from fairdesk.report.privacy.rounding import WITHHELD, blurred_bar, blurred_marks, blurred_number
 from fairdesk.report.privacy.suppression import suppress_in_families
-from fairdesk.report.privacy.untyped import blurred_amounts, blurred_text, without_counts
+from fairdesk.report.privacy.texts import Secrets
 
 # For each row or bar to hide, the step to which its figures are rounded; None withholds them.
 Steps = dict[int, float | None]
-Item = TypeVar("Item", Row, Bar)
 
 
 @dataclass(frozen=True)
 class Censor:
-    hidden: Sequence[Hidden]
-    reporting: Reporting
+    secrets: Secrets
     progress: Progress
-    # The size of a usual amount, where the decision is one.
-    scale: float
-
-    @property
-    def smallest(self) -> int:
-        return self.reporting.smallest_cell
 
     def passage(self, pieces: Sequence[Piece]) -> Iterator[Block]:
         if pieces and isinstance(top := pieces[0].block, Heading):
-            named = (each.people for each in self._named(pieces[0].names))
+            named = (each.people for each in self.secrets.named(pieces[0].names))
             people = fewest(top.text, top.people) or min(named, default=None)
-            if self._is_secret(top.text, people):
-                yield Paragraph(self._notice(top.text), "note", detail=top.detail)
+            if self.secrets.is_secret(top.text, people):
+                yield Paragraph(self.secrets.notice(top.text), "note", detail=top.detail)
                 return
         own = [self._steps(piece) for piece in pieces]
         # A chart and the table beside it show the same people, and must hide the same.
@@ -62,17 +46,19 @@ class Censor:
 
     def _steps(self, piece: Piece) -> Steps:
         items = piece.items
-        named = [self._named([pairs]) for pairs in piece.names[: len(items)]]
+        named = [self.secrets.named([pairs]) for pairs in piece.names[: len(items)]]
         named = [own or sized for own, sized in zip(named, self._by_size(items), strict=True)]
         withheld = suppress_in_families(
             [item.people or 0 for item in items],
             [item.families for item in items],
             [bool(own) for own in named],
-            self.smallest,
+            self.secrets.smallest,
             self.progress,
         )
         rounded: Steps = {
-            place: self._step(own, items[place].people) for place, own in enumerate(named) if own
+            place: self.secrets.step(own, items[place].people)
+            for place, own in enumerate(named)
+            if own
         }
         return rounded | dict.fromkeys(withheld)
 
@@ -82,134 +68,68 @@ class Censor:
         totals = {round(sum(column)) for column in zip(*counts, strict=True)}
         for item, own in zip(items, counts, strict=True):
             yield [
-                each for each in self._covers() if each.people in (item.people, *own[:1], *totals)
+                each
+                for each in self.secrets.covers
+                if each.people in (item.people, *own[:1], *totals)
             ]
 
-    def _step(self, named: Iterable[Hidden], people: int | None) -> float | None:
-        """A figure for more people than the group, such as everyone else, says less of it."""
-        return step_for(max(min(each.people for each in named), people or 0), self.smallest)
-
-    def _is_secret(self, text: str, people: int | None = None) -> bool:
-        if is_personal(text):
-            return not self.reporting.individuals
-        return 0 < (fewest(text, people) or 0) < self.smallest
-
-    def _notice(self, replaced: str) -> Message:
-        if is_personal(replaced):
-            return say("A result about a single person is withheld.")
-        return say(
-            "A result about fewer than {size} people is withheld.", size=fixed(self.smallest)
-        )
-
-    def _named(self, names: Iterable[Pairs]) -> list[Hidden]:
-        return [each for pairs in names for each in self.hidden if pairs.issuperset(each.group)]
-
     def _block(self, piece: Piece, steps: Steps) -> Block:
-        block = piece.block
+        block, secrets = piece.block, self.secrets
         lead = block.text if isinstance(block, Paragraph | Heading) else getattr(block, "title", "")
         people = block.people if isinstance(block, Paragraph) else None
-        if self._is_secret(giving_way(lead, self._is_secret), people):
-            return Paragraph(self._notice(lead), "note", detail=block.detail)
+        if secrets.is_secret(lead, people):
+            return Paragraph(secrets.notice(lead), "note", detail=block.detail)
         if isinstance(block, Paragraph):
-            if type(lead) is str and any(lead.endswith(n) for _, n in self.reporting.notes):
+            if type(lead) is str and any(lead.endswith(n) for _, n in secrets.reporting.notes):
                 return block
-            return replace(block, text=self._text(lead, piece.said.get(lead, ()), people))
-        block = with_texts(block, lambda text: self._text(text, piece.said.get(text, ())))
+            return replace(block, text=secrets.sentence(lead, piece.said.get(lead, ()), people))
+        block = with_texts(block, lambda text: secrets.sentence(text, piece.said.get(text, ())))
         if isinstance(block, BarChart):
             return self._chart(block, steps)
         if isinstance(block, Table) and not block.personal:
             # Excel keeps every digit, and an exact ratio to a hidden group gives its rate back.
-            shown = _as_printed if steps or self._covers() else lambda row: row
+            shown = _as_printed if steps or secrets.covers else lambda row: row
             rows = (
-                self._row(row, steps[place]) if place in steps else shown(self._labelled(row))
+                self._row(row, steps[place])
+                if place in steps
+                else shown(with_texts(row, secrets.cell))
                 for place, row in enumerate(block.rows)
             )
             return replace(block, rows=tuple(rows))
         return block
 
     def _chart(self, chart: BarChart, steps: Steps) -> BarChart:
+        secrets = self.secrets
+
         def blurred(bar: Bar, step: float | None) -> Bar:
-            bar = with_texts(bar, lambda text: self._blurred(text, step, is_label=True))
-            return blurred_bar(bar, chart.style, step, self.scale)
+            bar = with_texts(bar, lambda text: secrets.label(text, step))
+            return blurred_bar(bar, chart.style, step, secrets.scale)
 
         bars = (
-            blurred(bar, steps[place]) if place in steps else self._labelled(bar)
+            blurred(bar, steps[place]) if place in steps else with_texts(bar, secrets.cell)
             for place, bar in enumerate(chart.bars)
         )
         # A line such as four-fifths of the highest rate would give that bar's value back.
-        covering = [step for at, step in steps.items() if self._is_large(chart.bars[at])]
-        marks = blurred_marks(chart, covering, self.scale)
-        return replace(chart, bars=tuple(bars), marks=marks)
-
-    def _is_large(self, bar: Bar) -> bool:
-        return (bar.people or 0) >= self.smallest
+        large = [s for at, s in steps.items() if (chart.bars[at].people or 0) >= secrets.smallest]
+        return replace(chart, bars=tuple(bars), marks=blurred_marks(chart, large, secrets.scale))
 
     def _row(self, row: Row, step: float | None) -> Row:
         """Its name stays, and a number before it. Later words may tell an outcome, like figures."""
+        secrets = self.secrets
 
         def blurred(cell: Cell) -> Cell:
             if isinstance(cell, Number):
+                number = replace(cell, blank=secrets.label(cell.blank, step))
                 # As text, so that a spreadsheet too says "about".
-                return Number(None, blank=str(blurred_number(cell, step, self.scale)))
-            if cell and (step is None or self._is_secret(cell)):
+                return Number(None, blank=name(str(blurred_number(number, step, secrets.scale))))
+            if cell and (step is None or secrets.is_secret(cell)):
                 return WITHHELD
-            return self._blurred(cell, step, is_label=True)
+            return secrets.label(cell, step)
 
-        place = next((place for place, cell in enumerate(row.cells) if isinstance(cell, str)), 0)
-        *before, name = row.cells[: place + 1]
-        if isinstance(name, str):
-            secret = is_personal(name) and self._is_secret(name)
-            name = WITHHELD if secret else self._blurred(name, step, is_label=True)
-        cells = (*before, name, *map(blurred, row.cells[place + 1 :]))
+        place = next((place for place, cell in enumerate(row.cells) if isinstance(cell, str)), -1)
+        kept = with_texts(row.cells[: place + 1], lambda text: secrets.label(text, step))
+        cells = (*kept, *map(blurred, row.cells[place + 1 :]))
         return replace(row, cells=cells, emphasised=row.emphasised and step is not None)
-
-    def _labelled(self, item: Item) -> Item:
-        """A row or a bar that stays may yet hold a message about other people."""
-
-        def public(text: str) -> str:
-            if type(text) is str:
-                return text
-            if self._is_secret(giving_way(text, self._is_secret)):
-                return WITHHELD
-            return self._text(text, map(frozenset, groups_of(text)) if sides_of(text) else ())
-
-        return with_texts(item, public) if _has_messages(item) else item
-
-    def _text(self, text: str, names: Iterable[Pairs], people: int | None = None) -> str:
-        text = giving_way(text, self._is_secret)
-        if self._is_secret(text, people):
-            return self._notice(text)
-        sizes = {people, *(who.people for who in sides_of(text))}
-        named = self._named(names) or [each for each in self._covers() if each.people in sizes]
-        if named:
-            return self._blurred(text, self._step(named, fewest(text, people)))
-        covering = {each.people for each in self._covers()}
-        hidden = {each.people for each in self.hidden if len(each.group) == 1}
-
-        def figure(number: Number) -> Number:
-            telling = number.style == "count" and number.value in covering
-            return blurred_number(number, None, blank=f"[{WITHHELD}]") if telling else number
-
-        return respelled(text, figure, lambda plain: without_counts(plain, hidden.__contains__))
-
-    def _blurred(self, text: str, step: float | None, is_label: bool = False) -> str:
-        def plain(text: str) -> str:
-            if is_label:
-                return without_counts(text)
-            return blurred_text(
-                blurred_amounts(text, step, self.scale) if self.scale else text, step
-            )
-
-        return respelled(
-            text, lambda number: blurred_number(number, step, self.scale, f"[{WITHHELD}]"), plain
-        )
-
-    def _covers(self) -> list[Hidden]:
-        return [each for each in self.hidden if each.covers_in_full(self.smallest)]
-
-
-def _has_messages(item: Row | Bar) -> bool:
-    return any(type(text) is not str for text in texts_of(item))
 
 
 def _keys(item: Row | Bar) -> Iterator[object]:

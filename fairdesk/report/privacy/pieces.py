@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from fairdesk.engine.conditions import Group
 from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Table
@@ -14,7 +14,7 @@ from fairdesk.report.privacy.untyped import COMPARISON, Reader
 T = TypeVar("T")
 
 # Rows and bars have a pass of their own, and the other fields are never printed.
-_PASSED_OVER = {"rows", "bars", "families", "groups"}
+_PASSED_OVER = {"rows", "bars", "families", "groups", "style"}
 
 
 @dataclass(frozen=True)
@@ -49,15 +49,13 @@ def items_of(block: Block) -> Sequence[Row | Bar]:
 
 def with_texts(content: T, change: Callable[[str], str]) -> T:
     """With every text in it changed. Going by the fields, it cannot overlook a new one."""
-    changed: Any = content
     if isinstance(content, str):
-        changed = change(content)
-    elif isinstance(content, tuple):
-        changed = tuple(with_texts(each, change) for each in content)
-    elif is_dataclass(content) and not isinstance(content, Drawing | type):
-        own = (field.name for field in fields(content) if field.name not in _PASSED_OVER)
-        changed = replace(content, **{n: with_texts(getattr(content, n), change) for n in own})
-    return changed
+        return cast(T, change(content))
+    if isinstance(content, tuple):
+        return cast(T, tuple(with_texts(each, change) for each in content))
+    old = {field: getattr(content, field) for field in _fields(type(content))}
+    new = {field: with_texts(each, change) for field, each in old.items()}
+    return content if new == old else replace(cast(Any, content), **new)
 
 
 def texts_of(content: object) -> Iterator[str]:
@@ -66,10 +64,15 @@ def texts_of(content: object) -> Iterator[str]:
     elif isinstance(content, tuple):
         for each in content:
             yield from texts_of(each)
-    elif is_dataclass(content) and not isinstance(content, Drawing):
-        for field in fields(content):
-            if field.name not in _PASSED_OVER:
-                yield from texts_of(getattr(content, field.name))
+    else:
+        for field in _fields(type(content)):
+            yield from texts_of(getattr(content, field))
+
+
+def _fields(kind: type) -> list[str]:
+    if not is_dataclass(kind) or kind is Drawing:
+        return []
+    return [field.name for field in fields(kind) if field.name not in _PASSED_OVER]
 
 
 def passages(blocks: Sequence[Block], namer: Namer, reader: Reader) -> Iterator[list[Piece]]:
@@ -95,10 +98,13 @@ def _piece(block: Block, headings: list[str], namer: Namer, reader: Reader) -> P
     )
 
     def of_item(item: Row | Bar) -> Pairs:
-        if item.people is None:
-            return frozenset()
         cells = item.cells if isinstance(item, Row) else (item.label, item.series)
         texts = [cell for cell in cells if isinstance(cell, str)]
+        if item.people is None:
+            # Figures beside a group's name are taken for its own, though no size was given.
+            figures = isinstance(item, Bar) or len(texts) < len(cells)
+            own = (namer.known(item.groups), *map(namer.together, texts))
+            return frozenset().union(*own) if figures else frozenset()
         labels = texts[: 1 if isinstance(item, Row) else 2]
         return shared.union(
             namer.known(item.groups),
@@ -110,10 +116,7 @@ def _piece(block: Block, headings: list[str], namer: Namer, reader: Reader) -> P
     people = block.people if isinstance(block, Paragraph) else None
     said: dict[str, list[Pairs]] = {}
     for text in texts_of(block):
-        if (
-            fewest(text, people if isinstance(block, Paragraph) and text is block.text else None)
-            is not None
-        ):
+        if fewest(text, people) is not None:
             clauses = (
                 c for each in walk(text) if type(each) is str for c in COMPARISON.split(each)
             )

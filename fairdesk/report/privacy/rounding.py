@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from fairdesk.report.blocks import Bar, BarChart
+from fairdesk.report.messages import name
 from fairdesk.report.numbers import Number, Style
 
 WITHHELD = "withheld"
@@ -31,7 +32,7 @@ def blurred_number(
         return replace(number, interval=None)
     if number.style == "p":
         rough = "below 0.001" if number.value < 0.001 else f"about {number.value:.1g}"
-        return Number(None, blank=rough)
+        return Number(None, blank=name(rough))
     ends = filter(math.isfinite, number.interval or ()) if number.style == "amount" else ()
     unit = _unit(max(map(abs, (number.value, *ends))), number.style, step, scale)
 
@@ -52,7 +53,7 @@ def blurred_bar(bar: Bar, style: Style, step: float | None, scale: float) -> Bar
     number = blurred_number(Number(bar.value, style, bar.interval, bar.blank), step, scale)
     if step is None:
         return Bar(bar.label, None, series=bar.series, blank=WITHHELD)
-    text = str(replace(number, interval=None)) if number.rough else ""
+    text = name(str(replace(number, interval=None))) if number.rough else ""
     return replace(bar, value=number.value, interval=number.interval, blank=number.blank, text=text)
 
 

@@ -34,6 +34,7 @@ def vocabulary(columns, chosen=None, **choices):
         ("Race", ["B", "H", "W"], "H", "Hispanic people"),
         ("race", ["A", "B", "C"], "B", "people whose race is B"),
         ("Age", range(20, 65), "40 and over", "people aged 40 and over"),
+        ("age_cat", ["Greater than 45", "25 - 45"], "Greater than 45", "people over 45"),
         ("Age", range(20, 65), "under 40", "people under 40"),
     ],
 )
