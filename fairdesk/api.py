@@ -20,6 +20,7 @@ from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.engine.table import Source, make_table, open_source
+from fairdesk.engine.table.declared import as_declared
 from fairdesk.project import Project, check_same_reading, is_project, open_project
 
 Data: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -112,5 +113,6 @@ def run_audit(start: Start, plan: Plan, progress: Progress) -> Audited:
         source = start.source
     else:
         source = open_source(start, plan.reading, reading)
+        plan = as_declared(plan, source)
     table = make_table(source, plan.edits, reading)
     return Audited(source, Auditor(table).run(plan, progress))

@@ -128,6 +128,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help="the row of column names; 0 for none")
     add("--header-lines", type=int, metavar="N", help="over how many rows the names run")
     add("--uneven-rows", choices=("skip", "pad"), help="what to do with a row of too few cells")
+    add("--formulas", choices=("as-saved",), help="go on although formulas have no results")
     add = parser.add_argument_group("editing columns (repeatable, applied in order)").add_argument
     for name, (form, text, _) in _EDITS.items():
         tagged = lambda given, name=name: (name, given)  # noqa: E731

@@ -66,6 +66,7 @@ class Loaded:
 
 def load(origin: Origin, plan: Plan, progress: Progress) -> Loaded:
     preload(progress)
+    from fairdesk.engine.table.declared import as_declared
     from fairdesk.project import is_project
 
     if isinstance(origin, Path) and is_project(origin):
@@ -75,7 +76,7 @@ def load(origin: Origin, plan: Plan, progress: Progress) -> Loaded:
     if isinstance(origin, Example):
         plan = origin.plan
     source = _read(origin, plan, progress.part(0, 0.7))
-    return _typed(origin, source, plan, progress.part(0.7, 1))
+    return _typed(origin, source, as_declared(plan, source), progress.part(0.7, 1))
 
 
 def _typed(origin: Origin, source: Source, plan: Plan, progress: Progress) -> Loaded:

@@ -4,6 +4,27 @@ from dataclasses import dataclass
 from typing import Literal
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+# UTF-8 into which another program has pasted Windows-1252.
+MIXED = "utf-8 with windows-1252"
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "windows-1252": "Western European (Windows)",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+    "windows-1250": "Central European",
+    "windows-1257": "Baltic",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp949": "Korean",
+    MIXED: "Unicode mixed with Western European",
+}
 # For the open dialog. What a file is follows from its content, whatever its name.
 FILE_SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data"),
@@ -29,3 +50,5 @@ class Reading:
     header_lines: int | None = None
     # Whether a row with too few cells is left out, or filled up with blanks at its end.
     uneven_rows: Literal["skip", "pad"] | None = None
+    # Whether to go on although some of a workbook's formulas were never calculated.
+    formulas: Literal["as-saved"] | None = None

@@ -13,6 +13,7 @@ from fairdesk.engine.study.design import weights_in
 from fairdesk.engine.study.groups import grouping_of
 from fairdesk.engine.study.ledger import Ledger, LeftOut
 from fairdesk.engine.study.model import counts_in
+from fairdesk.engine.study.subtotals import subtotals
 from fairdesk.engine.table.model import Column, Table
 
 # Sums of counts stay exact in floating point below this.
@@ -43,6 +44,8 @@ def select(table: Table, plan: Plan) -> tuple[Mask, Ints, Ledger]:
         leave_out(counts.missing, f'the count "{counts.name}" is blank')
         weights = _checked_counts(counts)
         leave_out(weights == 0, f'the count "{counts.name}" is zero')
+        for rows, reason in subtotals(table, plan, used, weights):
+            leave_out(rows, reason)
     if plan.weight is not None:
         survey = table.column(plan.weight)
         unweighted = weights_in(survey) == 0

@@ -1,9 +1,11 @@
 """Opens a file, a DataFrame or pasted text, whatever it is packed in."""
 
 import bz2
+import errno
 import gzip
 import hashlib
 import lzma
+import os
 import re
 import zipfile
 import zlib
@@ -22,17 +24,22 @@ from fairdesk.engine.plan.questions import Answer, Question, Unanswered, option
 from fairdesk.engine.plan.reading import FILE_SUFFIXES, Reading
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits
-from fairdesk.engine.table.formats import encoding, labelled, recognise
+from fairdesk.engine.table.declared import weight_notices
+from fairdesk.engine.table.formats import labelled, recognise
 from fairdesk.engine.table.formats.arff import is_arff, read_arff
+from fairdesk.engine.table.formats.catalogues import CATALOGUE, Catalogues
 from fairdesk.engine.table.formats.delimited import read_delimited
 from fairdesk.engine.table.formats.frames import read_frame, read_parquet
 from fairdesk.engine.table.formats.markup import is_markup, read_markup
-from fairdesk.engine.table.formats.sheets import PASSWORD, read_workbook
+from fairdesk.engine.table.formats.recognise import PASSWORD
+from fairdesk.engine.table.formats.text import BLOCK, encoding_of, text_blocks
+from fairdesk.engine.table.formats.workbooks import is_workbook, read_workbook
 from fairdesk.engine.table.source import Layout, Misread, Source, named_apart
 from fairdesk.engine.wording import quoted
 
 _UNPACKERS: dict[str, Any] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
 _MOST_LAYERS = 3
+_ANY_CASE = "".join(f"[{letter}{letter.upper()}]" for letter in CATALOGUE)
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 _BINARY_SUFFIXES = (".xlsx", ".xls", ".ods", ".sav", ".dta", ".sas7bdat", ".parquet")
 
@@ -43,8 +50,8 @@ class _File:
     stream: IO[bytes]
     # How much of the outermost file has been read.
     share_read: Callable[[], float]
-    # The content of another file in the same folder or archive, if it is there.
-    beside: Callable[[str], bytes | None] = lambda name: None
+    # The SAS catalogues in the same folder or archive, by name.
+    catalogues: Callable[[], dict[str, bytes]] = dict
     layers: int = 0
 
     def rewound(self) -> IO[bytes]:
@@ -53,7 +60,7 @@ class _File:
 
     def content(self, progress: Progress) -> bytes:
         stream, content = self.rewound(), BytesIO()
-        while block := stream.read(8 * encoding.BLOCK):
+        while block := stream.read(8 * BLOCK):
             progress.check()
             content.write(block)
             limits.check_size(content.tell())
@@ -88,19 +95,20 @@ def source_from_text(text: str, name: str, reading: Reading, progress: Progress)
 
 
 def _open_path(path: Path, reading: Reading, progress: Progress) -> Source:
-    def beside(name: str) -> bytes | None:
-        return path.with_name(name).read_bytes() if path.with_name(name).is_file() else None
+    def catalogues() -> dict[str, bytes]:
+        found = (p for p in path.parent.glob(f"*{_ANY_CASE}") if p.is_file())
+        return {p.name: p.read_bytes() if os.access(p, os.R_OK) else b"" for p in found}
 
     with path.open("rb") as opened:
         limits.check_size(path.stat().st_size)
         # A pipe can be read only once.
         stream = opened if opened.seekable() else BytesIO(opened.read(limits.MOST_BYTES // 16))
         size = max(stream.seek(0, 2), 1)
-        file = _File(path.name, stream, lambda: stream.tell() / size, beside)
+        file = _File(path.name, stream, lambda: stream.tell() / size, catalogues)
         source = _read(file, reading, progress.part(0, 0.95))
         digest = hashlib.sha256()
         file.rewound()
-        while block := stream.read(encoding.BLOCK):
+        while block := stream.read(BLOCK):
             progress.check()
             digest.update(block)
     return _finished(source, path.name, digest.hexdigest())
@@ -118,7 +126,9 @@ def _finished(source: Source, name: str, sha256: str) -> Source:
     if not source.columns or not len(source.columns[0].codes):
         raise InputError("The table is empty: it has column names but no rows.")
     columns, notices = named_apart(source.columns)
-    return replace(source, columns=columns, name=name, sha256=sha256).noting(*notices)
+    return replace(source, columns=columns, name=name, sha256=sha256).noting(
+        *notices, *weight_notices(source)
+    )
 
 
 def _read(file: _File, reading: Reading, progress: Progress) -> Source:
@@ -133,10 +143,9 @@ def _read(file: _File, reading: Reading, progress: Progress) -> Source:
         stream = BytesIO(file.content(progress)) if file.layers else file.rewound()
         source = read_parquet(stream, progress)
     else:
-        names = (f"{PurePath(file.name).stem}.sas7bcat", "formats.sas7bcat")
-        catalogue = next(filter(None, map(file.beside, names)), None) if kind == "SAS" else None
+        catalogues = Catalogues(file.name, file.catalogues() if kind == "SAS" else {})
         content = file.content(progress)
-        source = labelled.read_labelled(kind, content, catalogue, reading.encoding, progress)
+        source = labelled.read_labelled(kind, content, catalogues, reading.encoding, progress)
     return _noting_misnomer(source, file.name)
 
 
@@ -160,9 +169,10 @@ def _unpack(kind: str, file: _File, reading: Reading, progress: Progress) -> Sou
             name = PurePath(file.name).stem
             inner = replace(file, name=name, stream=stream, layers=file.layers + 1)
             return _read(inner, reading, progress)
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError) as error:
+        # gzip and bzip2 report bad data as an OSError with no number; a disk's failure has one.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         raise InputError(
             "The file is damaged or was cut off, as happens when a download or a copy stops "
             "early. Fetch or save it again."
@@ -173,26 +183,30 @@ def _unpack(kind: str, file: _File, reading: Reading, progress: Progress) -> Sou
 
 def _read_zip(file: _File, reading: Reading, progress: Progress) -> Source:
     with zipfile.ZipFile(file.rewound()) as archive:
-        names = archive.namelist()
-        if "content.xml" in names or any(name.startswith("xl/workbook.") for name in names):
+        if any(entry.header_offset < 0 for entry in archive.infolist()):
+            raise zipfile.BadZipFile
+        if all(entry.flag_bits & 1 for entry in archive.infolist()) and archive.namelist():
+            raise InputError(PASSWORD)
+        if is_workbook(archive):
             workbook = read_workbook(file.content(progress), reading, progress)
             return _noting_misnomer(workbook, file.name)
-        if "[Content_Types].xml" in names:
-            raise recognise.not_a_table("a Word or PowerPoint document")
-        members = _tables_among(names)
+        members = _tables_among(archive.namelist())
         entry = archive.getinfo(_chosen(members, reading))
         if entry.flag_bits & 1:
             raise InputError(PASSWORD)
         limits.check_size(entry.file_size)
 
-        def beside(name: str) -> bytes | None:
-            found = [other for other in archive.infolist() if PurePath(other.filename).name == name]
-            fit = found and found[0].file_size < 2**28 and not found[0].flag_bits & 1
-            return archive.read(found[0]) if fit else None
+        def catalogues() -> dict[str, bytes]:
+            fit = (e for e in archive.infolist() if e.file_size < 2**28 and not e.flag_bits & 1)
+            found = (e for e in fit if e.filename.lower().endswith(CATALOGUE))
+            # Those in the table's own folder come last, and so prevail.
+            folder = PurePath(entry.filename).parent
+            ordered = sorted(found, key=lambda e: PurePath(e.filename).parent == folder)
+            return {PurePath(e.filename).name: archive.read(e) for e in ordered}
 
         with archive.open(entry) as stream:
             size = max(entry.file_size, 1)
-            inner = _File(entry.filename, stream, lambda: stream.tell() / size, beside)
+            inner = _File(entry.filename, stream, lambda: stream.tell() / size, catalogues)
             source = _read(replace(inner, layers=file.layers + 1), reading, progress)
     return replace(source, layout=replace(source.layout, member=entry.filename, members=members))
 
@@ -221,9 +235,12 @@ def _chosen(members: tuple[str, ...], reading: Reading) -> str:
 
 
 def _read_text(file: _File, reading: Reading, progress: Progress) -> Source:
-    def read(codec: str) -> Source:
-        blocks = encoding.text_blocks(file.rewound(), codec)
+    codec = reading.encoding or encoding_of(file.rewound())
+    layout = Layout("text", codec, separator="", header_row=1)
+    try:
+        blocks = text_blocks(file.rewound(), codec)
         first = next(blocks, "")
+        recognise.check_is_text(first[: recognise.START])
         blocks = chain([first] if first else [], blocks)
         if is_arff(first[: 4 * recognise.START]):
             source = read_arff(blocks, file.share_read, progress)
@@ -231,22 +248,6 @@ def _read_text(file: _File, reading: Reading, progress: Progress) -> Source:
             source = read_markup(blocks, reading, progress)
         else:
             source = read_delimited(blocks, reading, file.share_read, progress)
-        return replace(source, layout=replace(source.layout, encoding=codec))
-
-    codec = reading.encoding or encoding.wide_encoding(file.rewound().read(recognise.START))
-    layout = Layout("text", codec or "utf-8", separator="", header_row=1)
-    try:
-        if codec:
-            return read(codec)
-        try:
-            return read("utf-8")
-        except UnicodeDecodeError:
-            codec = encoding.guess_encoding(file.rewound(), progress)
-        message = (
-            f"The file does not say how its letters are stored, and was read as {codec}. If "
-            "accents look wrong, choose another encoding on the Data page (--encoding)."
-        )
-        return read(codec).noting(Notice(None, message))
     except InputError as error:
         raise Misread(str(error), layout) from None
     except UnicodeError:
@@ -255,3 +256,9 @@ def _read_text(file: _File, reading: Reading, progress: Progress) -> Source:
             "another encoding (--encoding).",
             layout,
         ) from None
+    source = replace(source, layout=replace(source.layout, encoding=codec))
+    if reading.encoding or codec.startswith("utf"):
+        return source
+    fact = f"The file does not say how its letters are stored, and was read as {codec}."
+    advice = "If accents look wrong, choose another encoding on the Data page (--encoding)."
+    return source.noting(Notice(None, fact, advice=advice))

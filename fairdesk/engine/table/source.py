@@ -49,6 +49,8 @@ class Cells:
     values: Texts
     # What the format itself says the column holds. A declared number has a decimal point.
     declared: Literal["", "number", "category"] = ""
+    # Where the values are labels, pairs of a label and the code that the file holds for it.
+    label_codes: tuple[tuple[str, str], ...] = ()
 
     @staticmethod
     def of(name: str, codes: Ints, values: Texts) -> "Cells":
@@ -68,6 +70,11 @@ class Cells:
     def below_blanks(self, count: int) -> "Cells":
         codes = np.concatenate([np.full(count, len(self.values)), self.codes])
         return Cells.of(self.name, codes, pa.concat_arrays([self.values, texts([""])]))
+
+    def unlabelled(self, values: Texts) -> Texts:
+        """These values, with its code in place of each label."""
+        codes = {tidy_name(label): code for label, code in self.label_codes}
+        return texts(codes.get(tidy_name(value), value) for value in values.to_pylist())
 
     def text(self, row: int) -> str:
         return str(self.values[int(self.codes[row])].as_py())
@@ -110,6 +117,8 @@ class Source:
     # Rows that could not be split into the columns. They stay, blank, so that rows keep their
     # numbers and the ledger counts them.
     unread: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
+    # The column that the file itself declares to weight its rows.
+    weights: str = ""
 
     def noting(self, *notices: Notice) -> "Source":
         return replace(self, notices=(*self.notices, *notices))

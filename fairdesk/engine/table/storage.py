@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fairdesk.engine.codec import decode, encode
+from fairdesk.engine.codec import CodecError, decode, encode
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.questions import Question
@@ -36,6 +36,7 @@ class StoredSource:
     notices: tuple[Notice, ...]
     questions: tuple[Question, ...]
     unread: tuple[int, ...]
+    label_codes: tuple[tuple[tuple[str, str], ...], ...] = ()
 
 
 def write_source(source: Source, stream: IO[bytes], progress: Progress | None = None) -> None:
@@ -47,6 +48,7 @@ def write_source(source: Source, stream: IO[bytes], progress: Progress | None = 
         source.notices,
         source.questions,
         tuple(source.unread.tolist()),
+        tuple(cells.label_codes for cells in source.columns),
     )
     fields = [pa.field(cells.name, pa.large_string(), nullable=False) for cells in source.columns]
     schema = pa.schema(fields, {_KEY: json.dumps({"version": VERSION, "source": encode(stored)})})
@@ -63,30 +65,35 @@ def read_source(stream: IO[bytes], progress: Progress | None = None) -> Source:
     try:
         with within_memory():
             return _read(pq.ParquetFile(stream), progress or Progress())
-    except InputError:
-        raise
-    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError, OverflowError) as error:
+    except (pa.ArrowException, OSError, CodecError, UnicodeError, json.JSONDecodeError) as error:
         raise InputError("The stored table is damaged and cannot be read.") from error
 
 
 def _read(file: pq.ParquetFile, progress: Progress) -> Source:
-    content = json.loads(file.schema_arrow.metadata[_KEY])
+    content = json.loads((file.schema_arrow.metadata or {}).get(_KEY, "{}"))
+    if not isinstance(content, dict) or decode(int, content.get("version")) < 1:
+        raise CodecError("the description has no version")
     if content["version"] > VERSION:
         raise InputError("The stored table comes from a newer fairdesk. Update to open it.")
-    stored, rows = decode(StoredSource, content["source"]), file.metadata.num_rows
+    stored, rows = decode(StoredSource, content.get("source")), file.metadata.num_rows
     names = file.schema_arrow.names
     check_shape(rows, len(names))
     check_memory(8 * rows * len(names))
     if not (rows and names) or not all(0 <= row < rows for row in stored.unread):
-        raise ValueError("the rows do not match their description")
+        raise CodecError("the rows do not match their description")
+    label_codes = stored.label_codes or ((),) * len(names)
+    if not len(names) == len(stored.declared) == len(label_codes):
+        raise CodecError("the columns do not match their description")
     columns = [ColumnChunks() for _ in names]
     for group in range(file.num_row_groups):
         progress.step(0.8 * group / file.num_row_groups)
         for chunks, values in zip(columns, file.read_row_group(group).columns, strict=True):
             chunks.add(values.combine_chunks().fill_null(""))
     cells = tuple(
-        replace(chunks.finish(name, progress), declared=declared)
-        for chunks, name, declared in zip(columns, names, stored.declared, strict=True)
+        replace(chunks.finish(name, progress), declared=declared, label_codes=coded)
+        for chunks, name, declared, coded in zip(
+            columns, names, stored.declared, label_codes, strict=True
+        )
     )
     unread = np.array(stored.unread, dtype=np.int64)
     notices = tuple(map(_discreet, stored.notices)) if content["version"] == 1 else stored.notices

@@ -13,9 +13,10 @@ from fairdesk.engine.errors import Cancelled
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits, offers, open_source, suggest
-from fairdesk.engine.table.formats.sheets import read_workbook
+from fairdesk.engine.table.formats.workbooks import read_workbook
+from fairdesk.engine.table.source import Cells
 from fairdesk.engine.table.summary import summarise
-from tests.engine.table.reading import CLEAN, said, saved, table_of
+from tests.engine.table.reading import CLEAN, said, saved, source_of, table_of
 from tests.engine.table.test_formats import WRITERS, zipped
 
 # More rounds, for a longer hunt: FAIRDESK_FUZZ=20000 pytest tests/engine/table/test_bad_files.py
@@ -78,14 +79,40 @@ def test_a_table_that_will_not_fit_in_memory_is_refused(tmp_path, monkeypatch):
         table_of(CLEAN * 50)
 
 
-def test_a_sheet_with_a_far_flung_cell_is_refused_before_it_is_loaded():
+def test_a_sheet_too_wide_to_load_is_refused_by_its_name_and_last_cell():
     data = io.BytesIO()
     with xlsxwriter.Workbook(data) as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", "a")
-        sheet.write("XFD1048576", "b")
-    with pytest.raises(InputError, match="columns"):
+        sheet = book.add_worksheet("Wide")
+        sheet.write_row("A1", range(16_384))
+        sheet.write_row("A1048576", ["a", "b"])
+    with pytest.raises(InputError, match='"Wide" reach as far as XFD1048576'):
         read_workbook(data.getvalue(), Reading(), Progress())
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_bug_of_ours_is_never_called_damage(name, tmp_path, monkeypatch):
+    def bug(*_):
+        raise ValueError("ours")
+
+    WRITERS[name](tmp_path / name)
+    monkeypatch.setattr(Cells, "__init__", bug)
+    with pytest.raises(ValueError, match="ours"):
+        table_of(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.zip", "a.csv.gz", "a.csv.bz2", "a.sav"])
+def test_mangled_bytes_raise_nothing_but_input_error(name, tmp_path):
+    WRITERS[name](tmp_path / name)
+    whole, chance, refused = (tmp_path / name).read_bytes(), random.Random(3), 0
+    for _ in range(ROUNDS // 6):
+        data = bytearray(whole)
+        for _ in range(chance.randint(1, 4)):
+            data[chance.randrange(len(data))] = chance.randrange(256)
+        try:
+            source_of(saved(tmp_path, name, bytes(data)))
+        except InputError:
+            refused += 1
+    assert refused
 
 
 @pytest.mark.parametrize("name", WRITERS)

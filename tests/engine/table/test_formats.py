@@ -2,6 +2,7 @@ import bz2
 import datetime
 import gzip
 import io
+import lzma
 import zipfile
 
 import numpy as np
@@ -49,6 +50,7 @@ WRITERS = {
     "a.zsav": lambda path: pyreadstat.write_sav(FRAME, path, compress=True),
     "a.dta": lambda path: pyreadstat.write_dta(FRAME, path),
     "a.xpt": lambda path: pyreadstat.write_xport(FRAME, path),
+    "a.csv.xz": lambda path: path.write_bytes(lzma.compress(CLEAN.encode())),
     "a.csv.gz": lambda path: path.write_bytes(gzip.compress(CLEAN.encode("cp1252"))),
     "a.csv.bz2": lambda path: path.write_bytes(bz2.compress(CLEAN.encode())),
     "a.zip": lambda path: path.write_bytes(zipped(a_csv=CLEAN, README_txt="About the data")),
@@ -69,6 +71,11 @@ def test_a_file_that_was_cut_off_says_so(name, tmp_path):
     data = (tmp_path / name).read_bytes()
     with pytest.raises(fairdesk.InputError, match="cut off"):
         table_of(saved(tmp_path, name, data[: len(data) * 3 // 4]))
+
+
+def test_a_portable_spss_file_opens(tmp_path):
+    pyreadstat.write_por(FRAME[["sex", "age"]].rename(columns=str.upper), tmp_path / "a")
+    assert content(table_of(tmp_path / "a")) == {"SEX": EXPECTED["sex"], "AGE": EXPECTED["age"]}
 
 
 def test_an_archive_of_several_tables_asks_which(tmp_path):

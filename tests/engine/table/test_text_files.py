@@ -5,7 +5,7 @@ import random
 import pytest
 
 from fairdesk import InputError
-from fairdesk.engine.table.formats import encoding
+from fairdesk.engine.table.formats import text as text_format
 from tests.engine.table.reading import (
     CLEAN,
     HEADER,
@@ -26,7 +26,8 @@ WAYS = {
     "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "a byte-order mark": CLEAN.encode("utf-8-sig"),
-    "mixed encodings": CLEAN[:200].encode() + CLEAN[200:].encode("cp1252"),
+    "UTF-32": CLEAN.encode("utf-32"),
+    "a cover record": "1,Acme Bank,2024,4,A Contact,555-0100,Springfield\n" + CLEAN,
     "a sep line": "sep=;\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),
@@ -88,6 +89,48 @@ def test_other_encodings_are_recognised_and_named(codec, words, tmp_path):
     assert "--encoding" in said(table)
 
 
+@pytest.mark.parametrize("codec", ["utf-8", "cp1252"])
+def test_a_first_accent_on_the_last_line_is_read(codec, tmp_path):
+    text = "BMI,x\n" + "22,Sales\n" * 300_000 + "23,Zürich\n"
+    assert table_of(saved(tmp_path, "a.csv", text.encode(codec))).column("x").labels[1] == "Zürich"
+
+
+def test_pay_in_pounds_is_read_as_numbers(tmp_path):
+    rows = ([f"Staff {i}", ["Female", "Male"][i % 2], f"£{30_000 + 71 * i}"] for i in range(80))
+    path = saved(tmp_path, "a.csv", lines([["name", "sex", "x"], *rows]).encode("cp1252"))
+    assert cells_of(table_of(path))[:2] == ["30000", "30071"]
+
+
+def test_mixed_encodings_are_read_when_asked_for_by_name(tmp_path):
+    path = saved(tmp_path, "a.csv", CLEAN[:200].encode() + CLEAN[200:].encode("cp1252"))
+    assert content(table_of(path, encoding="utf-8 with windows-1252")) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "cover", ["1|Acme Bank|2024|4", "H|Acme Bank", "1|Acme Bank|2024|4|A Contact|NY|x|y|z|9|q"]
+)
+def test_the_cover_line_of_a_filing_is_no_header(cover):
+    kind = "2" if cover[0] == "1" else "D"
+    rows = ([kind, f"L{i}", *row, "NA"] for i, row in enumerate(PEOPLE))
+    table = table_of(f"{cover}\n{lines(rows, '|')}")
+    assert (table.rows, table.names[0], len(table.unread)) == (len(PEOPLE), "Column 1", 0)
+    assert "line 1 was skipped" in said(table)
+
+
+@pytest.mark.parametrize(("opens", "closes", "column"), [(3, 20, 2), (3, 4, 2), (350, 420, 0)])
+def test_two_stray_quotation_marks_swallow_no_rows(opens, closes, column):
+    rows = [list(row) for row in [HEADER, *PEOPLE * 20]]
+    rows[opens][2], rows[closes][column] = '"tall', '6 ft 2"'
+    table = table_of(lines(rows))
+    assert cells_of(table, "hired") == [row[3] for row in rows[1:]]
+    assert f"quotation mark on line {opens + 1}" in said(table)
+
+
+def test_an_address_over_two_lines_stays_one_cell():
+    text = "sex,x,hired\nF,none,no\n" + 'M,"1 High St, Flat 2\nLeeds, UK",yes\n' * 3
+    assert table_of(text).rows == 4
+
+
 def test_spanning_and_skipped_cells_in_markup_shift_nothing():
     html = "<table><tr><th>x<th>n<tr><td rowspan=2>R&amp;D<td>1<tr><td>2<tr><td>IT<td>3</table>"
     assert cells_of(table_of(html)) == ["R&D", "R&D", "IT"]
@@ -142,7 +185,7 @@ def test_row_numbers_without_a_name_do_not_shift_the_names():
 
 @pytest.mark.parametrize("block", [64, 2**21])
 def test_an_uneven_row_is_named_by_its_line_and_never_shifted(block, monkeypatch):
-    monkeypatch.setattr(encoding, "BLOCK", block)
+    monkeypatch.setattr(text_format, "BLOCK", block)
     rows = [HEADER, *PEOPLE * 20]
     rows[3] = ["Male", "30", '"two\nlines"', "no"]
     rows[400] = ["Male", "30", "Sales", "North", "no"]
@@ -167,7 +210,7 @@ def test_a_stray_quotation_mark_swallows_no_row():
 
 
 def test_random_tables_in_random_dialects_read_back_equal(tmp_path, monkeypatch):
-    monkeypatch.setattr(encoding, "BLOCK", 2048)
+    monkeypatch.setattr(text_format, "BLOCK", 2048)
     chance = random.Random(6)
     words = ["plain", "a,b", "x;y", 'say "hi"', "two\nlines", "né", "O'Neil", "a|b", "t\tab", ""]
     for _ in range(120):

@@ -1,10 +1,11 @@
 import pandas as pd
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QLabel
 
 from fairdesk.engine.errors import Cancelled
 from fairdesk.engine.plan.edits import Compute
 from tests.engine.table.reading import CLEAN, cells_of, lines, saved
 from tests.engine.table.test_formats import FRAME, zipped
+from tests.engine.table.test_typed_files import ARFF
 
 STAFF = lines(
     [
@@ -108,6 +109,22 @@ def test_another_sheet_can_be_chosen(app, tmp_path):
     app.pick("Sheet", "Few")
     app.click("Read")
     assert app.session.table.rows == 3
+
+
+def test_the_encoding_is_named_and_can_be_changed(app, tmp_path):
+    mixed = CLEAN[:200].encode() + CLEAN[200:].encode("cp1252")
+    app.open(saved(tmp_path, "a.csv", mixed), run=False)
+    app.go("data")
+    app.click("Change how it is read…")
+    app.pick("Letters stored as", "Unicode mixed with Western European")
+    app.click("Read")
+    assert app.session.table.column("team").labels == ("IT", "Sales", "Zürich")
+    assert any("Unicode mixed with Western" in each.text() for each in app.visible(QLabel))
+
+
+def test_a_weighted_file_opens_with_its_count(app, tmp_path):
+    app.open(saved(tmp_path, "a.arff", ARFF + "F,yes,{5}\nM,no\n"), run=False)
+    assert app.session.plan.count == "Weight"
 
 
 def test_a_file_that_will_not_open_unaided_offers_the_way_on(app, tmp_path):

@@ -16,6 +16,8 @@ from fairdesk.engine.table.source import Layout, Source
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _CELL = re.compile(rf",\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*)")
+_COMMENT = re.compile(rf"((?<![^\s,{{])(?:{_QUOTED}))|%.*")
+_WEIGHT = re.compile(r"[,\s]\s*\{\s*([-+.0-9eE]+)\s*\}$")
 
 
 @dataclass(frozen=True)
@@ -36,21 +38,35 @@ def read_arff(blocks: Iterator[str], share_read: Callable[[], float], progress: 
     lines = _content(Lines(blocks))
     attributes = _attributes(lines)
     names = [attribute.name for attribute in attributes]
-    grid = Grid([(1, names)], Reading(header_row=1, uneven_rows="skip"))
+    weights = "Weight"
+    while weights in names:
+        weights = f"Row {weights.lower()}"
+    grid = Grid([(1, [*names, weights])], Reading(header_row=1, uneven_rows="skip"))
     while some := list(islice(lines, 50_000 // len(names) + 1)):
         progress.step(0.9 * share_read())
-        grid.add_rows([(number, _row(line, number, attributes)) for number, line in some])
+        grid.add_rows([(number, _weighted(line, number, attributes)) for number, line in some])
         grid.check_room(share_read())
     source = grid.finish(Layout("ARFF"), progress.part(0.9, 1))
     declared = {attribute.name: attribute.declared for attribute in attributes}
-    columns = tuple(replace(c, declared=declared.get(c.name, "")) for c in source.columns)
-    return replace(source, columns=columns, layout=Layout("ARFF"))
+    columns = tuple(replace(c, declared=declared.get(c.name, "number")) for c in source.columns)
+    if set(columns[-1].values.to_pylist()) <= {"1", ""}:
+        columns, weights = columns[:-1], ""
+    return replace(source, columns=columns, layout=Layout("ARFF"), weights=weights)
+
+
+def _weighted(line: str, number: int, attributes: list[_Attribute]) -> list[str]:
+    """The row's cells, and then its weight, which follows them in braces."""
+    weight = _WEIGHT.search(line) if line.endswith("}") else None
+    cells = _row(line[: weight.start()] if weight else line, number, attributes)
+    return [*cells, weight[1] if weight else "1"]
 
 
 def _content(lines: Lines) -> Iterator[tuple[int, str]]:
     while lines.waiting or lines.peek(1):
         line = lines.pop().strip()
-        if line and not line.startswith("%"):
+        if "%" in line:
+            line = _COMMENT.sub(lambda found: found[1] or "", line).strip()
+        if line:
             yield lines.number - 1, line
 
 
@@ -86,7 +102,7 @@ def _row(line: str, number: int, attributes: list[_Attribute]) -> list[str]:
     if not line.startswith("{"):
         if "'" in line or '"' in line:
             return list(map(_unquoted, _split(line)))
-        return line.split("," if "," in line else "\t")
+        return line.split("," if "," in line else "\t" if "\t" in line else None)
     cells = [attribute.default for attribute in attributes]
     for entry in filter(None, _split(line.strip("{} "))):
         place, _, value = entry.partition(" ")

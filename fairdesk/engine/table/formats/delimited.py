@@ -15,12 +15,14 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits
 from fairdesk.engine.table.formats.dialect import Dialect, declared_separator, sniff
 from fairdesk.engine.table.formats.grid import Grid
 from fairdesk.engine.table.formats.header import HEAD_ROWS, Row
+from fairdesk.engine.table.formats.margins import lines_named
 from fairdesk.engine.table.source import Layout, Source, Texts
 
 _CELLS_AT_A_TIME = 100_000
@@ -34,6 +36,10 @@ class Lines:
         self.waiting: deque[str] = deque()
         # The number of the next line.
         self.number = 1
+        # The lines on which a quotation mark opened that would have swallowed other rows.
+        self.stray_quotes: list[int] = []
+        # The last line that was a row by itself, and how many cells it had.
+        self._model = "", 0
 
     def unpack(self, block: str) -> None:
         self.waiting.extend(io.StringIO(block, newline="\n"))
@@ -68,13 +74,30 @@ class Lines:
             taken.clear()
             try:
                 cells = next(records)
+                if len(taken) > 1 and self._are_rows(taken, cells, dialect):
+                    self.stray_quotes.append(first)
+                    raise csv.Error
             except csv.Error:
                 # A stray quotation mark must not swallow the rows that follow it.
                 self.waiting.extendleft(reversed(taken[1:]))
                 self.number = first + 1
                 cells = _lone_row(taken[0], dialect, first)
                 records = dialect.records(feed(), strict=True)
+            if len(taken) == 1 and len(cells) > 1:
+                self._model = taken[0], len(cells)
             yield first, cells
+
+    def _are_rows(self, lines: list[str], cells: list[str], dialect: Dialect) -> bool:
+        """Whether lines that two quotation marks join are each a row like the one before."""
+        model, width = self._model
+        mark, inside = dialect.separator, "".join(cell for cell in cells if "\n" in cell)
+        # The commas of an address or a remark are followed by spaces.
+        prose = inside.count(mark) == inside.count(f"{mark} ") and f"{mark} " not in model
+        if prose or mark not in inside:
+            return False
+        given = [line for line in lines if line.strip()]
+        fitting = [len(_lone_row(line, dialect, self.number)) == width for line in given]
+        return fitting[0] and sum(fitting) >= 0.8 * len(fitting)
 
 
 def _lone_row(line: str, dialect: Dialect, number: int) -> list[str]:
@@ -99,7 +122,14 @@ def read_delimited(
     dialect = sniff(lines.peek(above + HEAD_ROWS)[above:], reading.separator or declared)
     grid = Grid(list(islice(lines.rows(dialect), above + HEAD_ROWS)), reading)
     add_body(grid, lines, dialect, share_read, progress.part(0, 0.8))
-    return grid.finish(Layout("text", separator=dialect.separator), progress.part(0.8, 1))
+    source = grid.finish(Layout("text", separator=dialect.separator), progress.part(0.8, 1))
+    if not lines.stray_quotes:
+        return source
+    fact = (
+        f"A quotation mark on {lines_named(lines.stray_quotes, 'line')} would join several rows "
+        "into one cell. It was read as a plain character, and each line as a row."
+    )
+    return source.noting(Notice(None, fact, warning=True))
 
 
 def add_body(

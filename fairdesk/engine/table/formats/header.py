@@ -107,6 +107,23 @@ class _Head:
         enough = 1 if self.continues(place - 1) else 2
         return not found.like_data and found.words_above_figures >= enough and found.names > 1
 
+    def is_cover(self, place: int) -> bool:
+        """Whether the row is a filing's cover record: particulars, in a row of another length."""
+        ends = [max(c for c, cell in enumerate(self.rows[p]) if cell) for p in self.present]
+        end, *later = ends[self.present.index(place) :]
+        if len(later) < 3 or sum(abs(other - end) > 1 for other in later) < 0.9 * len(later):
+            return False
+        cells = [cell for cell in self.rows[place] if cell]
+        figures = sum(bool(FIGURE.fullmatch(cell[:50])) for cell in cells) - _numbered(cells)
+        # Such files start each line with the type of its record.
+        types = Counter(self.rows[p][0] for p in self.present if p > place)
+        usual, count = types.most_common(1)[0]
+        own = self.rows[place][0]
+        typed = count >= 0.9 * len(later) and own != usual and 0 < len(own) == len(usual) <= 3
+        return (typed and (figures > 0 or own.isupper())) or (
+            figures > 1 and not self.weigh(place).like_data > len(cells) / 2
+        )
+
     def is_title(self, place: int) -> bool:
         """Whether a row as wide as the table only introduces the names below it."""
         below = self.after(place)
@@ -135,9 +152,12 @@ def find_header(rows: Sequence[Row], reading: Reading) -> Header:
             raise InputError(f"Row {reading.header_row} is empty, so it cannot be the header row.")
         return _header(rows, first, max(reading.header_lines or 1, 1))
     top = _top(head)
+    while head.is_cover(top):
+        top = head.after(top) or top + 1
     if reading.header_row is None and not head.holds_names(top):
         # Names may be few: most columns can go without one.
-        if top and head.filled[top - 1] > 1 and head.holds_names(top - 1):
+        above = top and head.filled[top - 1] > 1 and not head.is_cover(top - 1)
+        if above and head.holds_names(top - 1):
             return _header(rows, top - 1, 1)
     elif reading.header_row is None:
         if reading.header_lines:
@@ -177,7 +197,8 @@ def _extent(head: _Head, top: int) -> tuple[int, int]:
     if len(set(names)) < len(names) and len(set(lowest)) == len(lowest) >= len(names):
         return last, 1
     # A row of group headings belongs to the names only where they are unclear without it.
-    if top and head.filled[top - 1] > 1 and not _is_remark(head.rows[top - 1]):
+    above = top and head.filled[top - 1] > 1 and not head.is_cover(top - 1)
+    if above and not _is_remark(head.rows[top - 1]):
         # A name that is in both rows was merged across them.
         pairs = zip(head.rows[top - 1], head.rows[top], strict=False)
         fills_gap = any(upper and lower in ("", upper) for upper, lower in pairs)

@@ -1,6 +1,7 @@
 """Reads SPSS, Stata and SAS files, with their value labels and declared missing codes."""
 
 import io
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,10 +13,13 @@ from fairdesk.engine.errors import Cancelled, InputError
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits
-from fairdesk.engine.table.source import Cells, Layout, Source, texts
+from fairdesk.engine.table.formats.catalogues import Catalogues
+from fairdesk.engine.table.formats.labelled_dates import read_with_dates
+from fairdesk.engine.table.formats.spss_weight import weight_variable
+from fairdesk.engine.table.source import Cells, Layout, Misread, Source, texts
 from fairdesk.engine.wording import quoted
 
-_READERS: dict[str, Callable[..., Any]] = {
+_READERS: dict[str, Callable[..., tuple[Any, Any]]] = {
     "SPSS": pyreadstat.read_sav,
     "SPSS portable": pyreadstat.read_por,
     "Stata": pyreadstat.read_dta,
@@ -46,32 +50,38 @@ class _Watched(io.BytesIO):
 
 
 def read_labelled(
-    kind: str, content: bytes, catalogue: bytes | None, encoding: str | None, progress: Progress
+    kind: str, content: bytes, catalogues: Catalogues, encoding: str | None, progress: Progress
 ) -> Source:
-    """`catalogue` is the sas7bcat file in which SAS keeps its value labels."""
     options: dict[str, Any] = {"output_format": "dict"}
     if kind in ("SPSS", "Stata", "SAS"):
         options["user_missing"] = True
     if encoding and kind != "SPSS portable":
         options["encoding"] = encoding
-    try:
-        about = _READERS[kind](io.BytesIO(content), metadataonly=True, **options)[1]
-        limits.check_shape(about.number_rows or 0, about.number_columns)
-        limits.check_memory(_BYTES_A_CELL * (about.number_rows or 0) * about.number_columns)
-        data, about = _READERS[kind](_Watched(content, progress.part(0, 0.7)), **options)
-        labels = about.variable_value_labels
-        if catalogue:
-            formats = pyreadstat.read_sas7bcat(io.BytesIO(catalogue))[1].value_labels
-            labels = {name: formats.get(key, {}) for name, key in about.variable_to_label.items()}
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:
-        progress.check()
-        raise InputError(
-            f"The {kind} file is damaged, was cut off, or has text in an encoding that it does "
-            "not declare (--encoding). Export it again."
-        ) from error
-    columns, notices = [], []
+
+    def read(**more: Any) -> tuple[dict[str, list[Any]], Any]:
+        try:
+            return _READERS[kind](_Watched(content, progress.part(0, 0.7)), **options, **more)
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+            progress.check()
+            if isinstance(error, UnicodeError) or re.search("encoding|character set", str(error)):
+                message = f"The {kind} file has text in an encoding that it does not declare."
+                raise Misread(f"{message} Choose one (--encoding).", Layout(kind, "")) from error
+            raise InputError(
+                f"The {kind} file is damaged or was cut off. Export it again."
+            ) from error
+
+    about = read(metadataonly=True)[1]
+    limits.check_shape(about.number_rows or 0, about.number_columns)
+    limits.check_memory(_BYTES_A_CELL * (about.number_rows or 0) * about.number_columns)
+    data, about, notices = read_with_dates(read, kind)
+    labels, weights = about.variable_value_labels, ""
+    if kind == "SAS":
+        labels, notice = catalogues.labels(about.variable_to_label, encoding)
+        notices.append(notice)
+    elif kind == "SPSS":
+        formats = [about.original_variable_types.get(name) for name in data]
+        weights = weight_variable(content, list(data), formats)
+    columns = []
     for name in list(data):
         progress.check()
         numeric = about.readstat_variable_types.get(name) != "string"
@@ -79,10 +89,7 @@ def read_labelled(
         cells, said = _column(name or "", data.pop(name), numeric, labels.get(name, {}), missing)
         columns.append(cells)
         notices += said
-    if kind == "SAS" and not catalogue:
-        message = "SAS keeps value labels in a .sas7bcat file, and none was found beside this one."
-        notices.append(Notice(None, message))
-    return Source(tuple(columns), Layout(kind), notices=tuple(notices))
+    return Source(tuple(columns), Layout(kind), notices=tuple(notices), weights=weights)
 
 
 def _column(
@@ -124,7 +131,10 @@ def _column(
         words = {value: explained(value) for value in words}
     spelled = ("" if value in missing else words.get(value) or _spelled(value) for value in places)
     column = Cells.of(name, codes, texts(spelled))
-    return replace(column, declared="category" if words else "number" if numeric else ""), notices
+    if not words:
+        return replace(column, declared="number" if numeric else ""), notices
+    coded = tuple((word, _spelled(value)) for value, word in words.items())
+    return replace(column, declared="category", label_codes=coded), notices
 
 
 def _spelled(value: Any) -> str:

@@ -3,9 +3,8 @@
 import re
 
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.table.formats.encoding import wide_encoding
-from fairdesk.engine.table.formats.sheets import PASSWORD
 
+PASSWORD = "The file is protected by a password. Save a copy without one, and open that."
 START = 2**16
 _SIGNATURES = {
     "zip": rb"PK(\x03\x04|\x05\x06)",
@@ -44,11 +43,12 @@ def format_of(start: bytes) -> str:
     for name, signature in _OTHER_THINGS.items():
         if re.match(signature, start, re.DOTALL):
             raise not_a_table(name)
-    text = start.decode(wide_encoding(start) or "latin-1", "replace")
-    control = len(re.findall(r"[\x00\x02-\x08\x0e-\x19\x1c\x1d\ufffd]", text))
-    if control > len(text) / 50:
-        raise not_a_table("binary data")
     return "text"
+
+
+def check_is_text(start: str) -> None:
+    if len(re.findall(r"[\x00\x02-\x08\x0e-\x19\x1c\x1d]", start)) > len(start) / 50:
+        raise not_a_table("binary data")
 
 
 def not_a_table(what: str) -> InputError:

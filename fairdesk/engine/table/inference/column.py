@@ -89,6 +89,8 @@ class _Inference:
                 self._respell(edit.values, " ".join(edit.into.split()))
             elif isinstance(edit, edits.FillBlanks):
                 self._fill_blanks(edit.value)
+        if self.kind == "number" and cells.label_codes:
+            self.values, self.mark = cells.unlabelled(self.values), "point"
         if names.names_age(self.name):
             self._drop_impossible_ages()
         self.folded = pc.utf8_lower(self.values)

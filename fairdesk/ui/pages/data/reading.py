@@ -5,30 +5,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from fairdesk.engine.plan.reading import SEPARATORS, Reading
+from fairdesk.engine.plan.reading import ENCODINGS, SEPARATORS, Reading
 from fairdesk.engine.table import Layout
 from fairdesk.ui.pages.data.form import FormDialog
 from fairdesk.ui.widgets.basics import Choice, named
 
 _MARK_NAMES = {mark: name for name, mark in SEPARATORS.items()}
-_ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "windows-1252": "Western European (Windows)",
-    "mac-roman": "Western European (Mac)",
-    "cp850": "Western European (DOS)",
-    "windows-1250": "Central European",
-    "windows-1257": "Baltic",
-    "windows-1251": "Cyrillic",
-    "windows-1253": "Greek",
-    "windows-1254": "Turkish",
-    "windows-1255": "Hebrew",
-    "windows-1256": "Arabic",
-    "cp932": "Japanese",
-    "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
-    "cp949": "Korean",
-}
 
 
 def layout_text(layout: Layout) -> str:
@@ -36,7 +18,7 @@ def layout_text(layout: Layout) -> str:
         layout.member and f'the file "{layout.member}"',
         layout.sheet and f'the sheet "{layout.sheet}"',
         layout.separator and f"{_MARK_NAMES.get(layout.separator, layout.separator)}-separated",
-        layout.encoding and layout.encoding.upper(),
+        layout.encoding and ENCODINGS.get(layout.encoding, layout.encoding.upper()),
         layout.header_row == 0 and "no header row",
         layout.header_row and f"names in row {layout.header_row}",
     ]
@@ -53,11 +35,12 @@ class ReadingDialog(FormDialog):
     ) -> None:
         super().__init__(parent, "How to read the file", "Read", lambda: on_chosen(self._chosen()))
         self._choices: dict[str, Choice] = {}
+        self._formulas = reading.formulas
         for field, title, options, applies in (
             ("member", "File in the archive", {m: m for m in found.members}, found.members[1:]),
             ("sheet", "Sheet", {sheet: sheet for sheet in found.sheets}, found.sheets),
             ("separator", "Between cells", _MARK_NAMES, found.separator is not None),
-            ("encoding", "Letters stored as", _ENCODINGS, found.encoding is not None),
+            ("encoding", "Letters stored as", ENCODINGS, found.encoding is not None),
             (
                 "uneven_rows",
                 "A row with too few cells",
@@ -93,4 +76,4 @@ class ReadingDialog(FormDialog):
             chosen |= {"header_row": self._row.value(), "header_lines": self._lines.value()}
         elif self._names.value == "none":
             chosen["header_row"] = 0
-        return Reading(**chosen)
+        return Reading(**chosen, formulas=self._formulas)
