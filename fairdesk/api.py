@@ -21,6 +21,7 @@ from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.engine.table import Source, make_table, open_source
 from fairdesk.engine.table.declared import as_declared
+from fairdesk.jobs.applying import set_up
 from fairdesk.project import Project, check_same_reading, is_project, open_project
 
 Data: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -42,9 +43,11 @@ class Choices(TypedDict, total=False):
     edits: Iterable[Edit] | None
     where: Rows | None
 
+    job: str | None
     decision: str | None
     favourable: Cell | Iterable[Cell] | None
     better: Literal["higher", "lower"] | None
+    leave_out: Cell | Iterable[Cell] | None
     protected: Names | None
     bands: Mapping[str, float | Iterable[float]] | None
     reference: Mapping[str, Cell] | None
@@ -52,6 +55,8 @@ class Choices(TypedDict, total=False):
     suspect: Names | None
     ignore: Names | None
     keep: Names | None
+    later: Names | None
+    copies: Names | None
     count: str | None
     weight: str | None
     cluster: str | None
@@ -115,4 +120,7 @@ def run_audit(start: Start, plan: Plan, progress: Progress) -> Audited:
         source = open_source(start, plan.reading, reading)
         plan = as_declared(plan, source)
     table = make_table(source, plan.edits, reading)
+    # A project that has a job holds its guesses already, and the analyst's answers to them.
+    if plan.job and not (isinstance(start, Project) and start.plan.job):
+        table, plan = set_up(source, table, plan, reading)
     return Audited(source, Auditor(table).run(plan, progress))

@@ -16,6 +16,7 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.background import Background
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table.source import tidy_name
+from fairdesk.jobs import job_named
 
 
 def plan_from(choices: Mapping[str, Any], plan: Plan) -> Plan:
@@ -24,6 +25,8 @@ def plan_from(choices: Mapping[str, Any], plan: Plan) -> Plan:
     new_decision = choices.get("decision") not in (None, plan.decision)
     if new_decision or any(choices.get(name) is not None for name in ("favourable", "better")):
         plan = replace(plan, favourable=(), better=None)
+    if new_decision:
+        plan = replace(plan, leave_out=())
     background = plan.background
     for name, given in choices.items():
         if name not in _READERS:
@@ -140,11 +143,14 @@ def _settings(given: Any) -> list[tuple[str, Any]]:
 _READERS: dict[str, Any] = {
     **dict.fromkeys(["decision", "count", "weight"], _name),
     **dict.fromkeys(["favourable", "protected", "justified", "suspect", "ignore", "keep"], _names),
-    **dict.fromkeys(["only", "also"], _names),
+    **dict.fromkeys(["only", "also", "later", "copies"], _names),
     **dict.fromkeys(["required_arcs", "forbidden_arcs", "justified_arcs", "suspect_arcs"], _arcs),
     **dict.fromkeys(["where", "within"], _conditions),
     **dict.fromkeys(["reading", "reporting"], lambda given: given),
     "cluster": lambda given: _name(given) if given else "",
+    "job": lambda given: job_named(str(given)).name,
+    # An empty list is an answer too, which no guess may overrule.
+    "leave_out": lambda given: _names(given) or ("",),
     "edits": tuple,
     "better": _better,
     "background": _background,

@@ -1,4 +1,7 @@
-"""Built-in tables whose truth is known, so that a first result needs no file."""
+"""Built-in tables whose truth is known, so that a first result needs no file.
+
+A job's own example is in its module of `fairdesk.jobs`.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
@@ -38,7 +41,7 @@ _YEARS = {"under 3": 0.2, "3 to 6": 0.3, "over 6": 0.5}
 _WARNINGS = {"few": 0.6, "some": 0.3, "many": 0.1}
 
 
-def _pick(rng: Random, chances: Mapping[str, float]) -> str:
+def pick(rng: Random, chances: Mapping[str, float]) -> str:
     return rng.choices(list(chances), list(chances.values()))[0]
 
 
@@ -50,11 +53,11 @@ def _bonuses(
     rng = Random(seed)
     yield "Race", "Gender", "Education", "Years", "Warnings", "Bonus"
     for _ in range(5000):
-        race = _pick(rng, {"Black": 1, "White": 1})
-        gender = _pick(rng, {"Female": 1, "Male": 1})
-        education = _pick(rng, education_of(race, gender))
+        race = pick(rng, {"Black": 1, "White": 1})
+        gender = pick(rng, {"Female": 1, "Male": 1})
+        education = pick(rng, education_of(race, gender))
         bonus = "yes" if rng.random() < chance_of(race, gender, education) else "no"
-        yield race, gender, education, _pick(rng, _YEARS), _pick(rng, _WARNINGS), bonus
+        yield race, gender, education, pick(rng, _YEARS), pick(rng, _WARNINGS), bonus
 
 
 def _direct_bonuses() -> Rows:
@@ -79,8 +82,8 @@ def _redlined_loans() -> Rows:
     homes = {"Black": (55, 15, 8, 14, 8), "White": (8, 20, 26, 22, 24)}
     yield "Race", "Sex", "District", "Income", "Credit score", "Debt ratio", "Loan"
     for _ in range(6000):
-        race = _pick(rng, {"Black": 0.3, "White": 0.7})
-        sex = _pick(rng, {"Female": 1, "Male": 1})
+        race = pick(rng, {"Black": 0.3, "White": 0.7})
+        sex = pick(rng, {"Female": 1, "Male": 1})
         district = rng.choices(districts, homes[race])[0]
         income = 1000 * round(rng.lognormvariate(4.0, 0.4))
         score = min(max(round(rng.gauss(690, 55)), 300), 850)
@@ -102,7 +105,17 @@ def _berkeley() -> Rows:
             yield sex, department, "rejected", everyone - taken
 
 
-_BONUS_CHOICES = {"decision": "Bonus", "favourable": ("yes",), "protected": ("Race", "Gender")}
+_BONUS_CHOICES = {
+    "job": "other",
+    "decision": "Bonus",
+    "favourable": ("yes",),
+    "protected": ("Race", "Gender"),
+}
+
+
+def example_named(key: str) -> Example:
+    return next(example for example in EXAMPLES if example.key == key)
+
 
 EXAMPLES = (
     Example(
@@ -127,6 +140,7 @@ EXAMPLES = (
         "6,000 made-up applications. The lender ignores race but marks one district down.",
         "Look for the path from Race through District to Loan in the causal graph.",
         {
+            "job": "lending",
             "decision": "Loan",
             "favourable": ("approved",),
             "protected": ("Race", "Sex"),
@@ -141,6 +155,7 @@ EXAMPLES = (
         "Real counts of 4,526 applicants. Overall, women were admitted less often than men.",
         "Look for the gap vanishing within departments: Simpson's paradox.",
         {
+            "job": "other",
             "decision": "Outcome",
             "favourable": ("admitted",),
             "protected": ("Sex",),

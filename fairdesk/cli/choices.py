@@ -5,15 +5,19 @@ from typing import Any
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan.questions import split_list, split_pair
+from fairdesk.jobs import JOBS
 
-_SINGLE = ("decision", "better", "count", "weight", "cluster")
+_SINGLE = ("job", "decision", "better", "count", "weight", "cluster")
 _LISTS = {
     "favourable": ("VALUE", "a good outcome, as the file spells it"),
+    "leave_out": ("VALUE", 'an outcome that is neither good nor bad; "" for none'),
     "protected": ("COL", "a column such as sex, race or age"),
     "justified": ("COL", "a column that you accept as a basis for the decision"),
     "suspect": ("COL", "a column that is no acceptable basis"),
     "ignore": ("COL", "a column to leave out"),
     "keep": ("COL", "use a column that would be ignored by default"),
+    "later": ("COL", "a column set after the decision, so never an explanation"),
+    "copies": ("COL", "a column that copies a protected column, so never an explanation"),
     "only": ("STAGE", "run these stages and what they need, nothing else"),
     "also": ("STAGE", "also run a stage that does not run by default"),
 }
@@ -33,10 +37,12 @@ _ARCS = {
 
 def add_choice_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("choices (repeat an option to give several)").add_argument
+    jobs = ", ".join(job.name for job in JOBS)
+    add("--job", metavar="NAME", help=f"{jobs}: its words, stages and guesses")
     add("--decision", metavar="COL", help="the column to audit")
     add("--better", choices=["higher", "lower"], help="for a numeric decision such as pay")
     for name, (metavar, text) in _LISTS.items():
-        add(f"--{name}", action="append", metavar=metavar, help=text)
+        add(f"--{name.replace('_', '-')}", action="append", metavar=metavar, help=text)
     add("--count", metavar="COL", help="how many people each row stands for")
     add("--weight", metavar="COL", help="a survey weight")
     add(

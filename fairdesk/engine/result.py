@@ -13,6 +13,7 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.stage import Finished, Stage
 from fairdesk.engine.study import Study
 from fairdesk.engine.study.groups import reference_notices
+from fairdesk.engine.study.guesses.notices import guess_notices
 
 FORMAT = 1
 T = TypeVar("T")
@@ -47,7 +48,8 @@ class Result:
         # Sorted, so that the order of the file's columns leaves no trace.
         reading = sorted(self.study.table.notices, key=lambda notice: notice.column or "")
         references = reference_notices(self.study.groupings, self.plan)
-        return (*reading, *self.study.notices, *references, *self.notices_of(*self.stages))
+        chosen = (*references, *guess_notices(self.study, self.plan))
+        return (*reading, *self.study.notices, *chosen, *self.notices_of(*self.stages))
 
     def to_dict(self) -> dict[str, Any]:
         content: dict[str, Any] = {

@@ -98,11 +98,19 @@ def _following(plan: Plan, edit: MergeValues) -> Plan:
             return replace(condition, value=tuple(dict.fromkeys(map(spelled, condition.value))))
         return replace(condition, value=spelled(condition.value))
 
+    good = tuple(dict.fromkeys(now(plan.decision, value) for value in plan.favourable))
     return replace(
         plan,
         where=tuple(map(respelled, plan.where)),
         within=tuple(map(respelled, plan.within)),
-        favourable=tuple(dict.fromkeys(now(plan.decision, value) for value in plan.favourable)),
+        favourable=good,
+        leave_out=tuple(
+            dict.fromkeys(
+                now(plan.decision, value)
+                for value in plan.leave_out
+                if now(plan.decision, value) not in good
+            )
+        ),
         reference=tuple((column, now(column, value)) for column, value in plan.reference),
         actual=plan.actual and (plan.actual[0], now(*plan.actual)),
     )

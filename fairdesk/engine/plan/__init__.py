@@ -23,6 +23,8 @@ Role = Literal[
     "count",
     "weight",
     "ignored",
+    "later",
+    "copy",
 ]
 SettingValue = bool | int | float | str | tuple[str, ...] | None
 Arc = tuple[str, str]
@@ -70,6 +72,13 @@ class Plan:
     cluster: str | None = None
     # A survey weight, which scales estimates and not the amount of evidence.
     weight: str | None = None
+    # The name of one of `fairdesk.jobs`. With none, no guess is ever written into the plan.
+    job: str | None = None
+    # Values of the decision that are neither good nor bad, such as "withdrawn".
+    leave_out: tuple[str, ...] = ()
+    # Columns set after the decision, and copies of a protected column. Neither takes any part.
+    later: tuple[str, ...] = ()
+    copies: tuple[str, ...] = ()
     # Whether a column is fixed from birth, where the analyst overrides `table.fixed.why_fixed`.
     fixed: tuple[tuple[str, bool], ...] = ()
 
@@ -92,6 +101,8 @@ class Plan:
             "weight": [self.weight],
             "actual": (self.actual or ())[:1],
             "ignored": self.ignore,
+            "later": self.later,
+            "copy": self.copies,
             "justified": self.justified,
             "suspect": self.suspect,
             "unreviewed": self.keep,
@@ -113,13 +124,15 @@ class Plan:
             justified=listed(self.justified, "justified"),
             suspect=listed(self.suspect, "suspect"),
             ignore=listed(self.ignore, "ignored"),
+            later=listed(self.later, "later"),
+            copies=listed(self.copies, "copy"),
             keep=listed(self.keep, "unreviewed"),
             reference=tuple(pair for pair in self.reference if pair[0] != column),
             bands=tuple(pair for pair in self.bands if pair[0] != column),
         )
         if role == "decision" or self.decision == column:
             decision = column if role == "decision" else None
-            plan = replace(plan, decision=decision, favourable=(), better=None)
+            plan = replace(plan, decision=decision, favourable=(), better=None, leave_out=())
         if role == "count" or self.count == column:
             plan = replace(plan, count=column if role == "count" else None)
         if role == "weight" or self.weight == column:

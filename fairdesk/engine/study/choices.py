@@ -13,7 +13,7 @@ def check_choices(table: Table, plan: Plan) -> str:
     for name in (
         *(plan.decision, *plan.protected, *plan.justified, *plan.suspect, *plan.ignore),
         *(
-            *plan.keep,
+            *(*plan.keep, *plan.later, *plan.copies),
             *filter(None, [plan.count, plan.weight, plan.cluster]),
             *(plan.actual or ())[:1],
         ),
@@ -24,7 +24,8 @@ def check_choices(table: Table, plan: Plan) -> str:
     ):
         table.column(name)
         roles: list[str] = [role for role in plan.roles(name) if role != "unreviewed"]
-        if name in plan.keep and name in plan.ignore:
+        roles = ["a copy" if role == "copy" else role for role in roles]
+        if name in plan.keep and name in (*plan.ignore, *plan.later, *plan.copies):
             roles.append("kept")
         if len(roles) > 1:
             raise InputError(f'"{name}" cannot be both {roles[0]} and {roles[1]}. Choose one role.')

@@ -10,7 +10,7 @@ from fairdesk.engine.conditions import Group
 class LeftOut:
     reason: str
     count: int
-    # For rows with no decision, how many belong to each protected group.
+    # For rows with no decision, or one that is left out, how many belong to each protected group.
     by_group: tuple[tuple[Group, int], ...] = ()
 
     def to_json(self) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study.groups import Grouping
+from fairdesk.engine.study.guesses import ColumnGuesses
 from fairdesk.engine.study.ledger import Ledger
 from fairdesk.engine.study.outcome import Outcome
 from fairdesk.engine.table.model import Column, Table, column_named, rows_meeting
@@ -44,6 +45,7 @@ class Study:
     # The columns that are ignored unless the analyst gives them a role.
     set_aside: frozenset[str]
     notices: tuple[Notice, ...]
+    guesses: ColumnGuesses = field(default_factory=ColumnGuesses)
     cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @property

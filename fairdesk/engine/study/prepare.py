@@ -21,6 +21,7 @@ from fairdesk.engine.study.choices import check_choices
 from fairdesk.engine.study.design import cluster_codes, cluster_column, design_notices, weights_in
 from fairdesk.engine.study.giveaways import recodes, settles
 from fairdesk.engine.study.groups import UNKNOWN, Grouping, grouping_of
+from fairdesk.engine.study.guesses import Rows, guess_columns
 from fairdesk.engine.study.model import Study
 from fairdesk.engine.study.outcome import Outcome, outcome_of
 from fairdesk.engine.study.selection import select
@@ -28,7 +29,7 @@ from fairdesk.engine.table.model import Column, Table
 
 _SHAPING_FIELDS = (
     *("reading", "edits", "where", "decision", "favourable", "better", "protected", "bands"),
-    *("ignore", "count", "actual", "cluster", "weight"),
+    *("ignore", "count", "actual", "cluster", "weight", "leave_out", "later", "copies"),
 )
 DATE_ADVICE = "To use it, make a year, a month or an age from it on the Data page."
 
@@ -50,6 +51,7 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     check_answered(table, [*chosen, *plan.protected])
     check_decision(table, plan)
     used, row_counts, ledger = select(table, plan)
+    guesses = guess_columns(table, plan, Rows(table, used, row_counts))
     row_counts = row_counts[used]
     cluster = cluster_column(table, plan, used)
     survey = table.column(plan.weight).take(used) if plan.weight else None
@@ -108,6 +110,7 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
         ledger=replace(ledger, clusters=sample.units) if cluster else ledger,
         set_aside=set_aside,
         notices=tuple(notices),
+        guesses=guesses,
     )
 
 
@@ -120,7 +123,7 @@ def _review_columns(
     for place, name in enumerate(sorted(table.names)):
         progress.step(place / len(table.names))
         role = plan.role(name)
-        if role in ("decision", "count", "weight", "actual", "ignored"):
+        if role in ("decision", "count", "weight", "actual", "ignored", "later", "copy"):
             continue
         column = table.column(name)
         reason = "" if role == "protected" else reason_to_ignore(column, table, plan, counted)

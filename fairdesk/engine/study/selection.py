@@ -54,11 +54,23 @@ def select(table: Table, plan: Plan) -> tuple[Mask, Ints, Ledger]:
     if plan.decision is not None:
         blank = table.column(plan.decision).missing
         leave_out(blank, f'the decision "{plan.decision}" is blank', by_group=True)
+        decision = table.column(plan.decision)
+        for code in _neither(decision, plan):
+            reason = f'the decision "{decision.name}" is "{decision.text(code)}"'
+            leave_out(decision.codes == code, f"{reason}, neither good nor bad", by_group=True)
     if not used.any():
         reasons = "; ".join(f"{entry.count:,} rows: {entry.reason}" for entry in left_out)
         raise InputError(f"No rows are left to audit ({reasons or 'the table is empty'}).")
     ledger = Ledger(table.rows, int(used.sum()), int(weights[used].sum()), tuple(left_out))
     return used, weights, ledger
+
+
+def _neither(decision: Column, plan: Plan) -> list[int]:
+    codes = {decision.code_of_typed(value) for value in plan.leave_out if value}
+    for value in plan.favourable if codes else ():
+        if decision.code_of_typed(value) in codes:
+            raise InputError(f'"{value}" cannot be both a good outcome and left out. Choose one.')
+    return sorted(codes)
 
 
 def as_in_table(table: Table, condition: Condition) -> Condition:

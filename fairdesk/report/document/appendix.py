@@ -140,6 +140,9 @@ def _choices(result: Result) -> Iterator[tuple[str, str]]:
     yield "Justified: accepted as a fair basis", listing(plan.justified) or "none"
     yield "Suspect: no fair basis", listing(plan.suspect) or "none"
     yield "Not reviewed", listing(name for name in ordinary if name not in reviewed)
+    yield "Outcomes left out: neither good nor bad", listing(filter(None, plan.leave_out))
+    yield "Set after the decision, so not used", listing(plan.later)
+    yield "Copies of a protected column, so not used", listing(plan.copies)
     yield "Ignored by choice", listing(plan.ignore)
     yield "Ignored by default", listing(sorted(n for n in study.set_aside if not plan.role(n)))
     yield "People that a row stands for", plan.count or ""

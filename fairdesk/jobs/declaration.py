@@ -1,0 +1,78 @@
+"""What a job declares, and the questions that Set-up asks for most jobs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from fairdesk.examples import Example
+
+if TYPE_CHECKING:
+    from fairdesk.engine.plan import Plan
+    from fairdesk.engine.table import Table
+
+
+class Ask(NamedTuple):
+    """One question of Set-up."""
+
+    # "module.Class" in `ui/pages/setup`: a subclass of its `Part`.
+    part: str
+    title: str
+    hint: str = ""
+
+
+class OwnPage(NamedTuple):
+    # As in `ui.pages.PageEntry`.
+    key: str
+    title: str
+    class_name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    name: str
+    title: str
+    # What the analyst wants to know, and what their file must hold.
+    question: str
+    needs: str
+    asks: tuple[Ask, ...]
+    examples: tuple[Example, ...]
+    # Defaults for the fields of `Words`. "good" and "bad" give way to the data's own words...
+    words: Mapping[str, str] = field(default_factory=dict)
+    # ...unless those would mislead.
+    insists_on_words: bool = False
+    # A pattern for the words in the decision's name, and whether that is an amount of pay.
+    decision_names: str = ""
+    decides_pay: bool = False
+    # What a bare yes, or being selected, means for the person.
+    chosen: Literal["good", "bad"] | None = None
+    # The traits whose columns Set-up ticks by itself.
+    protects: tuple[str, ...] = ("sex", "race", "ethnicity")
+    # Stages to run besides the default ones.
+    stages: tuple[str, ...] = ()
+    page: OwnPage | None = None
+    # The keys of the report's sections that bear on its question, in order, after the answer.
+    outline: tuple[str, ...] = ("findings",)
+    # Makes the choices, and edits, that a known file layout settles. It runs before any guess.
+    recognise: "Callable[[Table, Plan], Plan] | None" = None
+
+
+def decision(title: str) -> Ask:
+    return Ask("decision.Decision", title)
+
+
+def basis(title: str, such_as: str) -> Ask:
+    hint = (
+        f"Only the columns that you accept as fair, such as {such_as}, can shrink the unexplained "
+        "gap. The others are still searched for stand-ins for a group, unless you leave them out."
+    )
+    return Ask("roles.RolesTable", title, hint)
+
+
+GROUPS = Ask("groups.Groups", "Which groups are compared, and with whom?")
+ROWS = Ask("rows.RowsAndPeople", "Is each row a different person?")
+TIMING = Ask(
+    "timing.Timing",
+    "Which columns cannot explain the decision?",
+    "A column that came after the decision, or that copies a group, would hide a real gap.",
+)
+WORDS = Ask("words.Wording", "What shall the answer call things?")

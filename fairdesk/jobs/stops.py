@@ -1,0 +1,58 @@
+"""Stops, searches and other checks."""
+
+from random import Random
+
+from fairdesk.examples import Example, Rows, pick
+from fairdesk.jobs.declaration import GROUPS, ROWS, TIMING, WORDS, Job, basis, decision
+
+
+def _stops() -> Rows:
+    rng = Random(14)
+    bars = {"Black": 0.33, "Hispanic": 0.38, "White": 0.45}
+    yield "Race", "Sex", "Precinct", "Reason for stop", "Searched", "Contraband found"
+    for _ in range(8000):
+        race = pick(rng, {"Black": 3, "Hispanic": 2, "White": 5})
+        sex = pick(rng, {"Female": 2, "Male": 3})
+        precinct = pick(rng, dict.fromkeys(("Central", "East", "North", "South"), 1))
+        reason = pick(rng, {"Equipment": 3, "Red light": 2, "Speeding": 5})
+        # Every group carries contraband equally often. Only the bar for a search differs.
+        suspicion = rng.betavariate(1.2, 6)
+        searched = suspicion > bars[race]
+        found = ("yes" if rng.random() < suspicion else "no") if searched else ""
+        yield race, sex, precinct, reason, "yes" if searched else "no", found
+
+
+EXAMPLE = Example(
+    "traffic-stops",
+    "Searches on less suspicion",
+    "8,000 made-up traffic stops. Black and Hispanic drivers are searched on weaker grounds.",
+    "Look for the search rates, which the reason for the stop does not account for.",
+    {
+        "job": "stops",
+        "decision": "Searched",
+        "favourable": ("no",),
+        "protected": ("Race", "Sex"),
+        "justified": ("Reason for stop",),
+    },
+    _stops,
+)
+
+JOB = Job(
+    "stops",
+    "Stops and checks",
+    "Who is searched, or picked for checks, more often?",
+    "A row for each stop or case, with the person's race or sex and whether they were searched.",
+    asks=(
+        decision("Which column says who was searched or checked?"),
+        GROUPS,
+        TIMING,
+        basis("What is a fair reason for a search or a check?", "the reason for the stop"),
+        ROWS,
+        WORDS,
+    ),
+    examples=(EXAMPLE,),
+    words={"good": "not checked", "bad": "checked"},
+    decision_names=r"search(ed)?|frisk(ed)?|checked|flagged|investigated|audited",
+    chosen="bad",
+    outline=("rates", "findings"),
+)
