@@ -1,5 +1,6 @@
 """Writes a job's guesses into a plan, wherever the analyst has not answered."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +16,7 @@ from fairdesk.engine.study.guesses.outcomes import OutcomeGuess, good_outcome, n
 from fairdesk.engine.study.guesses.references import reference_of
 from fairdesk.engine.study.selection import select
 from fairdesk.engine.table import Source, Table, make_table
+from fairdesk.engine.table.inference.names import words_of
 from fairdesk.jobs import job_named
 from fairdesk.jobs.likely import likely_decisions, likely_protected
 
@@ -52,7 +54,10 @@ def with_likely_columns(table: Table, plan: Plan) -> Plan:
     job = job_named(plan.job)
     free = [each.value for each in likely_decisions(table, job) if not plan.role(each.value)]
     if free and not plan.decision:
-        plan = plan.with_role(free[0], "decision")
+        named = job.decision_names and re.search(rf"\b({job.decision_names})\b", words_of(free[0]))
+        # Where neither its name nor its values speak for it, it is only offered.
+        if named or good_outcome(table, table.column(free[0]), job.chosen).reason:
+            plan = plan.with_role(free[0], "decision")
     for name in () if plan.protected or plan.background else likely_protected(table, job):
         plan = plan if plan.role(name) else plan.with_role(name, "protected")
     return plan

@@ -40,7 +40,7 @@ JOB = Job(
     "scores",
     "Tests and algorithms",
     "Does a test, a score or an algorithm treat groups alike?",
-    "A row for each person, with their result, their race or sex and, if known, what happened next.",
+    "A row for each person, with their result, their race or sex, and any later outcome.",
     asks=(
         decision("Which column holds the result of the test or algorithm?"),
         GROUPS,

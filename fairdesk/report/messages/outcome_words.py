@@ -75,3 +75,10 @@ def _quoted(labels: Sequence[str], others: Sequence[str], column: str) -> str:
     negated = len(labels) > MOST_QUOTED and len(others) < len(labels)
     values = listing((f"“{label}”" for label in (others if negated else labels)), "or")
     return f"{'not ' * negated}recorded as {values} under {column}"
+
+
+def is_worded(outcome: Outcome) -> bool:
+    """Whether the data has a word of its own for either outcome."""
+    good = outcome.good_labels
+    bad = tuple(label for label in outcome.classes.labels if label not in good)
+    return bool(_done(good, bad, outcome.name) or _done(bad, good, outcome.name))

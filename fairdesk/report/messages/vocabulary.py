@@ -14,6 +14,7 @@ from fairdesk.engine.study import Study
 from fairdesk.engine.table.inference.identifiers import IDENTIFIER
 from fairdesk.engine.table.model import ALL_DIFFERENT, Column
 from fairdesk.report.messages.group_words import group_phrase
+from fairdesk.report.messages.job_words import job_words
 from fairdesk.report.messages.outcome_words import amount_phrase, outcome_phrases
 from fairdesk.report.messages.text import Message, Name, listed
 from fairdesk.report.numbers import Number
@@ -30,7 +31,7 @@ class Vocabulary:
 
     @staticmethod
     def of(result: Result) -> "Vocabulary":
-        return Vocabulary(result.study, result.plan.reporting.words)
+        return Vocabulary(result.study, job_words(result.study, result.plan))
 
     @property
     def people(self) -> Name:

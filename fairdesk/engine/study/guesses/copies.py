@@ -28,16 +28,15 @@ def copy_columns(rows: Rows, plan: Plan, names: Sequence[str]) -> Reasons:
         telling = rows.people >= max(PEOPLE_PER_VALUE * values, _FEWEST_PEOPLE)
         for name in names:
             column = rows.table.column(name)
-            if name in found or name in protected.made_from or protected.name in column.made_from:
+            if found.get(name) or name in protected.made_from or protected.name in column.made_from:
                 continue
             if trait and trait == _TRAITS.get(topic_of_name(name) or ""):
                 found[name] = f"by its name, it records {trait} again"
             elif trait == "sex" and _holds_titles(column):
                 found[name] = "titles such as Mr and Ms record sex again"
             elif telling and column.missing_code <= protected.size:
-                if reason := _follows_from(rows.column(name), protected):
-                    found[name] = reason
-    return dict(sorted(found.items()))
+                found[name] = _follows_from(rows.column(name), protected)
+    return {name: found[name] for name in sorted(found) if found[name]}
 
 
 def _holds_titles(column: Column) -> bool:

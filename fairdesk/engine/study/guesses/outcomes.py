@@ -27,6 +27,7 @@ _GOOD = re.compile(
     r"\b(approv\w+|accept\w*|admit\w*|admission|hired?|promot\w+|grant(ed)?|originated|funded"
     r"|pass(ed)?|good|successful|retained|kept|callback|shortlisted|offer(ed)?|released|bonus)\b"
 )
+_LAST_STEP = re.compile(r"\b(hired|promoted)\b")
 _NEGATION = re.compile(r"\b(not|no|non|never)\b")
 _LOWER = re.compile(r"\b(risk|interest|apr|spread|price|fees?|costs?|premium|sentence|bail|fine)\b")
 _HIGHER = re.compile(r"\b(score|rating|marks?|grade|raise)\b")
@@ -67,6 +68,8 @@ def good_outcome(table: Table, decision: Column, chosen: Side | None = None) -> 
         return _some(good if side else [], labels, reason)
     sides = {label: _side(words_of(label), chosen) for label in labels}
     if good := [label for label in labels if sides[label] == "good"]:
+        # Of the steps on the way, only the last is the good outcome.
+        good = [label for label in good if _LAST_STEP.search(words_of(label))] or good
         return _some(good, labels, f"{quoted(good)} reads as good news for the person")
     if bad := [label for label in labels if sides[label] == "bad"]:
         good = [label for label in labels if label not in bad]

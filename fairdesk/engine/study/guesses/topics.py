@@ -19,7 +19,7 @@ _TOPICS: dict[Topic, str] = {
 }
 # With any other word, the trait may be an officer's, a district's or a building's.
 _OF_THE_PERSON = re.compile(
-    r"applicant|co|borrower|subject|employee|candidate|defendant|driver|person|worker|student"
+    r"applicant|co|borrower|subject|employee|candidate|driver|person|worker|student"
     r"|derived|self|reported|observed|perceived|recorded|legal|identity|eeo|is|of|or|and|in|non"
     r"|cat|category|group|band|range|bracket|code|label|text|desc|flag|binary|raw|american"
     r"|above|over|under|plus|years?|yrs|months|sq|squared|\d+"

@@ -86,4 +86,6 @@ def test_an_ignored_column_is_named_and_not_used():
     frame["hired"] = [True, True, False, False] * 3
     result = audit(frame, "unit", ignore=["unit"])
     assert result["stratified"] == []
-    assert [notice["column"] for notice in result["notices"]] == ["unit"]
+    assert [n["column"] for n in result["notices"] if "The reference is" not in n["message"]] == [
+        "unit"
+    ]
