@@ -51,6 +51,8 @@ class Choices(TypedDict, total=False):
     protected: Names | None
     bands: Mapping[str, float | Iterable[float]] | None
     reference: Mapping[str, Cell] | None
+    unknown: Mapping[str, Cell | Iterable[Cell]] | None
+    known: Mapping[str, Cell | Iterable[Cell]] | None
     justified: Names | None
     suspect: Names | None
     ignore: Names | None

@@ -108,6 +108,10 @@ def _fixed(given: Any) -> tuple[tuple[str, bool], ...]:
     return tuple(sorted((name, bool(fixed)) for name, fixed in pairs))
 
 
+def _values(given: Any) -> tuple[tuple[str, str], ...]:
+    return tuple((name, str(value)) for name, values in _items(given) for value in _several(values))
+
+
 def _arcs(given: Any) -> tuple[tuple[str, ...], ...]:
     arcs = tuple(map(_names, _several(given)))
     for arc in arcs:
@@ -151,6 +155,7 @@ _READERS: dict[str, Any] = {
     "job": lambda given: job_named(str(given)).name,
     # An empty list is an answer too, which no guess may overrule.
     "leave_out": lambda given: _names(given) or ("",),
+    **dict.fromkeys(["unknown", "known"], _values),
     "edits": tuple,
     "better": _better,
     "background": _background,

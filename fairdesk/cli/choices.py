@@ -23,6 +23,8 @@ _LISTS = {
 }
 _PAIRS = {
     "reference": "the group that the others are compared with",
+    "unknown": "a protected value that stands for no answer, besides those recognised",
+    "known": "a protected value that is a real group, though it reads like no answer",
     "actual": "what really happened, and its value that merits the good outcome",
     "where": "audit these rows only; repeat a column to allow several values",
     "within": "measure group-level effects among these people",
@@ -74,7 +76,7 @@ def choices_in(args: argparse.Namespace) -> dict[str, Any]:
             choices[name] = [split_list(each) for each in given]
     for name in ("reference", "actual"):
         choices[name] = dict(pairs(getattr(args, name), name)) or None
-    for name in ("where", "within"):
+    for name in ("where", "within", "unknown", "known"):
         wanted: dict[str, list[str]] = {}
         for column, value in pairs(getattr(args, name), name):
             wanted.setdefault(column, []).append(value)

@@ -90,6 +90,9 @@ def _following(plan: Plan, edit: MergeValues) -> Plan:
     def now(column: str | None, value: str) -> str:
         return edit.into if column == edit.column and value in edit.values else value
 
+    def standing(pairs: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+        return tuple(pair for pair in pairs if now(*pair) == pair[1])
+
     def respelled(condition: Condition) -> Condition:
         def spelled(value: Value) -> Value:
             return now(condition.column, value) if isinstance(value, str) else value
@@ -112,5 +115,8 @@ def _following(plan: Plan, edit: MergeValues) -> Plan:
             )
         ),
         reference=tuple((column, now(column, value)) for column, value in plan.reference),
+        # The value that takes the place of these may be a real group, so it is judged afresh.
+        unknown=standing(plan.unknown),
+        known=standing(plan.known),
         actual=plan.actual and (plan.actual[0], now(*plan.actual)),
     )

@@ -81,6 +81,9 @@ class Plan:
     copies: tuple[str, ...] = ()
     # Whether a column is fixed from birth, where the analyst overrides `table.fixed.why_fixed`.
     fixed: tuple[tuple[str, bool], ...] = ()
+    # Protected columns' values that stand for no answer, and values that only seem to.
+    unknown: tuple[tuple[str, str], ...] = ()
+    known: tuple[tuple[str, str], ...] = ()
 
     @property
     def is_complete(self) -> bool:
@@ -128,6 +131,8 @@ class Plan:
             copies=listed(self.copies, "copy"),
             keep=listed(self.keep, "unreviewed"),
             reference=tuple(pair for pair in self.reference if pair[0] != column),
+            unknown=tuple(pair for pair in self.unknown if pair[0] != column),
+            known=tuple(pair for pair in self.known if pair[0] != column),
             bands=tuple(pair for pair in self.bands if pair[0] != column),
         )
         if role == "decision" or self.decision == column:
@@ -140,6 +145,17 @@ class Plan:
         if role == "actual" or (self.actual and self.actual[0] == column):
             plan = replace(plan, actual=(column, actual_value) if role == "actual" else None)
         return plan
+
+    def with_unknown(self, column: str, value: str, unknown: bool) -> "Plan":
+        """Say whether a value of a protected column stands for no answer."""
+        chosen = (column, value)
+
+        def listed(pairs: tuple[tuple[str, str], ...], held: bool) -> tuple[tuple[str, str], ...]:
+            return (*(pair for pair in pairs if pair != chosen), *[chosen] * held)
+
+        return replace(
+            self, unknown=listed(self.unknown, unknown), known=listed(self.known, not unknown)
+        )
 
     def with_setting(self, name: str, value: SettingValue) -> "Plan":
         """None restores the setting's default."""

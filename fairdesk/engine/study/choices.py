@@ -44,4 +44,10 @@ def check_choices(table: Table, plan: Plan) -> str:
     for name, _ in (*plan.reference, *plan.bands):
         if name not in plan.protected:
             raise InputError(f'"{name}" is not protected, so it has no reference group or bands.')
+    for name, value in (*plan.unknown, *plan.known):
+        table.column(name)
+        if name not in plan.protected:
+            raise InputError(f'"{name}" is not protected, so it has no unknown group.')
+        if (name, value) in plan.unknown and (name, value) in plan.known:
+            raise InputError(f'In "{name}", "{value}" cannot be both known and unknown.')
     return plan.decision

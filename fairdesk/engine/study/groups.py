@@ -1,31 +1,21 @@
 """A protected column's groups, and the one that the others are compared with."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, Mask, quantile, tally
+from fairdesk.engine.arrays import Floats, Ints, Mask, tally
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.stats.sample import Sample
+from fairdesk.engine.study.bands import cuts_of
+from fairdesk.engine.study.unknown import with_unknown, without_unknown
 from fairdesk.engine.table.model import Column, banded
 
-UNKNOWN = "Unknown"
 MOST_GROUPS = 100
-# A numeric column with no more values than this is taken for codes, each its own group.
-MOST_CODES = 8
-# US law protects workers from this age on.
-PROTECTED_AGE = 40.0
-
-_NO_ANSWER = re.compile(
-    r"unknown|missing|undisclosed|unspecified|refused|declined?( to .*)?|prefers? not .*"
-    r"|(.* )?not (stated|given|provided|available|applicable|disclosed|specified|reported|known)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +75,11 @@ def reference_notices(groupings: Iterable[Grouping], plan: Plan) -> Iterator[Not
 def grouping_of(column: Column, sample: Sample, merit: Floats, plan: Plan) -> Grouping:
     """`merit` is higher where the outcome is better."""
     weights = sample.weights
-    cuts = _cuts(column, weights, plan)
-    groups = _with_unknown(banded(column, cuts) if cuts else column.as_categories())
-    unknown = tuple(c for c, label in enumerate(groups.labels) if _NO_ANSWER.fullmatch(label))
+    numbers = without_unknown(column, plan) if column.ordered else column
+    cuts = cuts_of(numbers, weights, plan, MOST_GROUPS)
+    groups = banded(numbers, cuts) if cuts else column.as_categories()
+    _check_size(groups)
+    groups, unknown = with_unknown(groups, plan)
     _check(groups, unknown)
     people = tally(groups.codes, sample.counts, groups.missing_code)
     weighed = np.bincount(groups.codes, weights)
@@ -100,40 +92,22 @@ def grouping_of(column: Column, sample: Sample, merit: Floats, plan: Plan) -> Gr
 
 
 def _check(groups: Column, unknown: tuple[int, ...]) -> None:
-    if len(groups.labels) < 2 or len(unknown) == len(groups.labels):
+    if len(groups.labels) < 2:
         raise InputError(
             f'The protected column "{groups.name}" has only one value ("{groups.labels[0]}"), so '
             "there are no groups to compare. Choose another column, or use more rows."
         )
+    if len(unknown) == len(groups.labels):
+        raise InputError(
+            f'Every value of the protected column "{groups.name}" counts as unknown, so there are '
+            "no groups to compare. Choose another column, or count fewer values as unknown."
+        )
+
+
+def _check_size(groups: Column) -> None:
     if len(groups.labels) > MOST_GROUPS:
         raise InputError(
             f'The protected column "{groups.name}" has {len(groups.labels):,} different values, '
             f"too many to compare as groups (at most {MOST_GROUPS}). Merge its values on the Data "
             "page, or choose another column."
         )
-
-
-def _cuts(column: Column, weights: Floats, plan: Plan) -> tuple[float, ...]:
-    chosen = dict(plan.bands).get(column.name)
-    if chosen and not column.ordered:
-        raise InputError(f'"{column.name}" holds categories, so it cannot be split into bands.')
-    if chosen:
-        return tuple(sorted(set(chosen)))
-    if not column.ordered or column.missing_code <= MOST_CODES:
-        return ()
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", column.name)
-    is_age = "age" in map(str.lower, words)
-    if is_age and column.numbers[0] < PROTECTED_AGE <= column.numbers[-1]:
-        return (PROTECTED_AGE,)
-    given = ~column.missing
-    median = quantile(column.floats()[given], weights[given], 0.5)
-    return (float(column.numbers[max(int(np.searchsorted(column.numbers, median)), 1)]),)
-
-
-def _with_unknown(column: Column) -> Column:
-    blank = column.missing
-    if not blank.any():
-        return column
-    labels = column.labels if UNKNOWN in column.labels else (*column.labels, UNKNOWN)
-    codes = np.where(blank, labels.index(UNKNOWN), column.codes).astype(np.int32)
-    return Column(column.name, codes, labels=labels)

@@ -11,6 +11,7 @@ from fairdesk.engine.notices import Counted, Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.sample import Sample
+from fairdesk.engine.study.bands import MOST_CODES
 from fairdesk.engine.study.cautions import (
     check_answered,
     check_decision,
@@ -20,16 +21,18 @@ from fairdesk.engine.study.cautions import (
 from fairdesk.engine.study.choices import check_choices
 from fairdesk.engine.study.design import cluster_codes, cluster_column, design_notices, weights_in
 from fairdesk.engine.study.giveaways import recodes, settles
-from fairdesk.engine.study.groups import UNKNOWN, Grouping, grouping_of
 from fairdesk.engine.study.guesses import Rows, guess_columns
+from fairdesk.engine.study.groups import Grouping, grouping_of
 from fairdesk.engine.study.model import Study
 from fairdesk.engine.study.outcome import Outcome, outcome_of
 from fairdesk.engine.study.selection import select
+from fairdesk.engine.study.unknown import UNKNOWN, unknown_notices
 from fairdesk.engine.table.model import Column, Table
 
 _SHAPING_FIELDS = (
     *("reading", "edits", "where", "decision", "favourable", "better", "protected", "bands"),
     *("ignore", "count", "actual", "cluster", "weight", "leave_out", "later", "copies"),
+    *("unknown", "known"),
 )
 DATE_ADVICE = "To use it, make a year, a month or an age from it on the Data page."
 
@@ -94,6 +97,9 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     groupings = tuple(grouping_of(by_name[name], sample, merit, plan) for name in plan.protected)
     for grouping in groupings:
         notices += _group_notices(grouping, by_name[grouping.name], sample.counts)
+        notices += unknown_notices(
+            grouping.column, grouping.unknown, table.column(grouping.name), plan
+        )
     progress.check()
     row_of = np.full(table.rows, -1, dtype=np.int32)
     row_of[used] = merged
@@ -164,6 +170,10 @@ def _group_notices(grouping: Grouping, column: Column, counts: Ints) -> Iterator
     if grouping.cuts:
         cuts = ", ".join(map(spell_number, grouping.cuts))
         yield Notice(column.name, f'"{column.name}" is compared in bands, split at {cuts}.')
+    elif column.ordered and column.missing_code > MOST_CODES:
+        fact = f'The numbers in "{column.name}" are taken for codes, each its own group.'
+        advice = "If they are amounts, say where bands start, in Set-up or with --bands."
+        yield Notice(column.name, fact, advice=advice)
     if blank := int(counts[column.missing].sum()):
         who = "1 person has" if blank == 1 else f"{blank:,} people have"
         rest = f'no value for "{column.name}". They are counted as the group {UNKNOWN}.'

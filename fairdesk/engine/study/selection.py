@@ -94,11 +94,17 @@ def _checked_counts(column: Column) -> Ints:
         levels = column.numbers if column.ordered else np.array(column.labels, dtype=float)
     except ValueError:
         raise InputError(f'The count column "{column.name}" holds text, not numbers.') from None
-    unfit = ~((levels >= 0) & (levels == np.floor(levels)) & (levels < MOST_PEOPLE))
+    unfit = ~((levels >= 0) & (levels == np.floor(levels)))
     if unfit.any():
         raise InputError(
             f'The count column "{column.name}" holds {column.text(int(unfit.argmax()))}. A count '
             "says how many people a row stands for, so it must be a whole number, zero or more."
+        )
+    if (huge := levels >= MOST_PEOPLE).any():
+        raise InputError(
+            f'The count column "{column.name}" holds {column.text(int(huge.argmax()))}, which is '
+            "more people than there are. If it stands for missing, mark it so on the Data page or "
+            "with --missing; otherwise choose another column as the count."
         )
     counts = counts_in(column)
     if counts.sum(dtype=float) >= MOST_PEOPLE:

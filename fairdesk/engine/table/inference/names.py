@@ -59,6 +59,12 @@ names_category = _test(
     r"code|status|type|position|place|country|citizenship|region|state|department|dept|race|sex"
     r"|gender|ethnicity|religion|occupation|activity|industry|sector|purpose|category|group|id"
 )
+names_group = _test(
+    r"race|racial|ethni\w*|raza|etnia|sex[eo]?|gender|geschlecht|religio\w+|nationalit\w+|caste"
+    r"|citizenship|country|origin|language|disability|marital|orientation|tribe|ancestry|code"
+    r"|group|band|category|cat|class|type|status"
+)
+names_measure = _test(r"percent(age)?|pct|%|share|years?|yrs|months?|days?|height|weight|bmi|yob")
 _names_quantity = _test(
     r"age|alter|years?|yrs|months?|days?|score|count|num|number of|amount|rate|ratio|rating|size"
     r"|tenure|experience|duration|term|priors|children|dependents|decile|percent|%|total|rank"

@@ -11,6 +11,7 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.study import Grouping
 from fairdesk.engine.study.outcome import MOST_DECISION_VALUES
 from fairdesk.engine.table import Table, suggest
+from fairdesk.ui.pages.setup.unknown import UnknownValues
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import (
     Banner,
@@ -52,6 +53,7 @@ class Sentences(QWidget):
                     *(self.protected, self._likely_protected, None),
                 ),
                 self._references,
+                UnknownValues(session),
                 self._band_problem,
                 self._likely_count,
                 spacing=10,
