@@ -8,6 +8,7 @@ from fairdesk.engine.arrays import Ints, Mask
 from fairdesk.engine.conditions import Condition, Group, Value
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.plan.edits import KeepValues
 from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study.design import weights_in
 from fairdesk.engine.study.groups import grouping_of
@@ -77,8 +78,13 @@ def as_in_table(table: Table, condition: Condition) -> Condition:
     """The condition with its typed values spelled as the table has them."""
     column = table.column(condition.column)
 
+    # Such as an age of 8888, which a filter may still name.
+    asked = (question for question in table.questions if question.column == column.name)
+    edits = (edit for question in asked for answer in question.answers for edit in answer.edits)
+    taken_for_blank = {v for edit in edits if isinstance(edit, KeepValues) for v in edit.values}
+
     def spelled(value: Value) -> Value:
-        if value == "":
+        if value == "" or (value in taken_for_blank and column.find(value) is None):
             return None
         return column.value(column.code_of_typed(value)) if isinstance(value, str) else value
 

@@ -6,6 +6,7 @@ import pytest
 
 import fairdesk
 from fairdesk.cli import main
+from fairdesk.engine.conditions import Condition
 from fairdesk.engine.table.inference.refusals import no_answer
 from tests.tables import write_csv
 
@@ -136,3 +137,9 @@ def test_a_count_beyond_all_people_is_called_too_large(count):
     frame = pd.DataFrame({"sex": list("FFMM"), "hired": ["yes", "no"] * 2, "n": [5, 7, 9, count]})
     with pytest.raises(fairdesk.InputError, match="more people than there are"):
         grouping(frame, count="n")
+
+
+def test_a_filter_may_name_an_age_that_is_read_as_missing():
+    frame = hiring("age", {"<25": 40, "25-34": 50, "8888": 20})
+    found, _ = grouping(frame, where=[Condition("age", "!=", "8888")])
+    assert found.labels == ("25-34", "<25")

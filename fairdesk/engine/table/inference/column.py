@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.conditions import spell_number
-from fairdesk.engine.errors import InputError, suggestion
+from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
-from fairdesk.engine.plan import edits
 from fairdesk.engine.plan.edits import Correction, DateOrder, DecimalMark
 from fairdesk.engine.plan.questions import Question
 from fairdesk.engine.table.inference import amounts, categories, doubts, names, sentinels, spellings
+from fairdesk.engine.table.inference.corrections import MOST_LISTED, Corrected
 from fairdesk.engine.table.inference.dates import FIRST_OLD_YEAR, from_serials, parse_dates
 from fairdesk.engine.table.inference.identifiers import reason_to_set_aside, repeat_notices
 from fairdesk.engine.table.inference.numbers import Numbers, parse_numbers
@@ -24,7 +23,6 @@ from fairdesk.engine.wording import quoted
 
 # Up to this many different numbers beside some text can pass for categories.
 MOST_CODES = 20
-_MOST_LISTED = 1000
 
 
 @dataclass(frozen=True)
@@ -60,68 +58,18 @@ def infer(cells: Cells, corrections: Sequence[Correction], habits: Habits) -> In
     return found
 
 
-class _Inference:
+class _Inference(Corrected):
     """Works on the column's distinct values, never on its rows."""
 
     def __init__(self, cells: Cells, corrections: Sequence[Correction], habits: Habits) -> None:
-        self.cells, self.name, self.habits = cells, cells.name, habits
+        super().__init__(cells, corrections)
+        self.cells, self.habits = cells, habits
         self.found = Inferred(Column(cells.name, cells.codes))
-        self.kind: Kind | None = None
-        self.mark: DecimalMark | None = "point" if cells.declared == "number" else None
-        self.order: DateOrder | None = None
-        self.kept: frozenset[str] = frozenset()
-        self.scales = [edit for edit in corrections if isinstance(edit, edits.ScaleBelow)]
-        self.values = spellings.tidied(cells.values)
-        self.edited = np.zeros(len(self.values), dtype=bool)
-        for edit in corrections:
-            if isinstance(edit, edits.SetType):
-                self.kind = edit.kind
-            elif isinstance(edit, edits.SetDecimal) and cells.declared != "number":
-                self.mark = edit.mark
-            elif isinstance(edit, edits.SetDateOrder):
-                self.order = edit.order
-            elif isinstance(edit, edits.KeepValues):
-                self.kept |= set(edit.values)
-        for edit in corrections:
-            if isinstance(edit, edits.MarkMissing):
-                self._respell(edit.values, "")
-            elif isinstance(edit, edits.MergeValues):
-                self._respell(edit.values, " ".join(edit.into.split()))
-            elif isinstance(edit, edits.FillBlanks):
-                self._fill_blanks(edit.value)
-        if self.kind == "number" and cells.label_codes:
-            self.values, self.mark = cells.unlabelled(self.values), "point"
         if names.names_age(self.name):
             self._drop_impossible_ages()
         self.folded = pc.utf8_lower(self.values)
         self.as_typed = among(self.values, self.kept - {""})
         self.missing = self._spelled_as(spellings.NO_VALUE)
-
-    def _respell(self, typed: Sequence[str], into: str) -> None:
-        """Replace the values that the analyst named, allowing for case and for 1 beside 1.0."""
-        folded = pc.utf8_lower(self.values)
-        numbers = parse_numbers(self.values, self.mark).values
-        named = np.zeros(len(self.values), dtype=bool)
-        for text in spellings.tidied(texts(typed)).to_pylist():
-            hit = among(self.values, [text])
-            if text not in self.kept:
-                hit = among(folded, pc.utf8_lower(texts([text])).to_pylist())
-                wanted = parse_numbers(texts([text]), "point")
-                if not wanted.coded:
-                    hit = hit | np.isclose(numbers, wanted.values[0], rtol=1e-14, atol=0)
-            if not hit.any() and into:
-                hint = suggestion(text, sorted(self.values[:_MOST_LISTED].to_pylist()))
-                raise InputError(f'The column "{self.name}" has no value "{text}". {hint}')
-            named |= hit
-        self.values = pc.if_else(named, pa.scalar(into, pa.large_string()), self.values)
-        self.edited |= named
-
-    def _fill_blanks(self, value: str) -> None:
-        blank = among(pc.utf8_lower(self.values), spellings.NO_FIGURE - {"none"})
-        blank = blank & ~among(self.values, self.kept - {""})
-        into = pa.scalar(" ".join(value.split()), pa.large_string())
-        self.values = pc.if_else(blank, into, self.values)
-        self.edited |= blank
 
     def _drop_impossible_ages(self) -> None:
         given = self.values.filter(~among(pc.utf8_lower(self.values), spellings.NO_NUMBER))
@@ -135,7 +83,7 @@ class _Inference:
 
     def _listed(self, which: Mask) -> list[str]:
         found = pc.unique(self.values.filter(which))
-        return list(found.take(pc.sort_indices(found)[:_MOST_LISTED]).to_pylist())
+        return list(found.take(pc.sort_indices(found)[:MOST_LISTED]).to_pylist())
 
     def _note(self, fact: str, verbatim: str = "") -> None:
         self.found.notices.append(Notice(self.name, fact, verbatim=verbatim))
@@ -218,7 +166,7 @@ class _Inference:
     def _two_codes(self, numbers: Numbers) -> Column | None:
         """One or two numbers are categories, in which 1 and 1.0 are the same."""
         read = ~np.isnan(numbers.values)
-        if not read.any() or not self._only_figures(numbers) or read.sum() > _MOST_LISTED:
+        if not read.any() or not self._only_figures(numbers) or read.sum() > MOST_LISTED:
             return None
         self.missing = ~read
         return self._categories(texts(map(spell_number, numbers.values)))
@@ -269,7 +217,7 @@ class _Inference:
         self.found.questions += sentinels.code_questions(column, self.kept)
         if doubts.is_flag(column) and "" not in self.kept:
             self.found.questions.append(doubts.blank_question(column))
-        if "Total" in column.labels[:_MOST_LISTED]:
+        if "Total" in column.labels[:MOST_LISTED]:
             message = (
                 f'"{self.name}" has the value "Total". If those rows add up other rows, people '
                 "are counted twice."

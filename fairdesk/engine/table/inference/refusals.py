@@ -19,7 +19,8 @@ _REFUSES = (
     # French, Spanish, Portuguese, Italian, Romanian
     r"ne (souhaite|veux|veut|desire|se prononce|me prononce|repond)\w* pas"
     r"|prefer\w* (ne|non?|nao|sa nu)"
-    r"|prefie?r\w* (no|nao)|(non?|nao|nu) (dese[oa]|quier[oe]|desej[oa]|quer[o]?|desider[oa]|voglio|vuole"
+    r"|prefie?r\w* (no|nao)"
+    r"|(non?|nao|nu) (dese[oa]|quier[oe]|desej[oa]|quer[o]?|desider[oa]|voglio|vuole"
     r"|doresc|contesta|responde|risponde)|rifiut\w*|recus\w*|rehus\w*|se niega",
     # Swedish, Danish, Norwegian, Finnish
     r"(vill|vil|onsker|onskar) (\w+ )?(inte|ej|ikke)|(foredrar|foretr[ae]+kker) (\w+ )?(inte|ikke)"
