@@ -60,7 +60,7 @@ def _outlier_question(column: Column, kept: frozenset[str]) -> Question | None:
     leaps = (top[place] for place in candidates if top[place] / SUSPECT >= top[place - 1])
     far = sizes >= min(next(leaps, math.inf), INCALCULABLE)
     ordinary = sizes[~far].max(initial=0)
-    for place in np.flatnonzero(far & (sizes < INCALCULABLE)):
+    for place in np.flatnonzero(far & (sizes < INCALCULABLE)).tolist():
         # A code such as 999999 has a question of its own.
         text = column.text(place)
         far[place] = text not in kept and not is_code(text)
@@ -69,7 +69,7 @@ def _outlier_question(column: Column, kept: frozenset[str]) -> Question | None:
     rows = np.flatnonzero(np.append(far, False)[column.codes]) + 1
     if len(rows) > _MOST_OUTLIERS and sizes[far].max() < INCALCULABLE:
         return None
-    name, values = column.name, [column.text(place) for place in np.flatnonzero(far)]
+    name, values = column.name, [column.text(place) for place in np.flatnonzero(far).tolist()]
     where = f"{'rows' if len(rows) > 1 else 'row'} {_some([f'{row:,}' for row in rows[:7]])}"
     text = (
         f'"{name}" holds {_some(values)} in {where}, though no other value goes beyond '

@@ -86,7 +86,7 @@ def _out_of_place(column: Column) -> list[float]:
         near = np.setdiff1d(near, places)
         return len(near) >= _NEIGHBOURS and bool(rows[place] >= _SPIKE * rows[near].max())
 
-    return [float(levels[place]) for place in places if stands_out(place)]
+    return [float(levels[place]) for place in places.tolist() if stands_out(place)]
 
 
 def _outside_range(levels: Floats) -> list[float]:
