@@ -11,7 +11,6 @@ from fairdesk.engine.notices import Counted, Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.sample import Sample
-from fairdesk.engine.study.bands import MOST_CODES
 from fairdesk.engine.study.cautions import (
     check_answered,
     check_decision,
@@ -21,8 +20,8 @@ from fairdesk.engine.study.cautions import (
 from fairdesk.engine.study.choices import check_choices
 from fairdesk.engine.study.design import cluster_codes, cluster_column, design_notices, weights_in
 from fairdesk.engine.study.giveaways import recodes, settles
+from fairdesk.engine.study.groups import MOST_CODES, Grouping, grouping_of
 from fairdesk.engine.study.guesses import Rows, guess_columns
-from fairdesk.engine.study.groups import Grouping, grouping_of
 from fairdesk.engine.study.model import Study
 from fairdesk.engine.study.outcome import Outcome, outcome_of
 from fairdesk.engine.study.selection import select

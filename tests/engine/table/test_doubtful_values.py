@@ -163,8 +163,9 @@ def test_a_scale_that_cannot_apply_is_refused(cells, factor, cause):
 def test_v_and_m_are_not_taken_for_women_and_men_unasked():
     frame = staff([400, 300] * 20 + [440, 330] * 20).replace({"sex": {"F": "V"}})
     choices = PAY | {"only": "pay_transparency"}
-    asked = fairdesk.audit(frame, **choices).to_dict()["pay_transparency"]
-    assert "layouts.women" in asked["lacks"]
+    asked = fairdesk.audit(frame, **choices).to_dict()
+    assert "layouts.women" in asked["pay_transparency"]["lacks"]
+    assert "--set layouts.women=M or --set layouts.women=V" in str(asked["notices"])
     told = fairdesk.audit(frame, **choices, settings={"layouts.women": "M"}).to_dict()
     assert (told["pay_transparency"]["women"], told["pay_transparency"]["men"]) == ("M", "V")
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from fairdesk.engine.arrays import Ints, tally
 from fairdesk.engine.study import Study
-from fairdesk.engine.study.bands import MOST_CODES
+from fairdesk.engine.study.groups import MOST_CODES
 from fairdesk.engine.table.model import Column
 
 BLANK = "blank"

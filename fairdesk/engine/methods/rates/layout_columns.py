@@ -2,9 +2,11 @@
 
 import re
 
+from fairdesk.engine.plan.questions import option
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs
 from fairdesk.engine.study import Grouping
+from fairdesk.engine.wording import listing
 
 SEX: Setting[str | None] = Setting(
     "layouts.sex",
@@ -43,6 +45,16 @@ def women_and_men(grouping: Grouping) -> tuple[int, int] | None:
         if women in codes and men in codes:
             return codes[women], codes[men]
     return None
+
+
+def ask_which_are_women(inputs: Inputs, grouping: Grouping) -> None:
+    values = [label for code, label in enumerate(grouping.labels) if code not in grouping.unknown]
+    options = listing((option("set", f"layouts.women={value}") for value in values[:3]), "or")
+    inputs.notify(
+        f'The pay gap report must be told which value of "{grouping.name}" stands for women.',
+        grouping.name,
+        f'Choose the "Value for women" on the Report page, or pass {options}.',
+    )
 
 
 def sex_column(inputs: Inputs) -> Grouping | None:

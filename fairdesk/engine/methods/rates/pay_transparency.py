@@ -15,7 +15,12 @@ from fairdesk.engine.methods.rates.amounts import (
     quartile_people,
     relative_gap,
 )
-from fairdesk.engine.methods.rates.layout_columns import SEX, sex_column, women_and_men
+from fairdesk.engine.methods.rates.layout_columns import (
+    SEX,
+    ask_which_are_women,
+    sex_column,
+    women_and_men,
+)
 from fairdesk.engine.methods.rates.pay_columns import (
     BASE_PAY,
     VARIABLE_PAY,
@@ -182,6 +187,8 @@ def _run(inputs: Inputs) -> PayTransparency:
     plan = inputs.plan
     grouping = sex_column(inputs)
     codes = _sexes(grouping, plan) if grouping else None
+    if grouping and not codes:
+        ask_which_are_women(inputs, grouping)
     pay = pay_columns(inputs.study, plan)
     given: dict[Setting[Any], object] = {
         SEX: grouping,
