@@ -53,6 +53,7 @@ WAYS = {
     "trailing separators in the body": lines([HEADER]) + BODY.replace("\n", ",\n"),
     "a repeated header": lines([HEADER, *PEOPLE[:9], HEADER, *PEOPLE[9:]]),
     "a row of units": lines([HEADER, ["", "years", "", ""], *PEOPLE]),
+    "dashes for no units": lines([HEADER, ["", "-", "", "-"], *PEOPLE]),
     "group headings": "Person,,Job,\n" + CLEAN,
     "a Markdown table": lines((["", *r, ""] for r in [HEADER, ["---"] * 4, *PEOPLE]), " | "),
     "HTML": "<html><table>"
@@ -99,6 +100,11 @@ def test_pay_in_pounds_is_read_as_numbers(tmp_path):
     rows = ([f"Staff {i}", ["Female", "Male"][i % 2], f"£{30_000 + 71 * i}"] for i in range(80))
     path = saved(tmp_path, "a.csv", lines([["name", "sex", "x"], *rows]).encode("cp1252"))
     assert cells_of(table_of(path))[:2] == ["30000", "30071"]
+
+
+def test_day_numbers_are_dates_in_a_column_called_started():
+    table = table_of("sex,started\nF,44601\nM,42464\nF,43000\n")
+    assert cells_of(table, "started")[0] == "2022-02-09"
 
 
 def test_mixed_encodings_are_read_when_asked_for_by_name(tmp_path):

@@ -1,4 +1,7 @@
-"""Works out how a text file separates and quotes its cells."""
+"""Works out how a text file separates and quotes its cells.
+
+csv.Sniffer will not do: it wants every line alike, and exports have titles, notes and totals.
+"""
 
 import csv
 import re

@@ -89,7 +89,7 @@ class _Head:
     def holds_units(self, place: int) -> bool:
         """Whether the row is a ruled line, or has only a few remarks such as "years" or "$"."""
         cells = [cell for cell in self.rows[place] if cell]
-        if cells and all(re.fullmatch("[-=:+]{3,}", cell) for cell in cells):
+        if cells and all(re.fullmatch("[-=:+]{3,}|[-–—]", cell) for cell in cells):
             return True
         found = self.weigh(place)
         remarks = all(len(cell) < 20 and not re.search(r"\d", cell) for cell in cells)

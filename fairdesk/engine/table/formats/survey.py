@@ -29,7 +29,7 @@ _FORMULA = re.compile(
 _ELEMENT = re.compile(rb"<([\w:-]+)[^>]*?(?:/>|>.*?</\1>)", re.DOTALL)
 _DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})([0-9]{1,7})"')
 # Going through every cell of a larger sheet is slow, so its stated size is believed if plausible.
-_ALWAYS_SCANNED = 2**23
+_ALWAYS_SCANNED = 2**20
 # So many empty rows or columns set a cell apart from the table.
 _GAP_IN_ROWS, _GAP_IN_COLUMNS = 1000, 100
 

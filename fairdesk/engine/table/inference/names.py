@@ -33,7 +33,10 @@ names_person = _test(
 names_remark = _test(r"comments?|remarks?|notes?|feedback|narrative|bemerkung(en)?")
 names_postcode = _test(r"(zip|post|postal) ?code$|^(zip|plz|postleitzahl)$|zip$|code postal")
 names_place = _test(r"country|nation(ality)?|region|continent|citizenship|territory|origin|iso")
-names_date = _test(r"date|dob|datum|geburtsdatum|birthdate|birthday|born|fecha|(on|at)$")
+names_date = _test(
+    r"date|dob|datum|geburtsdatum|birthdate|birthday|born|fecha|(on|at)$"
+    r"|^(started|ended|joined|eintritt|austritt)$"
+)
 names_pay = _test(
     r"pay|salary|salaries|wages?|earnings|compensation|remuneration|bonus|allowances?|payments?"
     r"|\w*lohn|\w*gehalt|entgelt|salaire|salario|sueldo|income"
