@@ -23,10 +23,6 @@ SOURCE = Path(fairdesk.__file__).parent
 # Sections that still write plain strings.
 PENDING = {
     "findings",
-    "rates",
-    "adverse_impact",
-    "bias_audit",
-    "pay_transparency",
     "rules",
     "proxies",
     "graph",

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.stats.multiplicity import bonferroni
+from fairdesk.engine.stats.multiplicity import ALPHA, bonferroni
 
 Grade = Literal["strong", "some", "not shown", "cannot tell"]
 STRONG = 0.01
@@ -20,3 +20,12 @@ def grade(gap: Measure, comparisons: int = 1) -> Grade:
 
 def is_shown(evidence: Grade) -> bool:
     return evidence in ("strong", "some")
+
+
+def grade_of_p(p: float | None, comparisons: int = 1) -> Grade:
+    """The same grades, for a two-sided test whose interval is not worked out."""
+    if p is None:
+        return "cannot tell"
+    return (
+        "not shown" if p > ALPHA else "strong" if bonferroni(p, comparisons) <= STRONG else "some"
+    )

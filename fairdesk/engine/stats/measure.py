@@ -79,6 +79,12 @@ class Measure:
         error = self.standard_error and self.standard_error * abs(factor)
         return Measure(self.value * factor, (ends[0], ends[1]) if ends else None, "", error, self.p)
 
+    def complement(self) -> "Measure":
+        """Of a share: the rest."""
+        if self.value is None or self.interval is None:
+            return self
+        return Measure.between(1 - self.value, 1 - self.interval[1], 1 - self.interval[0])
+
     @property
     def excludes_zero(self) -> bool:
         return self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, Mask, quantile
+from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.conditions import spell_number
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.stats.descriptive import weighted_median
 from fairdesk.engine.table.model import Column
 
 MOST_DECISION_VALUES = 100
@@ -88,7 +89,7 @@ def _as_numbers(column: Column) -> Column:
 def _numeric(column: Column, weights: Floats | Ints, sign: int) -> Outcome:
     amounts = column.floats()
     # Where most people share the top value, the split moves below it, or no class would be above.
-    median = min(quantile(amounts, weights, 0.5), float(column.numbers[-2:].mean()))
+    median = min(weighted_median(amounts, weights), float(column.numbers[-2:].mean()))
     labels = (f"{spell_number(median)} or less", f"above {spell_number(median)}")
     classes = Column(column.name, (amounts > median).astype(np.int32), labels=labels)
     return Outcome(column, amounts, sign, classes, np.array([sign < 0, sign > 0]))

@@ -11,8 +11,9 @@ from fairdesk.engine.methods.rates.stage import MOST_INTERSECTION_GROUPS
 from fairdesk.engine.methods.rates.stratified import LISTED_STRATA
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph
+from fairdesk.report.messages import Vocabulary
 from fairdesk.report.sections.rates import errors, of_column, pay, selection, stratified
-from fairdesk.report.sections.rates.phrases import values
+from fairdesk.report.words import listing
 from fairdesk.ui.pages.base import Page, ResultPage
 from fairdesk.ui.pages.setup.roles import MOST_ACTUAL_VALUES
 from fairdesk.ui.session import Focus, Session
@@ -68,11 +69,13 @@ class _Panel(ResultPage):
 
 class _Selection(_Panel):
     def offered(self, result: Result) -> Iterable[tuple[tuple[str, ...], str]]:
-        return ((table.columns, selection.title(table)) for table in result[RATES].tables)
+        return ((table.columns, listing(table.columns)) for table in result[RATES].tables)
 
     def blocks(self, result: Result, rates: Rates, columns: tuple[str, ...]) -> Iterable[Block]:
         table = next(table for table in rates.tables if table.columns == columns)
-        return selection.blocks(table, result.study.outcome, MOST_INTERSECTION_GROUPS)
+        return selection.blocks(
+            table, Vocabulary.of(result), rates.bad_is_rarer, MOST_INTERSECTION_GROUPS
+        )
 
 
 class _Stratified(_Panel):
@@ -115,8 +118,11 @@ class _Stratified(_Panel):
             return
         picked = (each for each in everyone if each.group == self._picked)
         chosen = next(picked, stratified.leading(everyone))
-        self._group.offer(((each.group, values(each.group)) for each in everyone), chosen.group)
-        yield from stratified.blocks(comparisons, result.study, LISTED_STRATA, chosen)
+        words = Vocabulary.of(result)
+        self._group.offer(
+            ((each.group, words.label(each.group)) for each in everyone), chosen.group
+        )
+        yield from stratified.blocks(comparisons, words, rates.bad_is_rarer, LISTED_STRATA, chosen)
 
 
 class _Errors(_Panel):
@@ -158,8 +164,9 @@ class _Errors(_Panel):
             name, actual.text(actual.code_of_typed(value)) if actual and value else None
         )
         if rates.errors:
-            first, *rest = errors.blocks(of_column(rates.errors, columns[0]), result.study)
-            return [first, _errors_among_alike(rates, columns[0]), *rest]
+            words = Vocabulary.of(result)
+            first, *rest = errors.blocks(of_column(rates.errors, columns[0]), words)
+            return [first, _errors_among_alike(rates, columns[0], words), *rest]
         text = (
             "Is one group wrongly judged more often? Choose the column that says what really "
             "happened later, such as whether a loan was repaid, and its value that merited a good "
@@ -168,12 +175,12 @@ class _Errors(_Panel):
         return [Paragraph(text, "lead")]
 
 
-def _errors_among_alike(rates: Rates, name: str) -> Paragraph:
+def _errors_among_alike(rates: Rates, name: str, words: Vocabulary) -> Paragraph:
     groups = of_column(rates.errors, name)
     wronged = errors.leading(groups)
     for each in rates.stratified:
         if each.among_merited and wronged and each.group == wronged.group:
-            return replace(stratified.headline(each, len(groups) - 1), tone="plain")
+            return replace(stratified.headline(each, words), tone="plain")
     hint = "To see whether a gap remains among people who are alike, tick columns on Like for like."
     return Paragraph(hint, "note")
 
@@ -202,7 +209,7 @@ class _Pay(_Panel):
             for each in result.notices
             if each.warning and (each.offer != "ignore" or each.column in adjusted_for)
         )
-        return [*warnings, *pay.blocks(groups, study.outcome)] if groups else []
+        return [*warnings, *pay.blocks(groups, Vocabulary.of(result))] if groups else []
 
 
 class RatesPage(Page):

@@ -3,7 +3,10 @@ import pandas as pd
 import pytest
 
 import fairdesk
+from fairdesk.engine.progress import Progress
 from fairdesk.report.blocks import Heading, Paragraph, Table
+from fairdesk.report.document import assemble
+from fairdesk.report.privacy.naming import fewest
 from fairdesk.report.sections import individuals, layouts, rates
 
 (RATES,) = rates.SECTIONS
@@ -32,15 +35,17 @@ TEXTBOOK = [("F", "y", 12), ("F", "n", 28), ("M", "y", 48), ("M", "n", 32)]
 
 
 def test_the_summary_gives_both_rates_and_the_ratio():
-    (sentence,) = RATES.summary(hiring(TEXTBOOK))
-    for part in ("30.0%", "60.0%", "0.50, below the four-fifths mark", "more than chance"):
-        assert part in sentence.text
-    assert sentence.people == 40
+    lead, test = RATES.summary(hiring(TEXTBOOK))
+    assert "Women were hired 0.50 times as often as men: 30.0% against 60.0%" in lead.text
+    assert "strong evidence" in lead.text
+    assert "men, at 60.0%" in test.text and "0.50, below the four-fifths mark" in test.text
+    assert fewest(lead.text) == fewest(test.text) == 40
 
 
 def test_a_flagged_ratio_is_never_rounded_up_to_the_mark():
     result = hiring([("F", "y", 399), ("F", "n", 601), ("M", "y", 500), ("M", "n", 500)])
-    assert "0.798, below" in RATES.summary(result)[0].text
+    lead, test = RATES.summary(result)
+    assert "0.798 times" in lead.text and "0.798, below" in test.text
 
 
 def test_the_us_layout_gives_the_rule_the_tests_and_the_shortfall():
@@ -114,3 +119,37 @@ def test_only_personal_tables_name_a_row():
         (True, True),
     ]
     assert "70 people are flagged as treated worse" in text_of(blocks)
+
+
+def amounts(values, column="pay"):
+    frame = pd.DataFrame({"sex": list("FM") * (len(values) // 2), column: values})
+    choices = {"protected": ["sex"], "reference": {"sex": "M"}, "only": ["rates"]}
+    return fairdesk.audit(frame, decision=column, better="higher", **choices)
+
+
+def test_the_rarer_outcome_is_the_one_spoken_of():
+    rows = [("F", "no", 20), ("F", "yes", 80), ("M", "no", 8), ("M", "yes", 92)]
+    frame = pd.DataFrame(rows, columns=["sex", "hired", "n"])
+    choices = {"decision": "hired", "favourable": ["yes"], "protected": ["sex"], "count": "n"}
+    text = text_of(RATES.build(fairdesk.audit(frame, only=["rates"], **choices)))
+    assert "Women were not hired 2.5 times as often as men: 20.0% against 8.0%" in text
+
+
+@pytest.mark.parametrize(("people", "published"), [(12, False), (40, True)])
+def test_a_report_gives_quarters_only_where_each_holds_enough_people(people, published):
+    document = assemble(amounts(30_000 + 137 * np.arange(people)), Progress())
+    tables = [b for part in document.parts for b in part.blocks if isinstance(b, Table)]
+    assert any("Lowest quarter" in table.header for table in tables) == published
+
+
+def test_grades_are_compared_as_grades():
+    text = text_of(RATES.build(amounts([1, 3, 3, 3, 3, 3, 3, 5] * 20, "rating")))
+    assert "rating is 1.00 lower for women than for men" in text
+    assert "Women | 25.0% | 75.0% | 0.0%" in text
+    assert "median" not in text
+
+
+def test_amounts_around_zero_are_given_as_amounts():
+    result = amounts([-3000, -2000, 1000, 2002] * 20)
+    assert "pay is 1,001 lower for women than for men" in text_of(RATES.build(result))
+    assert result.to_dict()["pay"][0]["mean_gap"]["value"] is None

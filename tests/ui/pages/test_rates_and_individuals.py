@@ -33,7 +33,7 @@ def test_rates_by_column_intersection_stratum_and_actual_outcome(app, staff):
     app.go("rates")
     assert "below the four-fifths mark" in app.text()
     app.pick("Groups by", "sex and race")
-    assert "F, <b>x" in app.text()
+    assert "<b>x" in app.text()
 
     app.tab("Like for like")
     app.tick("Compare within", "unit")
@@ -59,7 +59,7 @@ def test_a_link_opens_the_rates_of_its_intersection(app, staff):
 def test_a_numeric_decision_opens_on_the_pay_gap_and_adjusts_for_what_is_ticked(app, staff):
     app.open(staff, decision="pay", better="higher", protected=["sex"], only=["rates"])
     app.go("rates")
-    assert "lower for people whose sex is F" in app.text()
+    assert "lower for women than for men" in app.text()
     app.tick("Adjust for", "unit")
     assert app.session.plan.justified == ("unit",)
     assert "Among people alike in unit, the gap is" in app.text()

@@ -1,12 +1,13 @@
 """The figures of a bias audit under New York City's Local Law 144."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fairdesk.engine.arrays import quantile
 from fairdesk.engine.methods.rates.layout_columns import RACE, SEX, race_column, sex_column
 from fairdesk.engine.methods.rates.selection import RateTable, rate_table
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.study.outcome import outcome_of
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ def _table_json(table: RateTable) -> dict[str, Any]:
 
 def _run(inputs: Inputs) -> BiasAudit:
     study = inputs.study
+    if study.sample.survey is not None:
+        # The rules count heads.
+        outcome = outcome_of(study.outcome.column, study.counts, study.basis)
+        study = replace(study, sample=replace(study.sample, survey=None), outcome=outcome)
     sex, race = sex_column(inputs), race_column(inputs)
     if race is sex:
         race = None

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from fairdesk.engine.arrays import Ints, tally
+from fairdesk.engine.arrays import Ints, Mask
 from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods.rates.selection import comparisons_in
 from fairdesk.engine.stage import Inputs
-from fairdesk.engine.stats import contingency
+from fairdesk.engine.stats.evidence import Grade, grade
 from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.rates import compare_rates, rate_of
 
 ErrorRate = Literal[
     "false_positive_rate",
@@ -22,20 +24,18 @@ ErrorRate = Literal[
 
 
 @dataclass(frozen=True)
-class Confusion:
-    true_positives: int
-    false_positives: int
-    false_negatives: int
-    true_negatives: int
+class ErrorFigure:
+    hits: int
+    people: int
+    rate: Measure
+    # The group's rate less the reference's.
+    excess: Measure
+    evidence: Grade
 
-    def counts(self, rate: ErrorRate) -> contingency.Counts:
-        hits, rest = {
-            "false_positive_rate": (self.false_positives, self.true_negatives),
-            "false_negative_rate": (self.false_negatives, self.true_positives),
-            "positive_predictive_value": (self.true_positives, self.false_positives),
-            "negative_predictive_value": (self.true_negatives, self.false_negatives),
-        }[rate]
-        return hits, hits + rest
+    def to_json(self) -> dict[str, Any]:
+        counts = {"count": self.hits, "of": self.people}
+        gap = {"over_reference": self.excess.to_json(), "evidence": self.evidence}
+        return {**self.rate.to_json(), **counts, **gap}
 
 
 @dataclass(frozen=True)
@@ -43,49 +43,49 @@ class GroupErrors:
     group: Group
     reference: Group
     unknown: bool
-    own: Confusion
-    theirs: Confusion
+    # In the order of `ErrorRate`.
+    figures: tuple[ErrorFigure, ...]
     # People whose actual outcome is blank.
     unobserved: int
 
-    def rate(self, rate: ErrorRate) -> Measure:
-        return Measure.share(*self.own.counts(rate))
-
-    def excess(self, rate: ErrorRate) -> Measure:
-        """The group's rate less the reference's."""
-        if self.group == self.reference:
-            return Measure.undefined("this is the reference")
-        return contingency.difference(self.own.counts(rate), self.theirs.counts(rate))
+    def of(self, rate: ErrorRate) -> ErrorFigure:
+        return self.figures[get_args(ErrorRate).index(rate)]
 
     def to_json(self) -> dict[str, Any]:
-        rates = {
-            rate: {
-                **self.rate(rate).to_json(),
-                **dict(zip(("count", "of"), self.own.counts(rate), strict=True)),
-                "over_reference": self.excess(rate).to_json(),
-            }
-            for rate in get_args(ErrorRate)
-        }
+        rates = {rate: self.of(rate).to_json() for rate in get_args(ErrorRate)}
         who = {"group": dict(self.group), "reference": dict(self.reference)}
         return {**who, "actual_unknown": self.unobserved, **rates}
 
 
 def error_rates(inputs: Inputs, merited: Ints) -> Iterator[GroupErrors]:
-    study = inputs.study
-    # 0 and 1 for an unknown actual outcome, then the four cells.
-    cell = 2 * (merited + 1) + study.outcome.favourable
-    for grouping in study.groupings:
+    study, sample, good = inputs.study, inputs.study.sample, inputs.study.outcome.favourable
+    comparisons, observed = comparisons_in(study, inputs.plan), merited >= 0
+    # For each `ErrorRate`, what is counted and among whom.
+    rates = (
+        (~good, merited == 1),
+        (good, merited == 0),
+        (merited == 0, ~good & observed),
+        (merited == 1, good & observed),
+    )
+
+    def figure(hits: Mask, own: Mask, theirs: Mask, why_not: str) -> ErrorFigure:
         inputs.progress.check()
-        size = len(grouping.labels)
-        counts = tally(grouping.column.codes * 6 + cell, study.counts, size * 6).reshape(size, 6)
-        confusions = [Confusion(*row[[2, 4, 3, 5]].tolist()) for row in counts]
-        reference = grouping.reference(inputs.plan)
-        for code, label in enumerate(grouping.labels):
+        excess = Measure.undefined(why_not)
+        if not why_not:
+            excess = compare_rates(sample, hits, own, theirs).difference
+        counts = int(study.counts @ (hits & own)), int(study.counts @ own)
+        return ErrorFigure(*counts, rate_of(sample, hits, own), excess, grade(excess, comparisons))
+
+    for grouping in study.groupings:
+        codes, reference = grouping.column.codes, grouping.reference(inputs.plan)
+        skipped = dict.fromkeys(grouping.unknown, "the group is not known")
+        skipped[reference] = "this is the reference"
+        for code in range(len(grouping.labels)):
+            own, theirs, why_not = codes == code, codes == reference, skipped.get(code, "")
             yield GroupErrors(
-                group=((grouping.name, label),),
-                reference=((grouping.name, grouping.labels[reference]),),
+                group=grouping.group(code),
+                reference=grouping.group(reference),
                 unknown=code in grouping.unknown,
-                own=confusions[code],
-                theirs=confusions[reference],
-                unobserved=int(counts[code, :2].sum()),
+                figures=tuple(figure(x, own & rows, theirs & rows, why_not) for x, rows in rates),
+                unobserved=int(study.counts @ (own & ~observed)),
             )

@@ -2,15 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
+
+from fairdesk.engine.arrays import sums_by
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.rates.adjusted import Adjusted, Adjuster
-from fairdesk.engine.methods.rates.amounts import mean_of, median_of, quartile_people, relative_gap
+from fairdesk.engine.methods.rates.selection import comparisons_in
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats import amounts as averages
+from fairdesk.engine.stats.evidence import Grade, grade
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.table.model import Column
 from fairdesk.engine.table.pay import is_pay
+
+# A number with no more values than this, all small and in whole or half steps, is a grade.
+MOST_GRADES = 12
+HIGHEST_GRADE = 20
+
+# How gaps are best told: as shares of the reference's amount, as amounts, or grade by grade.
+Scale = Literal["share", "amount", "grade"]
 
 
 @dataclass(frozen=True)
@@ -24,8 +36,17 @@ class GroupPay:
     # Shares of the reference's mean and median; positive where the group is worse off.
     mean_gap: Measure
     median_gap: Measure
-    # The group's people in each quarter of everyone, lowest amounts first.
+    # The same in the decision's own unit, and the evidence for the mean's.
+    mean_difference: Measure
+    median_difference: Measure
+    evidence: Grade
+    scale: Scale
+    # The group's people in each quarter of everyone, lowest amounts first. Weights average 1.
     quartiles: tuple[float, ...]
+    # How many people the thinnest quarter holds, of all groups.
+    smallest_quarter: int
+    # For grades, the share of the group that has each, lowest first.
+    by_grade: tuple[float, ...]
     # For the justified columns, then for the unreviewed ones too.
     adjusted: tuple[Adjusted, ...]
 
@@ -42,14 +63,22 @@ class GroupPay:
             "median": self.median,
             "mean_gap": self.mean_gap.to_json(),
             "median_gap": self.median_gap.to_json(),
+            "mean_difference": self.mean_difference.to_json(),
+            "median_difference": self.median_difference.to_json(),
+            "evidence": self.evidence,
+            "scale": self.scale,
             "quartiles": self.quartiles,
+            "by_grade": self.by_grade,
             "adjusted": [each.to_json() for each in self.adjusted],
         }
 
 
 def pay_gaps(inputs: Inputs) -> Iterator[GroupPay]:
     study, plan = inputs.study, inputs.plan
-    amounts, weights, sign = study.outcome.y, study.counts, study.outcome.sign
+    sample, amounts, sign = study.sample, study.outcome.y, study.outcome.sign
+    comparisons, graded = comparisons_in(study, plan), _is_grade(study.outcome.column)
+    quarters = averages.quartile_shares(amounts, sample.weights)
+    smallest_quarter = max(int(min(study.counts @ each for each in quarters) + 1e-6), 1)
     adjusters = {
         tuple(column.name for column in columns): Adjuster(inputs, columns)
         for columns in _adjustments(inputs)
@@ -57,36 +86,59 @@ def pay_gaps(inputs: Inputs) -> Iterator[GroupPay]:
     for grouping in study.groupings:
         codes, size = grouping.column.codes, len(grouping.labels)
         reference = grouping.reference(plan)
-        means, medians = [], []
+        theirs = codes == reference
+        level = sample.take(theirs).mean(amounts[theirs])
+        middle = averages.median_of(amounts[theirs], sample.take(theirs))
+        no_share = averages.why_no_share(sample.take(theirs), amounts[theirs])
+        quartiles = np.array([sums_by(codes, sample.weights * each, size) for each in quarters])
+        fits = {names: each.gaps(grouping, reference) for names, each in adjusters.items()}
         for code in range(size):
             inputs.progress.check()
-            rows = codes == code
-            means.append(mean_of(amounts[rows], weights[rows]))
-            medians.append(median_of(amounts[rows], weights[rows]))
-        quartiles = quartile_people(amounts, weights, codes, size)
-        fits = {names: each.gaps(grouping, reference) for names, each in adjusters.items()}
-        for code, label in enumerate(grouping.labels):
-            compared = code != reference
-            mean_gap, median_gap = (
-                relative_gap(each[code], each[reference], sign) if compared else Measure(0.0)
-                for each in (means, medians)
+            rows, compared = codes == code, code in grouping.compared(plan)
+            own = sample.take(rows)
+            median = middle if code == reference else averages.median_of(amounts[rows], own)
+            blank = (
+                Measure(0.0) if code == reference else Measure.undefined("the group is not known")
             )
+            mean_difference = median_difference = mean_gap = median_gap = blank
+            if compared:
+                mean_difference = averages.mean_shortfall(sample, amounts, rows, theirs).scaled(
+                    sign
+                )
+                median_difference = averages.median_shortfall(median, middle).scaled(sign)
+                mean_gap = median_gap = Measure.undefined(no_share)
+            if compared and not no_share:
+                mean_gap = mean_difference.scaled(1 / level)
+                median_gap = averages.relative_median_shortfall(median, middle).scaled(sign)
+            grades = study.outcome.column.numbers if graded else ()
             yield GroupPay(
-                group=((grouping.name, label),),
-                reference=((grouping.name, grouping.labels[reference]),),
+                group=grouping.group(code),
+                reference=grouping.group(reference),
                 unknown=code in grouping.unknown,
-                people=means[code].people,
-                mean=means[code].value,
-                median=medians[code].value,
+                people=own.size,
+                mean=own.mean(amounts[rows]),
+                median=median.value,
                 mean_gap=mean_gap,
                 median_gap=median_gap,
-                quartiles=tuple(quartiles[code].tolist()),
+                mean_difference=mean_difference,
+                median_difference=median_difference,
+                evidence=grade(mean_difference, comparisons),
+                scale="grade" if graded else "amount" if no_share else "share",
+                quartiles=tuple(quartiles[:, code].tolist()),
+                smallest_quarter=smallest_quarter,
+                by_grade=tuple(own.mean(amounts[rows] == each) for each in grades),
                 adjusted=tuple(
                     Adjusted(names, tuple(n for n in names if n not in plan.justified), gaps[code])
                     for names, gaps in fits.items()
                     if compared
                 ),
             )
+
+
+def _is_grade(column: Column) -> bool:
+    values = column.numbers
+    small = len(values) <= MOST_GRADES and np.abs(values).max() <= HIGHEST_GRADE
+    return bool(small and not (2 * values % 1).any() and not is_pay(column))
 
 
 def _adjustments(inputs: Inputs) -> Iterator[list[Column]]:

@@ -6,15 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, tally
+from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, sums_by, tally
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.methods.rates.amounts import (
-    Average,
-    mean_of,
-    median_of,
-    quartile_people,
-    relative_gap,
-)
 from fairdesk.engine.methods.rates.layout_columns import (
     SEX,
     ask_which_are_women,
@@ -30,7 +23,9 @@ from fairdesk.engine.methods.rates.pay_columns import (
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.stats import amounts as averages
 from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Grouping
 from fairdesk.engine.table.model import Column
 
@@ -147,9 +142,28 @@ class PayTransparency:
         return {"pay_transparency": {"lacks": self.lacks, **figures}}
 
 
+# Women's, men's, and the gap.
+_Averages = tuple[float | None, float | None, Measure]
+
+
+def _means(sample: Sample, amounts: Floats, women: Mask, men: Mask) -> _Averages:
+    own, theirs = (sample.take(x).mean(amounts[x]) if x.any() else None for x in (women, men))
+    if own is None or not theirs:
+        return own, theirs, Measure(None)
+    return own, theirs, averages.mean_shortfall(sample, amounts, women, men).scaled(1 / theirs)
+
+
+def _medians(sample: Sample, amounts: Floats, women: Mask, men: Mask) -> _Averages:
+    own, theirs = (
+        averages.median_of(amounts[x], sample.take(x)) if x.any() else None for x in (women, men)
+    )
+    gap = averages.relative_median_shortfall(own, theirs) if own and theirs else Measure(None)
+    return own.value if own else None, theirs.value if theirs else None, gap
+
+
 @dataclass(frozen=True)
 class _Workers:
-    weights: Ints
+    sample: Sample
     sex: Ints
     base: Floats
     variable: Floats | None
@@ -160,21 +174,18 @@ class _Workers:
 
     def take(self, rows: Ints | Mask) -> "_Workers":
         variable = None if self.variable is None else self.variable[rows]
-        return _Workers(self.weights[rows], self.sex[rows], self.base[rows], variable)
+        return _Workers(self.sample.take(rows), self.sex[rows], self.base[rows], variable)
 
-    def gaps(self, average: Callable[[Floats, Ints], Average]) -> Gaps:
+    def gaps(self, average: Callable[[Sample, Floats, Mask, Mask], _Averages]) -> Gaps:
         def gap(amounts: Floats, among: Mask | bool = True) -> SexGap:
-            women, men = (
-                average(amounts[rows], self.weights[rows]) if rows.any() else None
-                for rows in ((self.sex == WOMEN) & among, (self.sex == MEN) & among)
-            )
-            return SexGap(
-                women.people if women else 0,
-                men.people if men else 0,
-                women.value if women else None,
-                men.value if men else None,
-                relative_gap(women, men) if women and men else Measure.undefined("one sex only"),
-            )
+            women, men = ((self.sex == sex) & among for sex in (WOMEN, MEN))
+            women_pay, men_pay, gap = average(self.sample, amounts, women, men)
+            if not (women.any() and men.any()):
+                gap = Measure.undefined("one sex only")
+            elif no_share := averages.why_no_share(self.sample.take(men), amounts[men]):
+                gap = Measure.undefined(no_share)
+            sizes = int(self.sample.counts @ women), int(self.sample.counts @ men)
+            return SexGap(*sizes, women_pay, men_pay, gap)
 
         base = gap(self.base)
         if self.variable is None:
@@ -233,9 +244,13 @@ def _figures(
     counted = (sex >= 0) & paid
     if not counted.any():
         raise InputError(f'No woman or man has a value for "{pay.base[0]}". Choose other pay.')
-    workers = _Workers(weights, sex, np.nansum(base, axis=0), extra).take(counted)
+    # A filing counts heads, so survey weights play no part.
+    heads = Sample(weights, None, study.sample.take(study.row_of[rows]).clusters)
+    workers = _Workers(heads, sex, np.nansum(base, axis=0), extra).take(counted)
     inputs.progress.step(0.4)
-    quartiles = quartile_people(workers.total, workers.weights, workers.sex, 2)
+    counts = workers.sample.counts
+    quarters = averages.quartile_shares(workers.total, counts)
+    quartiles = np.array([sums_by(workers.sex, counts * each, 2) for each in quarters])
     inputs.progress.step(0.6)
     kinds = study.table.column(category).take(rows[counted]) if category else None
     return PayFigures(
@@ -246,9 +261,9 @@ def _figures(
         category=category,
         other_sex=int(weights[sex < 0].sum()),
         no_base_pay=int(weights[(sex >= 0) & ~paid].sum()),
-        means=workers.gaps(mean_of),
-        medians=workers.gaps(median_of),
-        quartiles=tuple((women, men) for women, men in quartiles.T.tolist()),
+        means=workers.gaps(_means),
+        medians=workers.gaps(_medians),
+        quartiles=tuple((women, men) for women, men in quartiles.tolist()),
         categories=tuple(_categories(inputs, workers, kinds)) if kinds else (),
     )
 
@@ -267,7 +282,7 @@ def _categories(inputs: Inputs, workers: _Workers, column: Column) -> Iterator[C
     for rows in np.split(order, np.flatnonzero(np.diff(column.codes[order])) + 1):
         inputs.progress.check()
         label = column.text(column.codes[rows[0]]) or "blank"
-        yield Category(label, workers.take(rows).gaps(mean_of))
+        yield Category(label, workers.take(rows).gaps(_means))
 
 
 PAY_TRANSPARENCY = Stage(

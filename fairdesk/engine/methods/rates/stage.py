@@ -35,6 +35,8 @@ class Rates:
     stratified: tuple[Stratified, ...]
     errors: tuple[GroupErrors, ...]
     pay: tuple[GroupPay, ...]
+    # Whether bad outcomes are the rarer, and so the ones to speak of.
+    bad_is_rarer: bool
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -52,9 +54,9 @@ def _run(inputs: Inputs) -> Rates:
     stratified = tuple(stratify(inputs, _strata(inputs)))
     errors = () if study.merited is None else tuple(error_rates(inputs, study.merited))
     inputs.progress.step(0.6)
-    return Rates(
-        tables, stratified, errors, tuple(pay_gaps(inputs) if study.outcome.numeric else ())
-    )
+    pay = tuple(pay_gaps(inputs) if study.outcome.numeric else ())
+    bad_is_rarer = not study.outcome.numeric and study.sample.mean(study.outcome.favourable) > 0.5
+    return Rates(tables, stratified, errors, pay, bad_is_rarer)
 
 
 def _tables(inputs: Inputs) -> Iterator[RateTable]:
@@ -63,7 +65,7 @@ def _tables(inputs: Inputs) -> Iterator[RateTable]:
         for columns in combinations(study.protected, size):
             inputs.progress.check()
             most = room if size > 1 else MOST_INTERSECTION_GROUPS
-            table = rate_table(study, columns, inputs.progress, most)
+            table = rate_table(study, columns, inputs.progress, most, inputs.plan)
             if table is None:
                 skipped.append(" with ".join(columns))
                 continue

@@ -1,18 +1,21 @@
 """Compares a group with the reference within strata: Mantel-Haenszel and Breslow-Day."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc
 
-from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, quantile, tally
+from fairdesk.engine.arrays import Ints, Mask, combine, examples, tally
 from fairdesk.engine.conditions import Group, spell_number
+from fairdesk.engine.methods.rates.selection import comparisons_in
 from fairdesk.engine.stage import Inputs
-from fairdesk.engine.stats import contingency
-from fairdesk.engine.stats.measure import Z_95, Measure
+from fairdesk.engine.stats.binning import bins_of
+from fairdesk.engine.stats.evidence import Grade, grade
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.multiplicity import ALPHA
+from fairdesk.engine.stats.rates import compare_rates, rate_of
+from fairdesk.engine.stats.stratified import stratified_test
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 
@@ -20,8 +23,6 @@ from fairdesk.engine.table.model import Column
 MOST_EXACT_VALUES = 50
 BANDS = 10
 LISTED_STRATA = 60
-# Breslow-Day is a large-sample test, and strata thinner than this on average make it cry wolf.
-FEWEST_PER_STRATUM = 20
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class Stratum:
     label: str
     own: tuple[int, int]
     reference: tuple[int, int]
+    own_rate: Measure
+    reference_rate: Measure
+    # Its columns and their values.
+    values: Group
 
 
 @dataclass(frozen=True)
@@ -43,13 +48,19 @@ class Stratified:
     compared: int
     raw_gap: Measure
     gap: Measure
-    # The reference's odds of a good outcome over the group's.
-    odds_ratio: Measure
+    # The group's odds of a good outcome over the reference's.
+    odds: Measure
     p: float | None
     breslow_day_p: float | None
     strata_count: int
     # The largest of the strata that hold both groups, in the columns' order.
     strata: tuple[Stratum, ...]
+    evidence: Grade
+
+    @property
+    def varies(self) -> bool:
+        """Whether the gap differs between the strata by more than chance."""
+        return self.breslow_day_p is not None and self.breslow_day_p < ALPHA
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -61,8 +72,9 @@ class Stratified:
             "compared": self.compared,
             "raw_gap": self.raw_gap.to_json(),
             "gap": self.gap.to_json(),
-            "odds_ratio": self.odds_ratio.to_json(),
+            "odds_ratio": _inverse(self.odds).to_json(),
             "p": self.p,
+            "evidence": self.evidence,
             "breslow_day_p": self.breslow_day_p,
             "strata_count": self.strata_count,
             "strata": [
@@ -70,80 +82,14 @@ class Stratified:
                     "label": each.label,
                     "n": each.own[1],
                     "favourable": each.own[0],
+                    "rate": each.own_rate.value,
+                    "reference_rate": each.reference_rate.value,
                     "reference_n": each.reference[1],
                     "reference_favourable": each.reference[0],
                 }
                 for each in self.strata
             ],
         }
-
-
-@dataclass(frozen=True)
-class Tables:
-    """One 2 by 2 table a stratum: the reference's good and bad outcomes, then the group's."""
-
-    a: Floats
-    b: Floats
-    c: Floats
-    d: Floats
-
-    @property
-    def n(self) -> Floats:
-        return self.a + self.b + self.c + self.d
-
-    def odds_ratio(self) -> Measure:
-        """Mantel and Haenszel's, with the interval of Robins, Breslow and Greenland."""
-        r, s = self.a * self.d / self.n, self.b * self.c / self.n
-        if not r.sum() or not s.sum():
-            return Measure.undefined("an outcome never occurs on one side of the comparison")
-        p = (self.a + self.d) / self.n
-        variance = (
-            (p * r).sum() / r.sum() ** 2
-            + (p * s + (1 - p) * r).sum() / (r.sum() * s.sum())
-            + ((1 - p) * s).sum() / s.sum() ** 2
-        ) / 2
-        value, reach = r.sum() / s.sum(), math.exp(Z_95 * math.sqrt(variance))
-        return Measure.between(value, value / reach, value * reach)
-
-    def gap(self) -> Measure:
-        """The Mantel-Haenszel difference in rates, with Sato's variance for thin strata."""
-        a, c, n, first, second = self.a, self.c, self.n, self.a + self.b, self.c + self.d
-        weight = (first * second / n).sum()
-        if not weight:
-            return Measure.undefined("no stratum holds both groups")
-        value = ((a * second - c * first) / n).sum() / weight
-        p = (first**2 * c - second**2 * a + first * second * (second - first) / 2) / n**2
-        q = (a * self.d + c * self.b) / (2 * n)
-        # Sato's alone is too narrow for a small group, and would exclude zero where the test of
-        # the same tables finds nothing.
-        variance = max(value * p.sum() + q.sum(), self._null_variance())
-        reach = (Z_95 * math.sqrt(variance) + 0.5) / weight
-        return Measure.between(value, max(value - reach, -1), min(value + reach, 1))
-
-    def mantel_haenszel_p(self) -> float | None:
-        """With the continuity correction."""
-        expected, variance = (self.a + self.b) * (self.a + self.c) / self.n, self._null_variance()
-        excess = max(abs((self.a - expected).sum()) - 0.5, 0)
-        return float(chdtrc(1, excess**2 / variance)) if variance > 0 else None
-
-    def _null_variance(self) -> float:
-        first, good, n = self.a + self.b, self.a + self.c, self.n
-        return float((first * (n - first) * good * (n - good) / (n**2 * (n - 1))).sum())
-
-    def breslow_day_p(self) -> float | None:
-        """Whether the odds ratio differs between the strata in which both outcomes occur."""
-        mixed = (self.a + self.c > 0) & (self.b + self.d > 0)
-        a, first, good, n = (x[mixed] for x in (self.a, self.a + self.b, self.a + self.c, self.n))
-        odds = self.odds_ratio().value
-        thinner = np.minimum(first, n - first)
-        if odds is None or len(a) < 2 or 2 * thinner.mean() < FEWEST_PER_STRATUM:
-            return None
-        linear = odds * (first + good) + n - first - good
-        root = np.sqrt(linear**2 + 4 * (1 - odds) * odds * first * good)
-        expected = 2 * odds * first * good / (linear + root)
-        cells = (expected, first - expected, good - expected, n - first - good + expected)
-        statistic = ((a - expected) ** 2 * sum(1 / cell for cell in cells)).sum()
-        return float(chdtrc(len(a) - 1, statistic))
 
 
 def stratify(inputs: Inputs, names: tuple[str, ...]) -> Iterator[Stratified]:
@@ -157,71 +103,74 @@ def stratify(inputs: Inputs, names: tuple[str, ...]) -> Iterator[Stratified]:
         if not used:
             continue
         inputs.progress.check()
-        strata = _Strata(study, used)
-        inputs.progress.check()
-        reference = grouping.reference(inputs.plan)
+        strata = _Strata(study, used, comparisons_in(study, inputs.plan))
+        codes, reference = grouping.column.codes, grouping.reference(inputs.plan)
         for among_merited, rows in populations:
-            theirs = strata.count(rows & (grouping.column.codes == reference))
-            for code, label in enumerate(grouping.labels):
+            theirs = rows & (codes == reference)
+            for code in grouping.compared(inputs.plan):
                 inputs.progress.check()
-                if code != reference and code not in grouping.unknown:
-                    own = strata.count(rows & (grouping.column.codes == code))
-                    pair = (
-                        ((grouping.name, each),) for each in (label, grouping.labels[reference])
-                    )
-                    yield strata.compare(own, theirs, among_merited, *pair)
+                pair = grouping.group(code), grouping.group(reference)
+                yield strata.compare(rows & (codes == code), theirs, among_merited, *pair)
 
 
 class _Strata:
-    def __init__(self, study: Study, columns: list[Column]) -> None:
-        self._columns = columns
-        self._weights = study.counts
-        self._hits = study.counts * study.outcome.favourable
+    def __init__(self, study: Study, columns: list[Column], comparisons: int) -> None:
+        self._columns, self._comparisons = columns, comparisons
+        self._sample, self._good = study.sample, study.outcome.favourable
         keys = ((column.codes, column.size) for column in columns)
         self._codes, self._count = combine(keys, len(study.counts))
         self._example = examples(self._codes, self._count)
 
-    def count(self, rows: Mask) -> Ints:
-        """Good outcomes, then people, in each stratum."""
-        codes = self._codes[rows]
-        return np.array([tally(codes, x[rows], self._count) for x in (self._hits, self._weights)])
-
     def compare(
-        self, own: Ints, theirs: Ints, among_merited: bool, group: Group, reference: Group
+        self, own: Mask, theirs: Mask, among_merited: bool, group: Group, reference: Group
     ) -> Stratified:
-        both = np.flatnonzero((own[1] > 0) & (theirs[1] > 0))
-        (a, first), (c, second) = theirs[:, both].astype(float), own[:, both].astype(float)
-        tables = Tables(a, first - a, c, second - c)
-        largest = np.sort(both[np.argsort(-tables.n, kind="stable")[:LISTED_STRATA]])
+        ours, others = self._counts(own), self._counts(theirs)
+        shared = (ours[1] > 0) & (others[1] > 0)
+        both, rows = np.flatnonzero(shared), (own | theirs) & shared[self._codes]
+        strata = (np.cumsum(shared) - 1)[self._codes[rows]]
+        test = stratified_test(self._sample.take(rows), self._good[rows], theirs[rows], strata)
+        sizes = (ours[1] + others[1])[both]
+        largest = np.sort(both[np.argsort(-sizes, kind="stable")[:LISTED_STRATA]])
         return Stratified(
             group=group,
             reference=reference,
             columns=tuple(column.name for column in self._columns),
             among_merited=among_merited,
-            people=int(own[1].sum()),
-            compared=int(second.sum()),
-            raw_gap=contingency.difference(_pair(theirs.sum(1)), _pair(own.sum(1))),
-            gap=tables.gap(),
-            odds_ratio=tables.odds_ratio(),
-            p=tables.mantel_haenszel_p(),
-            breslow_day_p=tables.breslow_day_p(),
+            people=int(ours[1].sum()),
+            compared=int(ours[1, both].sum()),
+            raw_gap=compare_rates(self._sample, self._good, theirs, own).difference,
+            gap=test.gap,
+            odds=_inverse(test.odds_ratio),
+            p=test.p,
+            breslow_day_p=test.breslow_day_p,
             strata_count=len(both),
-            strata=tuple(
-                Stratum(self._label(each), _pair(own[:, each]), _pair(theirs[:, each]))
-                for each in largest
-            ),
+            strata=tuple(self._stratum(each, (own, ours), (theirs, others)) for each in largest),
+            evidence=grade(test.gap, self._comparisons),
         )
 
-    def _label(self, stratum: int) -> str:
+    def _counts(self, rows: Mask) -> Ints:
+        """Good outcomes, then people, in each stratum."""
+        codes, people = self._codes[rows], self._sample.counts[rows]
+        return np.array([tally(codes, x, self._count) for x in (people * self._good[rows], people)])
+
+    def _stratum(self, stratum: int, *sides: tuple[Mask, Ints]) -> Stratum:
+        own, theirs = ((int(each[0, stratum]), int(each[1, stratum])) for _, each in sides)
+        rates = [Measure.share(*own), Measure.share(*theirs)]
+        if not self._sample.is_simple:
+            inside = np.flatnonzero(self._codes == stratum)
+            sample, good = self._sample.take(inside), self._good[inside]
+            rates = [rate_of(sample, good, rows[inside]) for rows, _ in sides]
         row, several = self._example[stratum], len(self._columns) > 1
-        return ", ".join(
-            f"{column.name} " * several + (column.text(column.codes[row]) or "blank")
-            for column in self._columns
-        )
+        values = tuple((c.name, c.text(c.codes[row]) or "blank") for c in self._columns)
+        label = ", ".join(f"{column} " * several + text for column, text in values)
+        return Stratum(label, own, theirs, rates[0], rates[1], values)
 
 
-def _pair(counts: Ints) -> contingency.Counts:
-    return int(counts[0]), int(counts[1])
+def _inverse(ratio: Measure) -> Measure:
+    if ratio.value is None:
+        return ratio
+    interval = ratio.interval and (1 / ratio.interval[1], 1 / ratio.interval[0])
+    return Measure(1 / ratio.value, interval, p=ratio.p)
 
 
 def _as_strata(study: Study, name: str) -> Column:
@@ -230,17 +179,13 @@ def _as_strata(study: Study, name: str) -> Column:
     column = study.column(name)
     if not column.ordered or column.missing_code <= MOST_EXACT_VALUES:
         return column
-    people = tally(column.codes, study.counts, column.size)[:-1]
-    cuts = [quantile(column.numbers, people, band / BANDS) for band in range(1, BANDS)]
-    _, starts, bands = np.unique(
-        np.searchsorted(cuts, column.numbers), return_index=True, return_inverse=True
-    )
-    ends = np.append(starts[1:], len(bands)) - 1
+    bands = bins_of(column, study.sample.weights, BANDS)
+    starts = np.searchsorted(bands, np.arange(bands[-1] + 1))
     labels = tuple(
         " to ".join(dict.fromkeys(_bound(column, code) for code in pair))
-        for pair in zip(starts, ends, strict=True)
+        for pair in zip(starts[:-1], starts[1:] - 1, strict=True)
     )
-    return Column(name, np.append(bands, len(labels))[column.codes], labels=labels)
+    return Column(name, bands[column.codes], labels=labels)
 
 
 def _bound(column: Column, code: int) -> str:

@@ -3,8 +3,9 @@
 from fairdesk.engine.methods.individuals import Count, SituationTest
 from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Cell, Paragraph, Row, Table
+from fairdesk.report.messages import category as values
+from fairdesk.report.messages import names as columns_text
 from fairdesk.report.numbers import TOO_FEW, Number, count, remark, spell
-from fairdesk.report.sections.rates.phrases import columns_text, values
 from fairdesk.report.words import counted, gap_style
 
 

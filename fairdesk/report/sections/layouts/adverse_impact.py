@@ -6,92 +6,99 @@ from itertools import product
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.selection import GroupRate, RateTable
 from fairdesk.engine.result import Result
+from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, Table
-from fairdesk.report.numbers import Number, count, remark
+from fairdesk.report.messages import Vocabulary, category, listed, name, say, sentences
+from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.layouts.common import NO_OPINION
 from fairdesk.report.sections.rates import selection
-from fairdesk.report.sections.rates.phrases import SIGNIFICANCE, good_text, values
-from fairdesk.report.words import listing
-
-_READINGS = {
-    (True, True): "below four-fifths, and the difference is statistically significant",
-    (True, False): "below four-fifths, but the difference is not statistically significant",
-    (False, True): "not below four-fifths, but is significantly lower",
-}
+from fairdesk.report.sections.rates.phrases import heads, weighting
 
 
 def _build(result: Result) -> Iterator[Block]:
-    rates, outcome = result.get(RATES), result.study.outcome
+    rates, words = result.get(RATES), Vocabulary.of(result)
     if rates is None:
         return
-    yield Paragraph(
+    rule = say(
         "Under the Uniform Guidelines on Employee Selection Procedures (29 CFR 1607.4(D)), federal "
         "agencies generally see evidence of adverse impact where a race, sex or ethnic group is "
         "selected at under four-fifths of the highest group's rate. A smaller difference can count "
         "if it is significant both statistically and in practice, and a larger one may not if it "
-        f"rests on small numbers. {NO_OPINION}"
+        "rests on small numbers."
     )
-    yield Paragraph(f'Here "selected" means that {good_text(outcome)}.')
+    yield Paragraph(sentences(rule, NO_OPINION))
+    yield Paragraph(say('The "selected" are those who were {good}.', good=words.good))
     for table in rates.tables[: len(result.study.protected)]:
-        yield Heading(f"Adverse impact by {selection.title(table)}")
+        yield Heading(say("Adverse impact by {column}", column=words.columns(table.columns)))
         yield from _readings(table, result.plan.reporting.smallest_cell)
-        yield _table(table)
+        yield _table(table, words)
 
 
 def _state(each: GroupRate) -> tuple[bool, bool]:
+    """Whether it is below four-fifths, and whether significantly lower."""
     test = each.contrast
-    worse = test is not None and (test.z or 0) < 0 and test.p < SIGNIFICANCE
-    return bool(each.below_four_fifths), worse
+    return bool(each.below_four_fifths), bool(
+        test and (test.z or 0) < 0 and is_shown(test.evidence)
+    )
 
 
 def _readings(table: RateTable, smallest: int) -> Iterator[Paragraph]:
     known = [each for each in table.groups if not each.unknown]
     if known[0].impact_ratio.value is None:
-        yield Paragraph(f"Impact ratios are undefined: {known[0].impact_ratio.reason}.", "lead")
+        reason = name(known[0].impact_ratio.reason)
+        yield Paragraph(say("Impact ratios are undefined: {reason}.", reason=reason), "lead")
         return
-    against = f"Compared with the highest ({values(table.highest or ())})"
+    highest = category(table.highest or ())
     # Very small groups get sentences of their own, so that withholding them silences no other.
-    for (state, reading), few in product(_READINGS.items(), (False, True)):
-        if groups := [e for e in known if _state(e) == state and (e.people < smallest) == few]:
-            yield Paragraph(
-                f"{against}, the selection rate for "
-                f"{listing(values(each.group) for each in groups)} is {reading}.",
-                "lead",
-                people=min(each.people for each in groups),
+    for below, significant, few in product((True, False), (True, False), (False, True)):
+        groups = [
+            e for e in known if (*_state(e), e.people < smallest) == (below, significant, few)
+        ]
+        if groups and (below or significant):
+            text = say(
+                "Compared with the highest ({highest}), the selection rate for {groups} is below "
+                "four-fifths, and the difference is statistically significant."
+                if below and significant
+                else "Compared with the highest ({highest}), the selection rate for {groups} is "
+                "below four-fifths, but the difference is not statistically significant."
+                if below
+                else "Compared with the highest ({highest}), the selection rate for {groups} is "
+                "not below four-fifths, but is significantly lower.",
+                about=[each.people for each in groups],
+                highest=highest,
+                groups=listed(category(each.group) for each in groups),
             )
+            yield Paragraph(text, "lead")
     if not any(any(_state(each)) for each in known):
-        yield Paragraph(f"{against}, no rate is below four-fifths or significantly lower.", "lead")
+        text = say(
+            "Compared with the highest ({highest}), no rate is below four-fifths or significantly "
+            "lower.",
+            highest=highest,
+        )
+        yield Paragraph(text, "lead")
 
 
-def _table(table: RateTable) -> Table:
+def _table(table: RateTable, words: Vocabulary) -> Table:
     rows = []
     for each in table.groups:
-        test = each.contrast
-        tests = (
-            (Number(test.z, "ratio"), Number(test.p, "p"), count(test.shortfall))
-            if test
-            else (remark("–"),) * 3
-        )
-        rate, ratio = Number(each.rate.value, "percent"), selection.ratio_cell(each, interval=False)
-        people = (count(each.people), count(each.favourable))
-        rows.append(selection.row(each, *people, rate, ratio, selection.four_fifths(each), *tests))
-    return Table(
-        f"Selection by {selection.title(table)}",
-        (
-            "Group",
-            "People",
-            "Selected",
-            "Rate",
-            "Impact ratio",
-            "4/5 mark",
-            "z",
-            "p",
-            "Shortfall",
-        ),
-        tuple(rows),
+        tests = (selection.NOT_COMPARED,) * 3
+        if test := each.contrast:
+            tests = Number(test.z, "ratio"), Number(test.p, "p"), count(test.shortfall)
+        people = count(each.people), count(each.favourable), rate(each.rate.value)
+        ratio = selection.ratio_cell(each, interval=False), selection.four_fifths(each)
+        rows.append(selection.row(category(each.group), each, *people, *ratio, *tests))
+    note = say(
         "Each group is compared with the highest. z is the difference in standard deviations, and "
-        "significant means that p, from Fisher's exact test, is under 0.05. The shortfall is how "
-        "many more would be selected at the two groups' pooled rate.",
+        "significant means that p is under 0.05. The shortfall is how many more would be selected "
+        "at the two groups' pooled rate."
+    )
+    exact = say("Where any count is under 100, p is twice the smaller tail of Fisher's exact test.")
+    ratios = ("Impact ratio", say("4/5 mark"))
+    return Table(
+        say("Selection by {column}", column=words.columns(table.columns)),
+        ("Group", heads(words), "Selected", "Rate", *ratios, "z", "p", "Shortfall"),
+        tuple(rows),
+        sentences(note, selection.no_exact_test(words) or exact, weighting(words)),
     )
 
 

@@ -7,33 +7,39 @@ from fairdesk.engine.methods.rates.layout_columns import RACE, SEX
 from fairdesk.engine.methods.rates.selection import RateTable
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Section, Table
-from fairdesk.report.numbers import Number, count, remark, spell
-from fairdesk.report.sections.layouts.common import NO_OPINION, lacking
+from fairdesk.report.messages import Vocabulary, category, say, sentences
+from fairdesk.report.numbers import Number, count, rate, remark
+from fairdesk.report.sections.layouts.common import NO_OPINION, counts_heads, lacking
 from fairdesk.report.sections.rates import selection
-from fairdesk.report.sections.rates.phrases import good_text
+from fairdesk.report.sections.rates.phrases import heads
 
 
 def _build(result: Result) -> Iterator[Block]:
-    audit, outcome = result.get(BIAS_AUDIT), result.study.outcome
+    audit, outcome, words = result.get(BIAS_AUDIT), result.study.outcome, Vocabulary.of(result)
     if audit is None:
         return
-    yield Paragraph(
+    rule = say(
         "New York City's rules on automated employment decision tools (6 RCNY 5-301) ask for rates "
         "and impact ratios by sex, by race and ethnicity, and by the two together, and for the "
         "number of people whose category is unknown. They use the categories of the federal EEO-1 "
-        "report; those below are the data's own. The audit itself must be an independent "
-        f"auditor's. {NO_OPINION}"
+        "report; those below are the data's own. The audit itself must be an independent auditor's."
     )
-    for setting in (SEX, RACE):
-        if setting.name in audit.lacks:
-            yield lacking(setting, "These tables are incomplete without", " (a protected column)")
+    yield Paragraph(sentences(rule, NO_OPINION))
+    yield from (lacking(setting) for setting in (SEX, RACE) if setting.name in audit.lacks)
+    yield from counts_heads(result)
     scored = audit.median is not None
     if audit.median is None:
-        yield Paragraph(f'Here "selected" means that {good_text(outcome)}.')
+        yield Paragraph(say('The "selected" are those who were {good}.', good=words.good))
     else:
         yield Paragraph(
-            f"The median {outcome.name} of everyone is {spell(audit.median, 'amount')}. The "
-            f"scoring rate is the share of a category for whom {good_text(outcome)}."
+            say(
+                "The median {decision} of everyone is {median}. The scoring rate is the share of a "
+                "category who were {good}.",
+                about=result.study.people,
+                decision=words.decision,
+                median=words.amount(audit.median),
+                good=words.good,
+            )
         )
         if outcome.sign < 0 or audit.median == outcome.y.max():
             yield Paragraph(
@@ -56,16 +62,17 @@ def _build(result: Result) -> Iterator[Block]:
     for heading, table in tables.items():
         if table:
             yield Heading(heading)
-            yield _table(table, scored)
+            yield _table(table, scored, words)
 
 
-def _table(table: RateTable, scored: bool) -> Table:
+def _table(table: RateTable, scored: bool, words: Vocabulary) -> Table:
     rows = [
         selection.row(
+            category(each.group),
             each,
             count(each.people),
             count(each.favourable),
-            Number(each.rate.value, "percent"),
+            rate(each.rate.value),
             Number(each.impact_ratio.value, "decimal"),
         )
         for each in table.groups
@@ -74,19 +81,24 @@ def _table(table: RateTable, scored: bool) -> Table:
     unknown = (count(table.unknown_people), *(remark("–"),) * 3)
     totals = {name for each in table.groups if each.unknown for name in selection.families(each)}
     rows.append(Row(("Unknown category", *unknown), table.unknown_people, tuple(sorted(totals))))
-    rate = "Scoring rate" if scored else "Selection rate"
-    small = (
-        " A category under 2% of the data does not set the highest rate. The rules let an auditor "
-        "leave out its impact ratio, giving the reason, its size and its rate."
-    )
-    return Table(
-        f"{rate}s by {selection.title(table)}",
-        ("Category", "People", "Scored well" if scored else "Selected", rate, "Impact ratio"),
-        tuple(rows),
+    note = say(
         "The impact ratio is a category's rate divided by the highest. Bold marks one below 0.8, "
         "which is the federal rule of thumb."
-        + small
-        * any(each.small and not each.unknown for each in table.groups),
+    )
+    small = say(
+        "A category under 2% of the data does not set the highest rate. The rules let an auditor "
+        "leave out its impact ratio, giving the reason, its size and its rate."
+    )
+    has_small = any(each.small and not each.unknown for each in table.groups)
+    figures = ("Scored well", "Scoring rate") if scored else ("Selected", "Selection rate")
+    return Table(
+        say(
+            "Scoring rates by {columns}" if scored else "Selection rates by {columns}",
+            columns=words.columns(table.columns),
+        ),
+        ("Category", heads(words), *figures, "Impact ratio"),
+        tuple(rows),
+        sentences(note, small if has_small else None),
     )
 
 

@@ -1,36 +1,23 @@
 """The pay gap report of Article 9 of the EU Pay Transparency Directive."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from fairdesk.engine.methods.rates import PAY_TRANSPARENCY, RATES
-from fairdesk.engine.methods.rates.layout_columns import SEX
-from fairdesk.engine.methods.rates.pay_columns import BASE_PAY, VARIABLE_PAY
+from fairdesk.engine.methods.rates.pay_columns import BASE_PAY
 from fairdesk.engine.methods.rates.pay_transparency import (
-    CATEGORY,
-    MEN_VALUE,
-    WOMEN_VALUE,
     Category,
     PayFigures,
     SexGap,
 )
 from fairdesk.engine.result import Result
-from fairdesk.engine.settings import Setting
 from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Section, Table
-from fairdesk.report.numbers import Number, count, percent, remark
-from fairdesk.report.sections.layouts.common import NO_OPINION, lacking, why_missing
+from fairdesk.report.messages import Vocabulary, category, fixed, name, names, say, sentences
+from fairdesk.report.numbers import Number, count, rate, remark
+from fairdesk.report.sections.layouts.common import NO_OPINION, counts_heads, lacking, why_missing
 from fairdesk.report.sections.rates import pay
 from fairdesk.report.sections.rates.phrases import INTERVALS
-from fairdesk.report.words import counted, listing
 
 MOST_CATEGORIES = 200
-_NEEDS: dict[Setting[Any], tuple[str, str]] = {
-    SEX: ("The pay gap report needs", " (a protected column)"),
-    WOMEN_VALUE: ("The pay gap report needs", f' and "{MEN_VALUE.label}"'),
-    BASE_PAY: ("The pay gap report needs", ""),
-    VARIABLE_PAY: ("Points (b), (d) and (e), on variable pay, need", ""),
-    CATEGORY: ("Point (g), the gaps by category, needs", ""),
-}
 
 
 def _build(result: Result) -> Iterator[Block]:
@@ -38,14 +25,16 @@ def _build(result: Result) -> Iterator[Block]:
     if found is None:
         yield from why_missing(result, PAY_TRANSPARENCY)
         if not PAY_TRANSPARENCY.by_default(result.plan):
-            yield lacking(BASE_PAY, *_NEEDS[BASE_PAY])
+            yield lacking(BASE_PAY)
         return
-    yield Paragraph(
+    rule = say(
         "These are the figures that Article 9(1) of Directive (EU) 2023/970 lists, under its "
         "letters. A gap is men's pay less women's, as a share of men's. National law may ask for "
-        f"more, or define it differently. {NO_OPINION}"
+        "more, or define it differently."
     )
-    yield from (lacking(each, *words) for each, words in _NEEDS.items() if each.name in found.lacks)
+    yield Paragraph(sentences(rule, NO_OPINION))
+    yield from (lacking(each) for each in PAY_TRANSPARENCY.settings if each.name in found.lacks)
+    yield from counts_heads(result)
     figures = found.figures
     if figures is None:
         return
@@ -69,41 +58,59 @@ def _fewest(gap: SexGap) -> int:
 
 def _headline(figures: PayFigures) -> Iterator[Paragraph]:
     mean, median = figures.means.total, figures.medians.total
-    yield Paragraph(
-        f"The gender pay gap under the EU directive is {percent(mean.gap.value)}, and the median "
-        f"gap {percent(median.gap.value)}.",
-        "lead",
-        people=_fewest(mean),
+    text = say(
+        "The gender pay gap under the EU directive is {mean}, and the median gap {median}.",
+        about=(mean.women, mean.men),
+        mean=rate(mean.gap.value),
+        median=rate(median.gap.value),
     )
+    yield Paragraph(text, "lead")
 
 
 def _basis(figures: PayFigures) -> Iterator[Paragraph]:
-    base, variable = (
-        " + ".join(f'"{name}"' for name in names)
-        for names in (figures.pay.base, figures.pay.variable)
-    )
-    total = figures.means.total
+    total, parts = figures.means.total, figures.pay
     yield Paragraph(
-        f"The figures cover {counted(total.women, 'woman', 'women')} ({figures.sex} is "
-        f"{figures.women}) and {counted(total.men, 'man', 'men')} ({figures.men}).",
-        people=_fewest(total),
+        say(
+            "The figures cover {women} ({sex} is {female}) and {men} ({male}).",
+            about=(total.women, total.men),
+            women=Number(total.women, "count", unit="women", singular="woman"),
+            men=Number(total.men, "count", unit="men", singular="man"),
+            sex=name(figures.sex),
+            female=category(((figures.sex, figures.women),)),
+            male=category(((figures.sex, figures.men),)),
+        )
     )
-    yield Paragraph(
-        f"Basic pay is taken from {base}. "
-        + (f"Variable pay is taken from {variable}, and pay is their sum. " if variable else "")
-        + "The directive speaks of gross annual pay and the corresponding hourly pay; the amounts "
+    source = say(
+        "Basic pay is taken from {base}. Variable pay is taken from {variable}, and pay is "
+        "their sum."
+        if parts.variable
+        else "Basic pay is taken from {base}.",
+        base=names(parts.base),
+        variable=names(parts.variable),
+    )
+    period = (
+        "The directive speaks of gross annual pay and the corresponding hourly pay; the amounts "
         "here cover the same period as the data's."
     )
-    if scaled := figures.pay.scaled:
+    yield Paragraph(sentences(source, period))
+    if parts.scaled:
         yield Paragraph(
-            f'The column "{figures.pay.working_time}" scales {listing(scaled)} to full time.'
+            say(
+                'The column "{time}" scales {columns} to full time.',
+                time=name(parts.working_time or ""),
+                columns=names(parts.scaled),
+            )
         )
-    for people, why in (
-        (figures.other_sex, "recorded as neither a woman nor a man"),
-        (figures.no_base_pay, "with no basic pay recorded"),
-    ):
+    for people, by_sex in ((figures.other_sex, True), (figures.no_base_pay, False)):
         if people:
-            yield Paragraph(f"The figures leave out {counted(people)} {why}.", "note", people)
+            text = say(
+                "The figures leave out {people} recorded as neither a woman nor a man."
+                if by_sex
+                else "The figures leave out {people} with no basic pay recorded.",
+                about=people,
+                people=Number(people, "count", unit="people", singular="person"),
+            )
+            yield Paragraph(text, "note")
 
 
 def _gaps_table(figures: PayFigures, smallest: int) -> Table:
@@ -134,10 +141,10 @@ def _gaps_table(figures: PayFigures, smallest: int) -> Table:
         if gap
     )
     unsettled = (
-        " The directive does not say whether workers with no variable pay count in (b) and (d), so "
+        "The directive does not say whether workers with no variable pay count in (b) and (d), so "
         "both readings are given."
     )
-    note = INTERVALS + (unsettled if means.variable else "")
+    note = sentences(INTERVALS, unsettled if means.variable else None)
     return Table("Mean and median gaps", ("Figure", "Women", "Men", "Gap"), tuple(rows), note)
 
 
@@ -185,60 +192,75 @@ def _quartiles(figures: PayFigures) -> Iterator[Block]:
 def _categories(figures: PayFigures) -> Iterator[Block]:
     compared = [each for each in figures.categories if each.reaches_mark is not None]
     marked = [each for each in compared if each.reaches_mark]
-    yield Paragraph(
-        f"The gap in average pay is 5% or more, one way or the other, in {len(marked):,} of the "
-        f"{counted(len(compared), 'category that holds', 'categories that hold')} both women and "
-        "men.",
-        "lead",
+    text = say(
+        "The gap in average pay is 5% or more, one way or the other, in {marked} of the {count} "
+        "categories that hold both women and men.",
+        one="The gap in average pay is 5% or more, one way or the other, in {marked} of the one "
+        "category that holds both women and men.",
+        marked=fixed(len(marked)),
+        count=fixed(len(compared)),
     )
+    yield Paragraph(text, "lead")
     yield Paragraph(
-        "Under Article 10(1), such a gap is one of the conditions for a joint pay assessment. The "
-        "others are that the employer has not justified it by objective, gender-neutral criteria, "
-        "nor remedied it within six months."
+        say(
+            "Under Article 10(1), such a gap is one of the conditions for a joint pay assessment. "
+            "The others are that the employer has not justified it by objective, gender-neutral "
+            "criteria, nor remedied it within six months."
+        )
     )
     first = sorted(
         figures.categories, key=lambda c: (c.reaches_mark is None, -_fewest(c.means.total))
     )
-    kept = {each.label for each in first[:MOST_CATEGORIES]}
+    kept, column = {each.label for each in first[:MOST_CATEGORIES]}, figures.category or ""
     parts = ("Basic pay gap", "Variable pay gap") if figures.pay.variable else ()
-    more = f" The {len(kept)} largest of {len(first):,} are shown." * (len(kept) < len(first))
-    yield Table(
-        f"(g) Mean gaps by {figures.category}",
-        ("Category", "Women", "Men", *parts, "Pay gap", "5% or more"),
-        tuple(_category_row(each) for each in figures.categories if each.label in kept),
+    note = (
         "A negative gap favours women. Variable pay is averaged over all of a category's workers."
-        + more,
+    )
+    more = say("The {few} largest of {all} are shown.", few=fixed(len(kept)), all=fixed(len(first)))
+    yield Table(
+        say("(g) Mean gaps by {column}", column=name(column)),
+        ("Category", "Women", "Men", *parts, "Pay gap", say("5% or more")),
+        tuple(_category_row(each, column) for each in figures.categories if each.label in kept),
+        sentences(note, more if len(kept) < len(first) else None),
     )
 
 
-def _category_row(category: Category) -> Row:
-    means, total = category.means, category.means.total
+def _category_row(kind: Category, column: str) -> Row:
+    means, total = kind.means, kind.means.total
     gaps = (means.base, means.variable, total) if means.variable else (total,)
     blank = "undefined" if total.women and total.men else "one sex only"
-    mark = {True: "yes", False: "no", None: "–"}[category.reaches_mark]
+    mark = {True: "yes", False: "no", None: "–"}[kind.reaches_mark]
     cells = (Number(each.gap.value, "percent", blank=blank) for each in gaps)
     return Row(
-        (category.label, count(total.women), count(total.men), *cells, remark(mark)),
+        (
+            category(((column, kind.label),)),
+            count(total.women),
+            count(total.men),
+            *cells,
+            remark(mark),
+        ),
         _fewest(total),
         ("categories",),
-        emphasised=bool(category.reaches_mark),
+        emphasised=bool(kind.reaches_mark),
     )
 
 
 def _adjusted(result: Result, figures: PayFigures) -> Iterator[Block]:
     rates = result.get(RATES)
     pair = {((figures.sex, figures.women),), ((figures.sex, figures.men),)}
-    for each in rates.pay if rates else ():
-        if {each.group, each.reference} == pair and each.adjusted:
+    groups, words = rates.pay if rates else (), Vocabulary.of(result)
+    for each in groups:
+        if {each.group, each.reference} == pair and each.adjusted and each.scale == "share":
             yield Heading("The adjusted gap")
             yield Paragraph(
-                "The directive does not ask for this, but it bears on whether a gap is justified. "
-                f"It is measured on {result.study.outcome.name}, the decision audited."
+                say(
+                    "The directive does not ask for this, but it bears on whether a gap is "
+                    "justified. It is measured on {decision}, the decision audited.",
+                    decision=words.decision,
+                )
             )
-            yield pay.headline(each, result.study.outcome)
-            yield from (
-                pay.adjusted_sentence(adjusted, each.people) for adjusted in each.adjusted[:1]
-            )
+            yield pay.headline(each, groups, words)
+            yield pay.adjusted_sentence(each.adjusted[0], pay.sides(each, groups), words)
 
 
 def _summary(result: Result) -> tuple[Paragraph, ...]:

@@ -1,38 +1,39 @@
 """Wording that the rates and the legal layouts share."""
 
+from collections.abc import Sequence
+
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.stats.measure import Z_95, Measure, two_sided
-from fairdesk.engine.study import Outcome
-from fairdesk.report.words import good_outcome_text, listing, short_listing
+from fairdesk.engine.stats.evidence import Grade
+from fairdesk.report.messages import Message, Name, Vocabulary, say
 
-SIGNIFICANCE = 0.05
 MOST_NAMED_COLUMNS = 8
-INTERVALS = "Brackets hold 95% intervals: the range in which the true figure probably lies."
+INTERVALS = say("Brackets hold 95% intervals: the range in which the true figure probably lies.")
 
 
-def beyond_chance(gap: Measure, among: int) -> bool:
-    """For the worst of `among` gaps, which must clear a higher bar than one named beforehand."""
-    if gap.value is None or gap.interval is None or not gap.excludes_zero:
-        return False
-    reach = abs(gap.value - min(gap.interval, key=abs))
-    return reach == 0 or two_sided(Z_95 * gap.value / reach) * among <= SIGNIFICANCE
+def verdict(evidence: Grade, about: Sequence[int]) -> Message:
+    return {
+        "strong": say("That is strong evidence of a real difference.", about=about),
+        "some": say(
+            "That is some evidence of a real difference: chance alone would seldom give it, unless "
+            "many groups are compared.",
+            about=about,
+        ),
+        "not shown": say("The difference could be chance.", about=about),
+        "cannot tell": say("There are too few to tell whether that is chance.", about=about),
+    }[evidence]
 
 
-def values(group: Group) -> str:
-    """A group where its columns are already named, such as "Black, Female"."""
-    return ", ".join(label for _, label in group)
+def weighting(words: Vocabulary) -> Message | None:
+    if words.study.sample.survey is None:
+        return None
+    return say("Rates and averages use the survey weights, and counts do not.")
 
 
-def those(group: Group) -> str:
-    return "those whose " + listing(f"{column} is {label}" for column, label in group)
+def label(words: Vocabulary, group: Group, reference: Group | None) -> Name | Message:
+    own = words.label(group)
+    return say("{group} (reference)", group=own) if group == reference else own
 
 
-def good_text(outcome: Outcome) -> str:
-    """What counts in a rate; for a number, the better side of the median."""
-    if outcome.numeric:
-        return f"{outcome.name} is {outcome.good_labels[0]}"
-    return good_outcome_text(outcome)
-
-
-def columns_text(names: tuple[str, ...]) -> str:
-    return short_listing(names, MOST_NAMED_COLUMNS, "more columns")
+def heads(words: Vocabulary) -> Message:
+    """The header of a column of counts."""
+    return say("{people}", people=words.people)

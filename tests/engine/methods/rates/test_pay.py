@@ -5,7 +5,6 @@ import statsmodels.formula.api as smf
 
 import fairdesk
 from fairdesk.engine.methods.rates import adjusted
-from fairdesk.engine.methods.rates.amounts import mean_of, median_of, quartile_people, relative_gap
 
 
 def audit(source, **choices):
@@ -100,28 +99,3 @@ def test_a_bounded_fit_says_so(monkeypatch):
     messages = " ".join(notice["message"] for notice in audit(staff())["notices"])
     assert "sample of 300 people" in messages
     assert '3 commonest values of "grade"' in messages
-
-
-@pytest.mark.parametrize("average", [mean_of, median_of])
-def test_raw_gap_intervals_cover_the_truth(average):
-    rng = np.random.default_rng(3)
-    covered = 0
-    for _ in range(3000):
-        own = average(0.9 * rng.lognormal(0, 0.4, 40), np.ones(40, dtype=int))
-        reference = average(rng.lognormal(0, 0.4, 150), np.ones(150, dtype=int))
-        low, high = relative_gap(own, reference).interval
-        covered += low < 0.1 < high
-    assert 0.935 < covered / 3000 < 0.98
-
-
-def test_weighted_medians_are_those_of_repeated_amounts():
-    rng = np.random.default_rng(4)
-    for size in range(1, 20):
-        amounts, weights = rng.normal(size=size), rng.integers(1, 4, size)
-        assert median_of(amounts, weights).value == np.median(np.repeat(amounts, weights))
-
-
-def test_ties_at_a_quartile_boundary_are_shared_in_proportion():
-    amounts, weights, codes = np.array([[1, 2, 2, 3], [1, 1, 3, 3], [0, 0, 1, 1]])
-    expected = [[1.25, 0.5, 0.25, 0], [0.75, 1.5, 1.75, 2]]
-    assert quartile_people(amounts, weights, codes, 2).tolist() == expected

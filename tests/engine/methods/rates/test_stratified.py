@@ -4,7 +4,7 @@ import pytest
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 import fairdesk
-from fairdesk.engine.methods.rates.stratified import Tables
+from fairdesk.engine.stats.stratified import Tables
 
 
 def audit(frame, by, **choices):
