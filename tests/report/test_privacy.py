@@ -204,7 +204,7 @@ def test_how_often_a_handful_of_decisions_proved_right_is_withheld():
     result = fairdesk.audit(frame, **HIRING, actual={"later": "well"}, only=["rates"])
     tables = (b for b in blocks_of(reported(result)) if isinstance(b, Table))
     [table] = (each for each in tables if each.title.endswith("proved right, by race"))
-    [row] = (row for row in table.rows if row.cells[0] == "C")
+    [row] = (row for row in table.rows if row.cells[0] == "race: C")
     assert {str(cell) for cell in row.cells[1:]} == {"withheld"}
 
 
@@ -238,9 +238,8 @@ def test_a_coarser_table_in_another_section_gives_no_small_cell_back():
 
     def counts(smallest):
         blocks = blocks_of(reported(result, smallest_cell=smallest))
-        rows = (
-            row for b in blocks if isinstance(b, Table) and "female" in b.title for row in b.rows
-        )
+        tables = (b for b in blocks if isinstance(b, Table))
+        rows = (row for b in tables if re.search("female|[Ww]omen", b.title) for row in b.rows)
         cells = (cell for row in rows if "north" in str(row.cells[0]) for cell in row.cells)
         return {cell.value for cell in cells if isinstance(cell, Number)}
 

@@ -166,8 +166,8 @@ def test_tables_and_charts_are_copied_sorted_and_saved(app, file, tmp_path):
     copied = QGuiApplication.clipboard().mimeData()
     assert [line.split("\t")[0] for line in copied.text().splitlines()] == [
         "Group",
-        "male",
-        "female",
+        "Women",
+        "Men (reference)",
     ]
     assert "<table" in copied.html()
     app.click("Copy chart")
