@@ -60,7 +60,7 @@ def difference(first: Counts, second: Counts) -> Measure:
     return Measure.between(value, value - below, value + above)
 
 
-def ratio(own: Counts, other: Counts) -> Measure:
+def ratio(own: tuple[float, float], other: tuple[float, float]) -> Measure:
     """One rate over another that is not zero, with Koopman's interval, which allows no hits."""
     value = (own[0] * other[1]) / (own[1] * other[0])
 
@@ -75,7 +75,7 @@ def ratio(own: Counts, other: Counts) -> Measure:
     )
 
 
-def _score(own: Counts, other: Counts, ratio: float) -> float:
+def _score(own: tuple[float, float], other: tuple[float, float], ratio: float) -> float:
     """The score statistic for the claim that the two rates stand in this ratio."""
     (hits, people), (other_hits, others) = own, other
     total = hits + other_hits

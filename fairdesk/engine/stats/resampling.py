@@ -102,3 +102,17 @@ def bootstrap(sample: Sample, rng: np.random.Generator) -> Sample:
     held = np.bincount(sample.clusters, sample.counts) > 0
     times = rng.multinomial(sample.units, held / held.sum())
     return sample.with_counts(sample.counts * times[sample.clusters])
+
+
+def permuted(values: Ints, clusters: Ints | None, rng: np.random.Generator) -> Ints:
+    """Single observations' values, shuffled so that those of a cluster stay together."""
+    if clusters is None:
+        return rng.permutation(values)
+    _, first, clusters = np.unique(clusters, return_index=True, return_inverse=True)
+    if np.array_equal(values[first][clusters], values):
+        return rng.permutation(values[first])[clusters]
+    # Clusters differ in size, so their values are laid end to end and dealt out in another order.
+    source, target = (np.argsort(rng.permutation(len(first))[clusters], stable=True) for _ in "ab")
+    dealt = np.empty_like(values)
+    dealt[target] = values[source]
+    return dealt

@@ -80,6 +80,10 @@ class Study:
             mask &= column.codes == column.find(label)
         return mask
 
+    def known(self, names: Iterable[str]) -> Mask:
+        """The merged rows whose group is known in every one of these protected columns."""
+        return np.logical_and.reduce([self.grouping(name).known for name in names])
+
     def table_rows(self, mask: Mask) -> Ints:
         """The table's rows, counted from 0, that lie behind these merged rows."""
         return np.flatnonzero(np.append(mask, False)[self.row_of])

@@ -5,6 +5,8 @@ from typing import Any
 from fairdesk.engine.methods.expansion.comparison import RULE_SCORES, RuleScores, Scores
 from fairdesk.engine.methods.expansion.contexts import Context
 from fairdesk.engine.methods.expansion.expansion import EXPANSION, Expansion
+from fairdesk.engine.methods.expansion.groups import GroupCount, Tie
+from fairdesk.engine.methods.expansion.leaning import Leaning
 from fairdesk.engine.methods.expansion.merging import MERGED_RULES, MergedRules
 from fairdesk.engine.methods.expansion.relearning import RELEARNING, Relearning
 from fairdesk.engine.methods.expansion.versions import ExpandedRule, Version
@@ -21,9 +23,12 @@ __all__ = [
     "Context",
     "ExpandedRule",
     "Expansion",
+    "GroupCount",
+    "Leaning",
     "MergedRules",
     "Relearning",
     "RuleScores",
     "Scores",
+    "Tie",
     "Version",
 ]

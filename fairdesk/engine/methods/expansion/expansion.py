@@ -5,6 +5,8 @@ from typing import Any
 
 from fairdesk.engine.conditions import conditions_json
 from fairdesk.engine.methods.expansion.contexts import Context, gather_contexts
+from fairdesk.engine.methods.expansion.groups import GroupCount
+from fairdesk.engine.methods.expansion.leaning import Leaning, rank_rules
 from fairdesk.engine.methods.expansion.versions import ExpandedRule, Expander
 from fairdesk.engine.methods.proxies import INFLUENCE, OBSCURED, Obscurer, obscured_names
 from fairdesk.engine.methods.rules import RULE_LIST
@@ -32,6 +34,11 @@ class Expansion:
     # One for each rule of the list but the last, which has no condition.
     rules: tuple[ExpandedRule, ...]
     contexts: tuple[Context, ...]
+    # One for each of `rules`, those that lean most first.
+    ranking: tuple[Leaning, ...]
+
+    def leaning(self, rule: int) -> Leaning:
+        return next(each for each in self.ranking if each.rule == rule)
 
 
 def influence_by_column(inputs: Inputs) -> dict[str, float]:
@@ -46,11 +53,14 @@ def _run(inputs: Inputs) -> Expansion:
     expander = Expander(obscurer, influence, epsilon, progress)
     expanded = []
     for place, rule in enumerate(learned.rules[:-1]):
-        progress.step(0.8 * place / len(learned.rules))
+        progress.step(0.7 * place / len(learned.rules))
         expanded.append(expander.expand(rule))
     longest = MAX_LENGTH.of(plan)
-    contexts = gather_contexts(obscurer, expanded, influence, longest, progress.part(0.8, 1))
-    return Expansion(learned.labels, names, epsilon, tuple(expanded), contexts)
+    contexts = gather_contexts(
+        obscurer, expanded, influence, longest, progress.part(0.7, 0.85), plan
+    )
+    ranking = rank_rules(study, names, plan, expanded, contexts, epsilon, progress.part(0.85, 1))
+    return Expansion(learned.labels, names, epsilon, tuple(expanded), contexts, ranking)
 
 
 def _context_json(context: Context, labels: tuple[str, ...]) -> dict[str, Any]:
@@ -60,23 +70,38 @@ def _context_json(context: Context, labels: tuple[str, ...]) -> dict[str, Any]:
         "covered": context.covered,
         "confirmed": context.confirmed,
         "with_outcome": context.hits,
-        "rate": context.hits / context.covered,
-        "rest_rate": context.rest_hits / context.rest if context.rest else None,
+        "rate": context.rate,
+        "rest_rate": context.rest_rate,
         "p": context.p,
         "idle_conditions": conditions_json(context.idle),
         "uneven": context.uneven,
         "score": context.score,
         "rules": context.rules,
-        "groups": [
-            {
-                "group": {group.column: group.label},
-                "n": group.covered,
-                "with_outcome": group.hits,
-                "rate": group.hits / group.covered if group.covered else None,
-                "share_of_group": group.covered / group.people,
-            }
-            for group in context.groups
-        ],
+        "groups": _groups_json(context.groups),
+    }
+
+
+def _groups_json(groups: tuple[GroupCount, ...]) -> list[dict[str, Any]]:
+    return [
+        {
+            "group": dict(each.group),
+            "n": each.covered,
+            "with_outcome": each.hits,
+            "rate": each.rate,
+            "share_of_group": each.share,
+        }
+        for each in groups
+    ]
+
+
+def _leaning_json(leaning: Leaning) -> dict[str, Any]:
+    return {
+        "rule": leaning.rule,
+        "context": leaning.context,
+        "kind": leaning.kind,
+        "fall": leaning.fall,
+        "covered": leaning.covered,
+        "groups": _groups_json(leaning.groups),
     }
 
 
@@ -105,6 +130,7 @@ def _to_json(found: Expansion) -> dict[str, Any]:
             "epsilon": found.epsilon,
             "contexts": [_context_json(context, found.labels) for context in found.contexts],
             "rules": [_rule_json(rule, found.labels) for rule in found.rules],
+            "ranking": [_leaning_json(each) for each in found.ranking],
         }
     }
 
@@ -116,5 +142,6 @@ EXPANSION = Stage(
     _run,
     _to_json,
     needs=(RULE_LIST, INFLUENCE),
+    reads=("reference",),
     settings=(EPSILON, OBSCURED, MAX_LENGTH),
 )

@@ -57,7 +57,7 @@ def _run(inputs: Inputs) -> MergedRules:
         # Twins come first, so that they win where they cover the same people.
         [*twins, *originals],
         classes,
-        rows.weights,
+        rows.sample(study),
         search_of(plan),
         progress.part(0.2, 1),
         Preference(influence, EPSILON.of(plan)),

@@ -62,14 +62,14 @@ def _run(inputs: Inputs) -> Relearning:
     study, plan = inputs.study, inputs.plan
     obscurer = Obscurer(study, obscured_names(study, plan))
     notify_of_sampling(inputs)
-    drawn, fewest = searched(study.counts, search_of(plan))
+    drawn, fewest = searched(study.sample, search_of(plan))
     search = replace(search_of(plan), min_covered=fewest)
     subgroups, lists = {}, {}
     for earlier, level in pairwise(LEVELS):
         progress = inputs.progress.part(earlier, level)
-        rows = obscurer.rows(level, progress.part(0, 0.2), drawn)
+        rows = obscurer.rows(level, progress.part(0, 0.2), drawn.counts)
         classes = study.outcome.classes.at(rows.origin)
-        table = (rows.columns, classes, rows.weights)
+        table = (rows.columns, classes, rows.sample(study))
         found = learn_subgroups(*table, search, covering_of(plan), progress.part(0.2, 0.6))
         subgroups[level] = [each.rule for each in found]
         lists[level] = list(learn_rule_list(*table, search, progress.part(0.6, 1)).rules)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, cross_tally, tally
+from fairdesk.engine.arrays import Floats, Ints, cross_tally, sums_by
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.proxies import Obscurer
 from fairdesk.engine.methods.rules import Rule
@@ -24,10 +24,15 @@ class Version:
     # For each of the rule's conditions, whether it stays as it is.
     kept: tuple[bool, ...]
     # Expected people among everyone: those covered, and those of them with the rule's outcome.
+    # Survey weights, which average 1, count in both.
     covered: float
     hits: float
     quality: float
     score: float
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.hits / self.covered if self.covered > 0 else None
 
 
 @dataclass(frozen=True)
@@ -77,8 +82,10 @@ class Expander:
         self._epsilon = epsilon
         self._progress = progress
         self._classes = study.outcome.classes
-        self._totals = tally(self._classes.codes, study.counts, self._classes.missing_code)
-        self._weights = study.counts.astype(float)
+        self._totals = sums_by(
+            self._classes.codes, study.sample.weights, self._classes.missing_code
+        )
+        self._weights = study.sample.weights
         remembered = max(_REMEMBERED_BYTES // (4 * len(self._weights)), 3)
         self._outlook = lru_cache(remembered)(partial(_outlook, obscurer))
 
@@ -119,7 +126,8 @@ class Expander:
             (version.score, sum(version.kept), -round(version.quality, PLACES), place)
             for place, version in enumerate(versions)
             # With nobody to cover, a version's quality is only Laplace's even odds.
-            if is_within(version, original, self._epsilon) and version.covered >= 1
+            if is_within(version, original, self._epsilon)
+            and version.covered >= min(original.covered, 1)
         )[-1]
 
 

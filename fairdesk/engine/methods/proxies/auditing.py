@@ -26,7 +26,8 @@ def _run(inputs: Inputs) -> Influences:
     if kind == "rules":
         models = [rule_list_model(each, folds.columns) for each in inputs[RULE_ACCURACY].lists]
     else:
-        taught = folds.dealt.sum(axis=0) - folds.dealt
+        others = folds.dealt.sum(axis=0) - folds.dealt
+        taught = (folds.sample.with_counts(counts).weights for counts in others)
         models = [fitted_model(kind, folds.columns, folds.classes, w, progress) for w in taught]
     found = influences(study, kind, folds, models, progress)
     if found.people < study.people:

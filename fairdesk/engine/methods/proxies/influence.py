@@ -2,19 +2,22 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtrit
 
-from fairdesk.engine.arrays import Floats, Ints, Mask, combine
+from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.methods.proxies.models import Codes, Folds, Model
 from fairdesk.engine.methods.proxies.obscurer import LEVELS, joint_groups
 from fairdesk.engine.methods.proxies.outputs import Influence, Influences, Loss, Reliance
 from fairdesk.engine.methods.proxies.transitions import transition_of
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.binning import bins_of
-from fairdesk.engine.stats.measure import Z_95, Measure
-from fairdesk.engine.stats.resampling import draw, generator
+from fairdesk.engine.stats.estimate import Estimate
+from fairdesk.engine.stats.measure import Measure, critical_t
+from fairdesk.engine.stats.rates import rate_of
+from fairdesk.engine.stats.resampling import draw, generator, permuted
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Study
 
 SHUFFLES = 5
@@ -38,9 +41,12 @@ def influences(
     for place, names in enumerate(subjects):
         progress.step(place / len(subjects))
         rng = generator("influence", *sorted(names))
-        groups = trial.groups(names)
-        real = trial.obscured(groups, names, rng)
-        noise = [trial.obscured(rng.permutation(groups), (), rng) for _ in range(SHUFFLES)]
+        rows, groups = trial.groups(names)
+        real = trial.obscured(rows, groups, names, rng)
+        clusters = trial.sample.take(rows).clusters
+        noise = [
+            trial.obscured(rows, permuted(groups, clusters, rng), (), rng) for _ in range(SHUFFLES)
+        ]
         entries.append(trial.influence(names, real, noise, rng))
         if names[0] in study.protected:
             reliances += trial.reliances(names, real, noise)
@@ -48,8 +54,8 @@ def influences(
     return Influences(
         model=kind,
         people=trial.people,
-        accuracy=Measure.share(trial.hits(), trial.people),
-        majority=float(np.bincount(trial.classes).max() / len(trial.classes)),
+        accuracy=trial.accuracy,
+        majority=trial.majority,
         entries=tuple(entries),
         reliances=tuple(reliances),
     )
@@ -75,7 +81,7 @@ class _Trial:
         self._rows = folds.rows[rows]
         self.people = len(rows)
         self._repeats = math.ceil(FEWEST_DRAWS / self.people)
-        self._ones = np.ones(self.people, dtype=np.int64)
+        self.sample = folds.sample.take(rows).with_counts(np.ones(self.people, dtype=np.int64))
         self._columns = {c.name: c.at(rows) for c in folds.columns}
         self._codes = {name: np.tile(self._columns[name].codes, self._repeats) for name in used}
         self.classes = np.tile(folds.classes.codes[rows], self._repeats)
@@ -84,25 +90,37 @@ class _Trial:
         self._untouched = np.zeros((2, len(self.classes)))
         self._predict({}, np.ones(len(self.classes), dtype=bool), self._untouched)
         self._original = self._score({})
+        right = self._original[0] > 0.5
+        self.accuracy = rate_of(self.sample, right, self.sample.counts > 0)
+        weights = np.bincount(self.classes[: self.people], self.sample.weights)
+        self.majority = float(weights.max() / weights.sum())
+        self._effective = self.people / self.sample.design_effect(right - self.sample.mean(right))
 
-    def hits(self) -> float:
-        return float(self._original[0].sum())
-
-    def groups(self, names: tuple[str, ...]) -> Ints:
+    def groups(self, names: tuple[str, ...]) -> tuple[Ints, Ints]:
+        """The people to obscure, and their groups. Those of unknown group are left alone."""
+        rows = np.arange(self.people)
         if names[0] in self._study.protected:
-            groups = joint_groups(self._study, names)[self._rows]
+            rows = rows[self._study.known(names)[self._rows]]
+            groups = joint_groups(self._study, names)[self._rows[rows]]
         else:
             column = self._columns[names[0]]
             most = min(max(self.people // PEOPLE_PER_BIN, 2), MOST_BINS)
-            groups = bins_of(column, self._ones, most if column.ordered else 2 * most)[column.codes]
-        return combine([(groups, int(groups.max()) + 1)], self.people)[0]
+            bins = bins_of(column, self.sample.weights, most if column.ordered else 2 * most)
+            groups = bins[column.codes]
+        return rows, np.unique(groups, return_inverse=True)[1]
 
-    def obscured(self, groups: Ints, own: tuple[str, ...], rng: np.random.Generator) -> Codes:
-        codes = {}
-        for name in self._codes:
+    def obscured(
+        self, rows: Ints, groups: Ints, own: tuple[str, ...], rng: np.random.Generator
+    ) -> Codes:
+        codes = {name: each.copy() for name, each in self._codes.items()}
+        moved = slice(None) if len(rows) == self.people else rows
+        weights = self.sample.weights[moved]
+        for name in codes if len(rows) else ():
             self._progress.check()
-            transition = transition_of(self._columns[name], groups, self._ones, name in own)
-            codes[name] = np.concatenate([transition.draw(rng) for _ in range(self._repeats)])
+            column = replace(self._columns[name], codes=self._columns[name].codes[moved])
+            transition = transition_of(column, groups, weights, name in own)
+            for repeat in codes[name].reshape(self._repeats, self.people):
+                repeat[moved] = transition.draw(rng)
         return codes
 
     def influence(
@@ -116,11 +134,11 @@ class _Trial:
         for level in LEVELS:
             partial = {n: np.where(lots[n] < level, real[n], self._codes[n]) for n in real}
             score = self._score(partial)
-            accuracy = float(np.clip((score[0] + level * noise_cost).mean(), 0, 1))
-            curve.append(Measure.share(accuracy * self.people, self.people))
+            accuracy = float(np.clip(self.sample.mean(score[0] + level * noise_cost), 0, 1))
+            curve.append(Measure.share(accuracy * self._effective, self._effective))
         erased = self._score({name: real[name] for name in names if name in real})
-        direct = _loss(erased, np.array([self._original] * SHUFFLES))
-        return Influence(names, _loss(score, baselines), tuple(curve), direct)
+        direct = _loss(self.sample, erased, np.array([self._original] * SHUFFLES))
+        return Influence(names, _loss(self.sample, score, baselines), tuple(curve), direct)
 
     def reliances(
         self, names: tuple[str, ...], real: Codes, noise: list[Codes]
@@ -128,7 +146,7 @@ class _Trial:
         for name in (column.name for column in self._study.ordinary):
             alone = ({name: each[name]} if name in each else {} for each in (real, *noise))
             score, *baselines = map(self._score, alone)
-            yield Reliance(name, names, _loss(score, np.array(baselines)))
+            yield Reliance(name, names, _loss(self.sample, score, np.array(baselines)))
 
     def _score(self, changes: Codes) -> Floats:
         changed = np.zeros(len(self.classes), dtype=bool)
@@ -153,17 +171,22 @@ class _Trial:
             scores[1, rows] = chances[np.arange(len(rows)), truth] - (squares + 1) / 2
 
 
-def _loss(score: Floats, baselines: Floats) -> Loss:
-    accuracy, brier = (_difference(score[kind], baselines[:, kind]) for kind in range(2))
+def _loss(sample: Sample, score: Floats, baselines: Floats) -> Loss:
+    accuracy, brier = (_difference(sample, score[kind], baselines[:, kind]) for kind in range(2))
     return Loss(accuracy, brier)
 
 
-def _difference(real: Floats, baselines: Floats) -> Measure:
+def _difference(sample: Sample, real: Floats, baselines: Floats) -> Measure:
     """The interval allows for who was tested, and for how much one shuffle differs from another."""
     lost = baselines.mean(axis=0) - real
-    people = Z_95**2 * lost.var(ddof=1) / len(lost)
-    spread = baselines.mean(axis=1).var(ddof=1) * (1 + 1 / SHUFFLES)
-    reach = math.sqrt(people + stdtrit(SHUFFLES - 1, 0.975) ** 2 * spread)
+    mean = sample.mean(lost)
+    influence = (lost - mean) / sample.total_weight * math.sqrt(len(lost) / max(len(lost) - 1, 1))
+    tested = Estimate(mean, influence, sample)
+    by_shuffle = np.array([sample.mean(each) for each in baselines])
+    half_width = math.hypot(
+        critical_t(tested.degrees_of_freedom) * tested.standard_error,
+        critical_t(SHUFFLES - 1) * math.sqrt(by_shuffle.var(ddof=1) * (1 + 1 / SHUFFLES)),
+    )
     # Rounded, so that the dust of floating-point sums is never taken for a loss.
-    value, reach = round(float(lost.mean()), 12), round(reach, 12)
-    return Measure.between(value, value - reach, value + reach)
+    value, half_width = round(mean, 12), round(half_width, 12)
+    return Measure.between(value, value - half_width, value + half_width)

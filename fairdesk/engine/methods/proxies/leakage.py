@@ -11,15 +11,17 @@ from fairdesk.engine.methods.proxies.models import class_shares, feature_table, 
 from fairdesk.engine.methods.proxies.obscurer import Obscurer
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.descriptive import commonest
+from fairdesk.engine.stats.estimate import Estimate
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.stats.resampling import draw, generator
+from fairdesk.engine.stats.resampling import draw, folds, generator
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 from fairdesk.engine.thread_limits import scikit_learn
 
 MOST_PEOPLE = 12_000
 # The error rate of a smaller group is mostly luck, and would count as much as any other's.
-FEWEST_IN_GROUP = 30
+FEWEST_IN_GROUP, FEWEST_CLUSTERS = 30, 10
 MOST_GROUPS = 12
 # Every group counts alike, so more of a large one would add time and little else.
 MOST_TAUGHT_PER_GROUP = 1_000
@@ -40,18 +42,29 @@ class Leakage:
         """The balanced error rate of a blind guess."""
         return 1 - 1 / self.groups if self.groups > 1 else None
 
+    def shows(self, errors: Measure) -> bool:
+        """Whether a guess with this error rate is surely better than a blind one."""
+        return bool(errors.interval and self.chance and errors.interval[1] < self.chance)
+
 
 def leakage(study: Study, names: tuple[str, ...], progress: Progress) -> Leakage:
     rng = generator("leakage", *sorted(names))
     obscurer = Obscurer(study, names, study.ordinary)
     progress.check()
     weights = draw(study.counts, MOST_PEOPLE, rng)
-    sizes = tally(obscurer.groups, weights, int(obscurer.groups.max()) + 1)
+    known = study.known(names)
+    sizes = tally(obscurer.groups, weights * known, int(obscurer.groups.max()) + 1)
     largest = commonest(sizes, MOST_GROUPS)
     guessed = largest[sizes[largest] >= FEWEST_IN_GROUP]
-    counts = (len(guessed), len(sizes) - len(guessed))
+    if study.sample.clusters is not None:
+        drawn = study.sample.with_counts(weights)
+        units = np.array([drawn.take(obscurer.groups == group).units for group in guessed])
+        guessed = guessed[units >= FEWEST_CLUSTERS]
+    counts = (len(guessed), len(np.unique(obscurer.groups[known])) - len(guessed))
     if len(guessed) < 2 or not study.ordinary:
         reason = f"fewer than two groups of {' and '.join(names)} have {FEWEST_IN_GROUP} people"
+        if study.sample.clusters is not None:
+            reason += f" in {FEWEST_CLUSTERS} clusters"
         undefined = Measure.undefined(reason if study.ordinary else "there is no other column")
         return Leakage(names, *counts, undefined, undefined)
     obscured = obscurer.rows(progress=progress.part(0, 0.2), weights=weights)
@@ -61,49 +74,72 @@ def leakage(study: Study, names: tuple[str, ...], progress: Progress) -> Leakage
     groups = np.searchsorted(np.sort(guessed), obscurer.groups[origin])
     before = [column.take(origin) for column in study.ordinary]
     after = [column.take(rows) for column in obscured.columns]
-    rates = [_guess(columns, groups, progress) for columns in (before, after)]
+    sample = study.sample.take(origin).with_counts(np.ones(len(origin), dtype=np.int64))
+    rates = [_guess(columns, groups, sample, progress) for columns in (before, after)]
     return Leakage(names, *counts, *rates)
 
 
-def balanced_error_rate(wrong: Mask, groups: Ints) -> Measure:
-    """The mean of the groups' error rates."""
-    people, errors = np.bincount(groups), np.bincount(groups, wrong)
+def balanced_error_rate(wrong: Mask, groups: Ints, sample: Sample | None = None) -> Measure:
+    """The mean of the groups' error rates. Each row is one person."""
+    sample = sample or Sample(np.ones(len(groups), dtype=np.int64))
+    weights = np.bincount(groups, sample.weights)
+    rates = np.bincount(groups, sample.weights * wrong) / weights
+    people = weights**2 / np.bincount(groups, sample.squared_weights)
     # Two added errors and two added hits keep the interval open where there is no error at all.
-    eased = (errors + 2) / (people + 4)
-    spread = math.sqrt((eased * (1 - eased) / people).sum()) / len(people)
-    rate = float((errors / people).mean())
-    return Measure.normal(rate, spread).clipped(0, 1)
+    eased = (rates * people + 2) / (people + 4)
+    least = math.sqrt((eased * (1 - eased) / people).sum()) / len(people)
+    loading = 1 / (weights[groups] * len(people))
+    rate = Estimate(float(rates.mean()), loading * (wrong - rates[groups]), sample, loading, least)
+    return rate.measure().clipped(0, 1)
+
+
+def _split(groups: Ints, sample: Sample) -> tuple[Ints, Ints]:
+    """Each person's half, and their part of it. A cluster stays whole."""
+    if sample.clusters is None:
+        turn = _places(groups)
+    else:
+        turn = folds(sample, 2 * PARTS, generator("leakage", "folds")).argmax(axis=0)
+    return turn % 2, turn // 2 % PARTS
+
+
+def _places(groups: Ints) -> Ints:
+    """Each person's place within their group, from 0."""
+    place = np.empty(len(groups), dtype=np.int64)
+    for group in np.unique(groups):
+        place[groups == group] = np.arange(np.count_nonzero(groups == group))
+    return place
 
 
 @scikit_learn()
-def _guess(columns: Sequence[Column], groups: Ints, progress: Progress) -> Measure:
+def _guess(columns: Sequence[Column], groups: Ints, sample: Sample, progress: Progress) -> Measure:
     """A random forest learns on each half of every group, and guesses the other half."""
     from sklearn.ensemble import RandomForestClassifier
 
-    place = np.empty(len(groups), dtype=np.int64)
-    for group in range(int(groups.max()) + 1):
-        place[groups == group] = np.arange(np.count_nonzero(groups == group))
-    ones = np.ones(len(groups), dtype=np.int64)
-    plain = [feature_table(column, ones)[column.codes] for column in columns]
+    halves, part_of = _split(groups, sample)
+    early = _places(2 * groups + halves) < MOST_TAUGHT_PER_GROUP
+    plain = [feature_table(column, sample.weights)[column.codes] for column in columns]
     wide = list(filter(has_many_values, columns))
     wrong = np.empty(len(groups), dtype=bool)
     for half in range(2):
         progress.check()
-        tested = place % 2 == half
-        taught = ~tested & (place < 2 * MOST_TAUGHT_PER_GROUP)
-        parts = np.where(tested, -1, place // 2 % PARTS)
+        tested = halves == half
+        taught = ~tested & early
+        parts = np.where(tested, -1, part_of)
         features = np.hstack([*plain, *(_group_shares(c, groups, parts) for c in wide)])
         forest = RandomForestClassifier(
             n_estimators=16,
             max_leaf_nodes=32,
             min_samples_leaf=5,
             max_features=min(math.ceil(features.shape[1] / 2), 40),
-            class_weight="balanced",
             random_state=0,
         )
-        forest.fit(features[taught], groups[taught])
+        weights, classes = sample.weights[taught], groups[taught]
+        totals = np.bincount(classes, weights)
+        # Every group weighs the same in all.
+        balanced = weights * len(weights) / (np.count_nonzero(totals) * totals[classes])
+        forest.fit(features[taught], classes, sample_weight=balanced)
         wrong[tested] = forest.predict(features[tested]) != groups[tested]
-    return balanced_error_rate(wrong, groups)
+    return balanced_error_rate(wrong, groups, sample)
 
 
 def _group_shares(column: Column, groups: Ints, parts: Ints) -> Floats:
@@ -111,7 +147,7 @@ def _group_shares(column: Column, groups: Ints, parts: Ints) -> Floats:
     classes = Column.of_numbers("group", groups.astype(float))
     shares = np.empty((len(groups), classes.missing_code), dtype=np.float32)
     for part in range(-1, PARTS):
-        others = ((parts >= 0) & (parts != part)).astype(np.int64)
+        others = ((parts >= 0) & (parts != part)).astype(float)
         shares[parts == part] = class_shares(column, classes, others)[column.codes[parts == part]]
     # Once every value is evened out, one part's surplus is another's lack. That is no leak.
     taught = np.flatnonzero(parts >= 0)

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, tally
+from fairdesk.engine.arrays import Floats, Ints, sums_by
 from fairdesk.engine.methods.rules import RuleList, held_out_folds
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.stats.descriptive import commonest
+from fairdesk.engine.stats.descriptive import commonest, mid_ranks
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column, column_named
 from fairdesk.engine.thread_limits import scikit_learn
@@ -33,17 +34,19 @@ class Folds:
     """The study's rows that were dealt into folds, with only the levels that they hold."""
 
     rows: Ints
-    # Row f holds fold f's weights.
+    # Row f holds fold f's counts.
     dealt: Ints
     columns: tuple[Column, ...]
     classes: Column
+    sample: Sample
 
     @staticmethod
     def of(study: Study) -> "Folds":
         dealt = held_out_folds(study)
         rows = np.flatnonzero(dealt.any(axis=0))
         classes = study.outcome.classes.at(rows)
-        return Folds(rows, dealt[:, rows], tuple(c.take(rows) for c in study.columns), classes)
+        columns = tuple(column.take(rows) for column in study.columns)
+        return Folds(rows, dealt[:, rows], columns, classes, study.sample.take(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +85,7 @@ def rule_list_model(learned: RuleList, columns: Sequence[Column]) -> Model:
 
 
 def fitted_model(
-    kind: str, columns: Sequence[Column], classes: Column, weights: Ints, progress: Progress
+    kind: str, columns: Sequence[Column], classes: Column, weights: Floats, progress: Progress
 ) -> Model:
     """A scikit-learn model. Rows of weight 0 play no part."""
     rows = np.flatnonzero(weights)
@@ -106,11 +109,11 @@ def fitted_model(
     return Model(tuple(tables), predict)
 
 
-def feature_table(column: Column, weights: Ints) -> Floats:
+def feature_table(column: Column, weights: Floats) -> Floats:
     """Each code's features: a number's rank and whether it is blank, or a category's dummies."""
-    people = tally(column.codes, weights, column.size)
+    people = sums_by(column.codes, weights, column.size)
     if column.ordered:
-        ranks = (np.cumsum(people[:-1]) - people[:-1] / 2) / max(people[:-1].sum(), 1)
+        ranks = mid_ranks(people[:-1]) if people[:-1].any() else people[:-1]
         features = [np.append(ranks, 0.5)]
         if people[-1]:
             features.append(np.arange(column.size) == column.missing_code)
@@ -122,7 +125,7 @@ def has_many_values(column: Column) -> bool:
     return not column.ordered and column.missing_code > MOST_DUMMIES
 
 
-def class_shares(column: Column, classes: Column, weights: Ints) -> Floats:
+def class_shares(column: Column, classes: Column, weights: Floats) -> Floats:
     """For each code, each class's share of its people."""
     shape = (column.size, classes.missing_code)
     cells = column.codes.astype(np.int64) * shape[1] + classes.codes
@@ -132,7 +135,7 @@ def class_shares(column: Column, classes: Column, weights: Ints) -> Floats:
 
 
 @scikit_learn()
-def _fit(kind: str, features: Floats, classes: Ints, weights: Ints, progress: Progress) -> Any:
+def _fit(kind: str, features: Floats, classes: Ints, weights: Floats, progress: Progress) -> Any:
     from sklearn.dummy import DummyClassifier
     from sklearn.ensemble import HistGradientBoostingClassifier
     from sklearn.linear_model import LogisticRegression

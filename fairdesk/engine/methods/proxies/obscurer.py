@@ -14,12 +14,15 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stats.resampling import generator
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column, column_named
 
 LEVELS = tuple(step / 10 for step in range(11))
 # Beyond this many people, those who share a row move in small parcels instead of one by one.
 MOST_PARCELS = 1_000_000
+# Quotas are whole numbers, so an average survey weight is taken as this many.
+WEIGHT_UNITS = 1000
 
 OBSCURED: Setting[tuple[str, ...]] = Setting(
     "obscuring.columns",
@@ -57,6 +60,9 @@ class ObscuredRows:
     # Each has its original's name and levels.
     columns: tuple[Column, ...]
 
+    def sample(self, study: Study) -> Sample:
+        return study.sample.take(self.origin).with_counts(self.weights)
+
 
 class Obscurer:
     """`names` are protected columns. `columns` stand in for the study's, a code a merged row."""
@@ -73,7 +79,9 @@ class Obscurer:
     def transition(self, name: str) -> Transition:
         if name not in self._transitions:
             column, own = column_named(self.columns, name), name in self.names
-            self._transitions[name] = transition_of(column, self.groups, self.study.counts, own)
+            self._transitions[name] = transition_of(
+                column, self.groups, self.study.sample.weights, own
+            )
         return self._transitions[name]
 
     def chance(self, *conditions: Condition, level: float = 1.0) -> Floats:
@@ -107,12 +115,15 @@ class Obscurer:
         progress = progress or Progress()
         origin, people = parcels(self.study.counts if weights is None else weights, most_parcels)
         groups = self.groups[origin]
+        masses = people
+        if (survey := self.study.sample.survey) is not None:
+            masses = np.ceil(people * survey[origin] * WEIGHT_UNITS).astype(np.int64)
         obscured = []
         for place, column in enumerate(self.columns):
             progress.step(place / (len(self.columns) + 1))
             rng = generator("obscure", *sorted(self.names), column.name)
             before = column.at(origin)
-            after = obscure(before, groups, people, rng, column.name in self.names, progress.check)
+            after = obscure(before, groups, masses, rng, column.name in self.names, progress.check)
             progress.check()
             codes = partly(before.codes, after, groups, level, rng, progress.check)
             obscured.append(replace(column, codes=codes))

@@ -67,6 +67,10 @@ class Influences:
     entries: tuple[Influence, ...]
     reliances: tuple[Reliance, ...]
 
+    @property
+    def beats_guessing(self) -> bool:
+        return (self.accuracy.interval or (0, 0))[0] > self.majority
+
     def entry(self, *columns: str) -> Influence:
         return next(each for each in self.entries if each.columns == columns)
 

@@ -16,7 +16,7 @@ from fairdesk.engine.table.model import Column
 class Transition(ABC):
     """A *cell* is a group and a value that some row holds, sorted by group and then value."""
 
-    def __init__(self, column: Column, groups: Ints, weights: Ints) -> None:
+    def __init__(self, column: Column, groups: Ints, weights: Floats | Ints) -> None:
         self.column = column
         self.group_count = int(groups.max()) + 1
         keys = [(groups, self.group_count), (column.codes, column.size)]
@@ -49,7 +49,7 @@ class Transition(ABC):
 class NominalTransition(Transition):
     """Keeps as many rows as it can, and moves a group's surplus to the values that it lacks."""
 
-    def __init__(self, column: Column, groups: Ints, weights: Ints, erase: bool) -> None:
+    def __init__(self, column: Column, groups: Ints, weights: Floats | Ints, erase: bool) -> None:
         super().__init__(column, groups, weights)
         share = self.people / self.group_people[self.groups]
         self._kept = np.minimum(share, 0 if erase else self.pooled[self.codes])
@@ -81,7 +81,7 @@ class OrderedTransition(Transition):
     being blank may take any rank.
     """
 
-    def __init__(self, column: Column, groups: Ints, weights: Ints, erase: bool) -> None:
+    def __init__(self, column: Column, groups: Ints, weights: Floats | Ints, erase: bool) -> None:
         super().__init__(column, groups, weights)
         blank = self.codes == column.missing_code
         blank_share = (self._by_group(self.people * blank) / self.group_people)[self.groups]
@@ -111,7 +111,9 @@ class OrderedTransition(Transition):
         return self._blank * accepted[-1] + (1 - self._blank) * met / (self._high - self._low)
 
 
-def transition_of(column: Column, groups: Ints, weights: Ints, own: bool = False) -> Transition:
+def transition_of(
+    column: Column, groups: Ints, weights: Floats | Ints, own: bool = False
+) -> Transition:
     """Groups are numbered from 0 with none empty, and weights are positive.
 
     `own` says that the groups were made from this very column, so it is erased: any row may

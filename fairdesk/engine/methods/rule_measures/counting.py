@@ -8,6 +8,7 @@ import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, tally
 from fairdesk.engine.conditions import Condition, Group
+from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.binning import bins_of
 from fairdesk.engine.stats.descriptive import commonest
@@ -36,7 +37,23 @@ class Block:
 
     items: tuple[Items, ...]
     # By unfavourable or all, then by group with everyone last, then by each column's condition.
+    # Survey weights, which average 1, count in these.
     counts: Floats
+    # Laid out alike for a few more sets of people, of which `places` gives each group two: all of
+    # whom its columns are known, and its reference (-1 where it is set against all others known).
+    baselines: Floats
+    places: Ints
+
+    @property
+    def known(self) -> Floats:
+        return self.baselines[:, self.places[0]]
+
+    @property
+    def others(self) -> Floats:
+        others = self.known - self.counts[:, :-1]
+        single = self.places[1] >= 0
+        others[:, single] = self.baselines[:, self.places[1, single]]
+        return others
 
     def context(self, places: tuple[int, ...]) -> tuple[Condition, ...]:
         return tuple(each.conditions[at] for each, at in zip(self.items, places, strict=True))
@@ -44,9 +61,9 @@ class Block:
 
 class ContextCounter:
     def __init__(
-        self, study: Study, fewest: int, notify: Callable[[str, str | None], None]
+        self, study: Study, plan: Plan, fewest: int, notify: Callable[[str, str | None], None]
     ) -> None:
-        self._weights, self._notify = study.counts, notify
+        self._sample, self._notify = study.sample, notify
         keys = [(each.column.codes, each.column.size) for each in study.groupings]
         self._kinds, count = combine(keys, len(study.counts))
         example = examples(self._kinds, count)
@@ -56,7 +73,16 @@ class ContextCounter:
         if len(found) > MOST_GROUPS:
             notify(f"The classic rule measures try {MOST_GROUPS} groups, the largest first.", None)
         self.groups: list[Group] = [group for group, _ in found[:MOST_GROUPS]]
-        members = np.array([*(each for _, each in found[:MOST_GROUPS]), np.ones(count, dtype=bool)])
+        self.references = [reference_of(study, plan, group) for group in self.groups]
+        sets = [*(each for _, each in found[:MOST_GROUPS]), np.ones(count, dtype=bool)]
+        columns = [tuple(name for name, _ in group) for group in self.groups]
+        baselines: dict[object, Mask] = {each: study.known(each) for each in set(columns)}
+        baselines |= {each: study.mask((), each) for each in set(self.references) if each}
+        order = {key: place for place, key in enumerate(sorted(baselines, key=str))}
+        self._places = np.array(
+            [[order.get(key, -1) for key in keys] for keys in (columns, self.references)], dtype=int
+        )
+        members = np.array([*sets, *(baselines[key][example] for key in order)])
         # People who are alike in every group tried need not be counted apart.
         patterns, kind = np.unique(members, axis=1, return_inverse=True)
         self._members = patterns.astype(float)
@@ -90,16 +116,21 @@ class ContextCounter:
         for each in items:
             shape.append(each.accepts.shape[1])
             cells = cells * shape[-1] + each.bins
-        counts = np.bincount(cells, self._weights, int(np.prod(shape))).astype(float).reshape(shape)
+        counts = (
+            np.bincount(cells, self._sample.weights, int(np.prod(shape)))
+            .astype(float)
+            .reshape(shape)
+        )
         counts[1] += counts[0]
         for matrix in (self._members, *(each.accepts for each in items)):
             counts = np.tensordot(counts, matrix, (1, 1))
-        return Block(items, counts)
+        own = len(self.groups) + 1
+        return Block(items, counts[:, :own], counts[:, own:], self._places)
 
     def _items_of(self, column: Column, fewest: int) -> Items | None:
-        people = tally(column.codes, self._weights, column.size)
+        people = tally(column.codes, self._sample.counts, column.size)
         if column.ordered:
-            bins = bins_of(column, self._weights, NUMBER_BINS)
+            bins = bins_of(column, self._sample.weights, NUMBER_BINS)
             cuts = [column.value(code) for code in np.flatnonzero(np.diff(bins[:-1])).tolist()]
             conditions = [Condition(column.name, "<=", cut) for cut in cuts]
             conditions += [Condition(column.name, ">", cut) for cut in cuts]
@@ -123,6 +154,13 @@ class ContextCounter:
                 kept[condition] = np.isin(np.arange(bins.max() + 1), bins[accepted])
         accepts = np.array(list(kept.values()), dtype=float)
         return Items(tuple(kept), bins.astype(np.int8)[column.codes], accepts) if kept else None
+
+
+def reference_of(study: Study, plan: Plan, group: Group) -> Group:
+    """Empty for an intersection and for the reference itself, which face all others known."""
+    grouping = study.grouping(group[0][0])
+    reference = grouping.group(grouping.reference(plan))
+    return reference if len(group) == 1 and group != reference else ()
 
 
 def _groups(study: Study, example: Ints) -> Iterator[tuple[Group, Mask]]:

@@ -4,20 +4,23 @@
 """
 
 import numpy as np
-from scipy.special import betaincinv
 
 from fairdesk.engine.arrays import Floats
-from fairdesk.engine.stats.contingency import Counts, ratio
+from fairdesk.engine.stats.contingency import ratio
 from fairdesk.engine.stats.measure import Measure
 
+# Hits and people, weighted or deflated where the sample is not simple.
+Totals = tuple[float, float]
 
-def elift(own: Counts, context: Counts) -> Measure:
+
+def elift(own: Totals, context: Totals) -> Measure:
     """γ / δ, from the hits and people of the group and of its context, which includes it.
 
     The two rates are not independent. But given the group's size, elift rises with the ratio of its
     rate to the rest's, so that ratio's interval carries over.
     """
-    rest = (context[0] - own[0], context[1] - own[1])
+    others = context[1] - own[1]
+    rest = (min(max(context[0] - own[0], 0), others), others)
     if not context[0]:
         return Measure.undefined("nobody in the context had that outcome")
     if not own[1] or not rest[1]:
@@ -31,11 +34,11 @@ def elift(own: Counts, context: Counts) -> Measure:
     return Measure.between(0, 0, high / (size * high + 1 - size))
 
 
-def glift(own: Counts, context: Counts) -> Measure:
+def glift(own: Totals, context: Totals) -> Measure:
     """γ / δ where that is at least 1, and otherwise (1 − γ) / (1 − δ)."""
     if own[0] * context[1] >= context[0] * own[1]:
         return elift(own, context)
-    return elift((own[1] - own[0], own[1]), (context[1] - context[0], context[1]))
+    return elift(*((max(people - hits, 0), people) for hits, people in (own, context)))
 
 
 def elift_bound(gamma: Floats, beta: Floats, delta: Floats) -> Floats:
@@ -45,12 +48,3 @@ def elift_bound(gamma: Floats, beta: Floats, delta: Floats) -> Floats:
     β + γ − 1 are both.
     """
     return np.maximum(beta + gamma - 1, 0) / np.maximum(beta * delta, 1e-300)
-
-
-def lowest_rate(hits: Floats, people: Floats, tail: float) -> Floats:
-    """Clopper and Pearson's lower limit, which holds far out in the tail."""
-    return np.where(hits > 0, betaincinv(np.maximum(hits, 1), people - hits + 1, tail), 0)
-
-
-def highest_rate(hits: Floats, people: Floats, tail: float) -> Floats:
-    return 1 - lowest_rate(people - hits, people, tail)

@@ -15,15 +15,21 @@ class DirectRule:
 
     group: Group
     context: tuple[Condition, ...]
-    # People with the unfavourable outcome, and people: of the group in the context, and of it all.
+    # People with the unfavourable outcome, and people: of the group in the context, and of all
+    # there whose group is known.
     own: tuple[int, int]
     everyone: tuple[int, int]
     elift: Measure
     glift: Measure
-    # Corrected for every rule tried.
+    # From the comparison with `reference`, corrected for every rule tried.
     p: float
     # Its glift reaches alpha, and it survives correction.
     marked: bool
+    # Whom it is set against in the context; empty for all others of known group.
+    reference: Group
+    # The outcome's rate for the group, for everyone and for the reference, with survey weights.
+    rates: tuple[float, float, float]
+    reference_people: int
 
     @property
     def survives(self) -> bool:
@@ -31,7 +37,7 @@ class DirectRule:
 
     @property
     def worse_off(self) -> bool:
-        return self.own[0] * self.everyone[1] > self.everyone[0] * self.own[1]
+        return self.rates[0] > self.rates[2]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -41,6 +47,9 @@ class DirectRule:
             "unfavourable": self.own[0],
             "context_n": self.everyone[1],
             "context_unfavourable": self.everyone[0],
+            "rate": self.rates[0],
+            "reference": dict(self.reference),
+            "reference_rate": self.rates[2],
             "worse_off": self.worse_off,
             "elift": self.elift.to_json(),
             "glift": self.glift.to_json(),
@@ -73,6 +82,12 @@ class IndirectRule:
     actual: float | None
     # The bound reaches alpha; after correction it is above 1, and the tie to the group holds.
     marked: bool
+    # `own` and `everyone` with survey weights.
+    totals: tuple[tuple[float, float], tuple[float, float]]
+
+    @property
+    def rates(self) -> tuple[float, ...]:
+        return tuple(hits / people for hits, people in self.totals)
 
     @property
     def whole_group_bound(self) -> float:

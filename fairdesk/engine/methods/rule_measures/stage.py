@@ -50,10 +50,10 @@ def _run(inputs: Inputs) -> RuleMeasures:
                 match.column,
             )
     if study.groupings:
-        counter = ContextCounter(study, fewest, inputs.notify)
+        counter = ContextCounter(study, plan, fewest, inputs.notify)
         blocks = list(counter.blocks(progress.part(0, 0.8)))
-        direct, direct_tried = direct_rules(blocks, counter.groups, alpha, fewest, progress)
-        rules, tried = rules_in_table(blocks, counter.groups, alpha, fewest, progress)
+        direct, direct_tried = direct_rules(study, blocks, counter, alpha, fewest, progress)
+        rules, tried = rules_in_table(study, blocks, counter.groups, alpha, fewest, progress)
         indirect, indirect_tried = indirect + rules, indirect_tried + tried
     return RuleMeasures(alpha, tuple(direct), tuple(indirect), direct_tried, indirect_tried, match)
 
@@ -64,6 +64,6 @@ RULE_MEASURES = Stage(
     RuleMeasures,
     _run,
     lambda found: {"rule_measures": found.to_json()},
-    reads=("background",),
+    reads=("background", "reference"),
     settings=(ALPHA, FEWEST),
 )

@@ -7,9 +7,9 @@ from itertools import islice
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask
-from fairdesk.engine.methods.rules.measures import likelihood_ratio_p
 from fairdesk.engine.methods.rules.model import Search
 from fairdesk.engine.methods.rules.space import Bits, Complex, Space, Tallies, pack
+from fairdesk.engine.stats.splits import likelihood_ratio_p
 
 # Gives each refinement's quality from the beam's rules, their covers, and the refinements' people
 # by class and in all.
@@ -37,10 +37,27 @@ class Level:
         parents, selectors = np.divmod(candidates, len(self.space.conditions))
         return self.parent_covers[parents] & self.space.bits[selectors]
 
+    def design_effects(self, candidates: Ints) -> Floats:
+        """A rule takes the largest of its selectors'."""
+        effects = self.space.design_effects
+        of_parents = effects[np.array(self.parents, dtype=np.intp)].max(axis=1, initial=1)
+        parents, selectors = np.divmod(candidates, len(effects))
+        return np.maximum(of_parents[parents], effects[selectors])
+
+    def fills(self, candidate: int, fewest: int) -> bool:
+        """Whether it covers enough people, and not only enough weight."""
+        counts = self.space.counts
+        return (
+            counts is None or counts @ self.space.unpack(self.covers(np.array(candidate))) >= fewest
+        )
+
     def significant(self, candidates: Ints, totals: Floats, significance: float) -> Mask:
         if significance >= 1:
             return np.ones(len(candidates), dtype=bool)
-        return likelihood_ratio_p(self.counts[:, candidates], totals) <= significance
+        return (
+            likelihood_ratio_p(self.counts[:, candidates], totals, self.design_effects(candidates))
+            <= significance
+        )
 
     def ranked(self, batch: int, above: float = -np.inf) -> Iterator[Ints]:
         """The candidates better than `above`, best first, in batches so that few are sorted.
@@ -100,15 +117,16 @@ def _best_distinct(level: Level, width: int, seen: set[bytes]) -> tuple[list[Com
 
 
 def best_candidate(
-    found: Iterable[Level], above: float, admits: Callable[[Level, Ints], Mask]
+    found: Iterable[Level], above: float, admits: Callable[[Level, Ints], Mask], fewest: int
 ) -> tuple[Level, int] | None:
     """The best admitted candidate that is better than `above`; on a tie, the shortest."""
     best = None
     for level in found:
         for batch in level.ranked(16, above):
-            admitted = batch[admits(level, batch)]
-            if len(admitted):
-                best, above = (level, int(admitted[0])), level.quality[admitted[0]]
+            admitted = batch[admits(level, batch)].tolist()
+            first = next((each for each in admitted if level.fills(each, fewest)), None)
+            if first is not None:
+                best, above = (level, first), level.quality[first]
                 break
     return best
 

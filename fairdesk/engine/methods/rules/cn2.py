@@ -14,10 +14,11 @@ from fairdesk.engine.methods.rules.beam import (
     without_idle_conditions,
 )
 from fairdesk.engine.methods.rules.measures import PLACES, entropy, laplace
-from fairdesk.engine.methods.rules.model import Rule, RuleList, Search, class_counts
-from fairdesk.engine.methods.rules.sampling import searched
+from fairdesk.engine.methods.rules.model import Rule, RuleList, Search
+from fairdesk.engine.methods.rules.sampling import as_sample, searched
 from fairdesk.engine.methods.rules.space import Bits, Complex, Space, Tallies
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.table.model import Column, rows_meeting
 
 
@@ -32,25 +33,26 @@ class Preference:
 def learn_rule_list(
     columns: Sequence[Column],
     classes: Column,
-    weights: Ints,
+    weights: Sample | Ints,
     search: Search,
     progress: Progress,
     preference: Preference | None = None,
 ) -> RuleList:
     """`classes` holds categories and no missing cell. Rows of weight 0 play no part."""
-    drawn, fewest = searched(weights, search)
+    sample = as_sample(weights)
+    drawn, fewest = searched(sample, search)
     space = Space(columns, classes, drawn, fewest, progress)
     found = list(_cover(space, search, fewest, preference))
-    fewest = search.fewest(int(weights.sum()))
+    fewest = search.fewest(sample.size)
     rules = []
-    left = weights > 0
+    left = sample.counts > 0
     for conditions in (*found, ()):
         progress.check()
         taken = left & rows_meeting(columns, conditions)
-        counts = class_counts(classes, weights, taken)
+        rule = Rule.counted(conditions, classes, sample, taken)
         # A rule found in a sample can fall short among everyone.
-        if sum(counts) >= fewest or not conditions:
-            rules.append(Rule(conditions, int(np.argmax(counts)), counts))
+        if rule.covered >= fewest or not conditions:
+            rules.append(rule)
             left ^= taken
     return RuleList(classes.labels, tuple(rules))
 
@@ -77,7 +79,7 @@ def _cover(
         space.progress.step(1 - totals.sum() / max(everyone.sum(), 1))
         found = list(levels(left, judge, search, fewest))
         to_beat = float(quality(totals, totals.sum()))
-        best = best_candidate(found, to_beat, significant)
+        best = best_candidate(found, to_beat, significant, fewest)
         if best is None:
             return
         if preference:

@@ -16,11 +16,13 @@ from fairdesk.engine.methods.rules.beam import (
     levels,
     without_idle_conditions,
 )
-from fairdesk.engine.methods.rules.measures import PLACES, likelihood_ratio_p, wracc
-from fairdesk.engine.methods.rules.model import Rule, Search, class_counts
-from fairdesk.engine.methods.rules.sampling import searched
+from fairdesk.engine.methods.rules.measures import PLACES, wracc
+from fairdesk.engine.methods.rules.model import Rule, Search
+from fairdesk.engine.methods.rules.sampling import as_sample, searched
 from fairdesk.engine.methods.rules.space import Bits, Complex, Space, Tallies, pack
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.sample import Sample
+from fairdesk.engine.stats.splits import likelihood_ratio_p
 from fairdesk.engine.table.model import Column, rows_meeting
 
 # Weights are whole multiples of this, so that their sums are exact in any order.
@@ -58,26 +60,33 @@ class Subgroup:
 def learn_subgroups(
     columns: Sequence[Column],
     classes: Column,
-    weights: Ints,
+    weights: Sample | Ints,
     search: Search,
     covering: Covering,
     progress: Progress,
 ) -> tuple[Subgroup, ...]:
     """Best first, by weighted WRAcc."""
-    drawn, fewest = searched(weights, search)
+    sample = as_sample(weights)
+    drawn, fewest = searched(sample, search)
     people = Tallies(Space(columns, classes, drawn, fewest, progress))
     targets = [None] if covering.ordered else np.flatnonzero(people.totals).tolist()
     each = math.ceil(covering.max_rules / max(len(targets), 1))
-    totals = sums_by(classes.codes, weights, classes.missing_code)
+    totals = sums_by(classes.codes, sample.weights, classes.missing_code)
     subgroups = []
     for turn, target in enumerate(targets):
         found = islice(_cover(people, target, search, covering, fewest), each)
         for place, (conditions, outcome, quality) in enumerate(found):
             progress.step((turn + place / each) / len(targets))
-            counts = class_counts(classes, weights, rows_meeting(columns, conditions))
-            subgroup = _described(Rule(conditions, outcome, counts), quality, totals)
+            met = rows_meeting(columns, conditions)
+            rule = Rule.counted(conditions, classes, sample, met, outcome)
+            effect = 1.0
+            if not sample.is_simple:
+                hits = classes.codes == outcome
+                scores = (met - sample.mean(met)) * (hits - sample.mean(hits))
+                effect = max(sample.design_effect(scores - sample.mean(scores)), 1)
+            subgroup = _described(rule, quality, totals, effect)
             # A rule found in a sample can fall short among everyone.
-            if sum(counts) >= search.fewest(int(totals.sum())) and subgroup.wracc > 0:
+            if rule.covered >= search.fewest(sample.size) and subgroup.wracc > 0:
                 subgroups.append(subgroup)
     subgroups.sort(key=lambda subgroup: -subgroup.weighted_wracc)
     return tuple(subgroups[: covering.max_rules])
@@ -110,15 +119,19 @@ def _cover(
         outcome = outcomes(counts)
         hits = counts[outcome, np.arange(len(candidates))]
         admitted = hits * everyone.sum() > covered * everyone[outcome]
-        admitted &= _p(hits, covered, everyone[outcome], everyone.sum()) <= search.significance
+        effects = level.design_effects(candidates)
+        admitted &= (
+            _p(hits, covered, everyone[outcome], everyone.sum(), effects) <= search.significance
+        )
         for place in np.flatnonzero(admitted):
-            if level.covers(candidates[place]).tobytes() not in taken:
+            is_new = level.covers(candidates[place]).tobytes() not in taken
+            if is_new and level.fills(candidates[place], fewest):
                 break
             admitted[place] = False
         return admitted
 
     while weighted.weights[fades].sum() >= min(fewest, space.people[fades].sum()) > 0:
-        best = best_candidate(levels(people, judge, search, fewest), 0, admits)
+        best = best_candidate(levels(people, judge, search, fewest), 0, admits, fewest)
         if best is None:
             return
         level, candidate = best
@@ -131,16 +144,19 @@ def _cover(
         people.forget_unused()
 
 
-def _p(hits: Floats, covered: Floats, all_hits: Floats, everyone: float) -> Floats:
+def _p(
+    hits: Floats, covered: Floats, all_hits: Floats, everyone: float, design_effect: Floats | float
+) -> Floats:
     totals = np.array([all_hits, everyone - all_hits])
-    return likelihood_ratio_p(np.array([hits, covered - hits]), totals)
+    return likelihood_ratio_p(np.array([hits, covered - hits]), totals, design_effect)
 
 
-def _described(rule: Rule, weighted_wracc: float, totals: Floats) -> Subgroup:
-    hits, covered = np.array([[rule.hits], [rule.covered]], dtype=float)
+def _described(rule: Rule, weighted_wracc: float, totals: Floats, design_effect: float) -> Subgroup:
+    hits, covered = np.array([[rule.totals[rule.outcome]], [sum(rule.totals)]], dtype=float)
     all_hits, everyone = totals[[rule.outcome]], float(totals.sum())
-    lift = rule.hits * everyone / (max(rule.covered, 1) * all_hits[0])
-    gain, p = wracc(hits, covered, all_hits, everyone), _p(hits, covered, all_hits, everyone)
+    lift = hits[0] * everyone / ((covered[0] or 1) * all_hits[0])
+    gain = wracc(hits, covered, all_hits, everyone)
+    p = _p(hits, covered, all_hits, everyone, design_effect)
     return Subgroup(rule, weighted_wracc, float(gain[0]), float(lift), float(p[0]))
 
 
@@ -153,7 +169,7 @@ def vote(
     for rule in rules:
         progress.check()
         covers.append(np.packbits(rows_meeting(columns, rule.conditions)))
-    distributions = np.array([np.divide(rule.counts, rule.covered) for rule in rules])
+    distributions = np.array([rule.shares for rule in rules])
     for start in range(0, len(voted) if rules else 0, _VOTERS_AT_ONCE):
         progress.check()
         part = voted[start : start + _VOTERS_AT_ONCE]

@@ -7,9 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, Mask, tally
+from fairdesk.engine.arrays import Floats, Ints, Mask, sums_by, tally
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.rules.measures import laplace
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.table.model import Column, rows_meeting
 
 
@@ -36,6 +37,35 @@ class Rule:
     outcome: int
     # People by class. In a list, only those that no earlier rule took.
     counts: tuple[int, ...]
+    # The same people's survey weights by class, where there are any.
+    weights: tuple[float, ...] | None = None
+
+    @staticmethod
+    def counted(
+        conditions: tuple[Condition, ...],
+        classes: Column,
+        sample: Sample,
+        mask: Mask,
+        outcome: int | None = None,
+    ) -> "Rule":
+        """On these rows. Without an outcome it takes their commonest."""
+        rows = np.flatnonzero(mask)
+        codes, size = classes.codes[rows], classes.missing_code
+        counts = tuple(tally(codes, sample.counts[rows], size).tolist())
+        weights = None
+        if sample.survey is not None:
+            weights = tuple(sums_by(codes, sample.weights[rows], size).tolist())
+        commonest = int(np.argmax(weights or counts))
+        return Rule(conditions, commonest if outcome is None else outcome, counts, weights)
+
+    @property
+    def totals(self) -> tuple[float, ...]:
+        """What its estimates are made from."""
+        return self.weights or self.counts
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        return tuple(each / (sum(self.totals) or 1) for each in self.totals)
 
     @property
     def covered(self) -> int:
@@ -47,7 +77,7 @@ class Rule:
 
     @property
     def quality(self) -> float:
-        return float(laplace(self.hits, self.covered, len(self.counts)))
+        return float(laplace(self.totals[self.outcome], sum(self.totals), len(self.counts)))
 
 
 @dataclass(frozen=True)
@@ -65,7 +95,7 @@ class RuleList:
     @property
     def probabilities(self) -> Floats:
         """For each rule, its Laplace estimate of each class."""
-        counts = np.array([rule.counts for rule in self.rules], dtype=float)
+        counts = np.array([rule.totals for rule in self.rules], dtype=float)
         return laplace(counts, counts.sum(axis=1, keepdims=True), len(self.labels))
 
     def first_match(self, columns: Sequence[Column]) -> Ints:
@@ -84,8 +114,3 @@ class RuleList:
 
     def predict(self, columns: Sequence[Column]) -> Ints:
         return self.outcomes[self.first_match(columns)]
-
-
-def class_counts(classes: Column, weights: Ints, mask: Mask) -> tuple[int, ...]:
-    rows = np.flatnonzero(mask)
-    return tuple(tally(classes.codes[rows], weights[rows], classes.missing_code).tolist())

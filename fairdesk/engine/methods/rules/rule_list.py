@@ -38,7 +38,7 @@ def _run(inputs: Inputs) -> RuleList:
     notify_of_sampling(inputs)
     _notify_of_rare_values(inputs)
     classes = study.outcome.classes
-    return learn_rule_list(study.columns, classes, study.counts, search, inputs.progress)
+    return learn_rule_list(study.columns, classes, study.sample, search, inputs.progress)
 
 
 def rule_json(rule: Rule, labels: tuple[str, ...]) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def rule_json(rule: Rule, labels: tuple[str, ...]) -> dict[str, Any]:
 def _to_json(learned: RuleList) -> dict[str, Any]:
     return {
         "rule_list": [
-            rule_json(rule, learned.labels) | {"entropy": entropy(np.array(rule.counts, float))}
+            rule_json(rule, learned.labels) | {"entropy": entropy(np.array(rule.totals, float))}
             for rule in learned.rules
         ]
     }

@@ -1,14 +1,13 @@
 """The conditions that rules are made from, and the bins that counting them needs."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, tally
+from fairdesk.engine.arrays import Ints, tally
 from fairdesk.engine.conditions import Condition
-from fairdesk.engine.methods.rules.measures import disorder
 from fairdesk.engine.stats.descriptive import commonest
+from fairdesk.engine.stats.splits import telling_cuts
 from fairdesk.engine.table.model import Column
 
 # A column with no more values than this offers every one of them.
@@ -49,7 +48,11 @@ def binned(column: Column, rows: Ints, classes: Column, weights: Ints, fewest: i
     cells += np.minimum(np.searchsorted(held, column.codes[rows]), len(held) - 1)
     given = np.where(column.codes[rows] < column.missing_code, weights[rows], 0)
     counts = np.bincount(cells, given, classes.missing_code * len(held)).reshape(-1, len(held))
-    return _by_size(column, held[_cuts(counts.astype(float))], bool(people[-1]))
+    return _by_size(
+        column,
+        held[telling_cuts(counts.astype(float), QUANTILE_STEPS, SPLIT_ROUNDS)],
+        bool(people[-1]),
+    )
 
 
 def _by_value(column: Column, people: Ints, fewest: int) -> Binned:
@@ -80,21 +83,3 @@ def _by_size(column: Column, cuts: Ints, has_blanks: bool) -> Binned:
         selectors.append(Selector(Condition(column.name, "==", None), blank, blank + 1))
         selectors.append(Selector(Condition(column.name, "!=", None), blank, blank + 1))
     return Binned(bin_of, blank + 1, tuple(selectors))
-
-
-def _cuts(counts: Floats) -> Ints:
-    """The levels after which to cut, from each class's people at each level."""
-    levels = counts.shape[1]
-    before = np.pad(counts.cumsum(axis=1), ((0, 0), (1, 0)))
-    reached = before.sum(axis=0)[1:]
-    steps = np.searchsorted(reached, reached[-1] * np.arange(1, QUANTILE_STEPS) / QUANTILE_STEPS)
-    edges = {0, levels}
-    for _ in range(SPLIT_ROUNDS):
-        for start, stop in pairwise(sorted(edges)):
-            below = before[:, start + 1 : stop] - before[:, [start]]
-            above = before[:, [stop]] - before[:, start + 1 : stop]
-            mixed = (disorder(below) + disorder(above)).round(6)
-            if mixed.any():
-                edges.add(start + 1 + int(mixed.argmin()))
-    cuts = np.union1d(steps, np.array(sorted(edges)) - 1)
-    return cuts[(cuts >= 0) & (cuts < levels - 1)]

@@ -1,15 +1,16 @@
 """The rows and selectors of one search, laid out for counting."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, sums_by, tally
+from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, sums_by
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.rules.selectors import binned
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.table.model import Column
 
 # Sets of rows, one bit a row.
@@ -22,6 +23,8 @@ _OPERATORS = ("==", "!=", "<=", ">")
 _SUPERSEDES = np.array([[1, 1, 1, 1], [1, 0, 0, 0], [1, 0, 1, 0], [1, 0, 0, 1]], dtype=bool)
 # Bounds the dense block of rows by rules, and the time between two checks for Cancel.
 _RULES_AT_ONCE = 48
+# Survey weights are made whole multiples of this, so that their sums are exact in any order.
+_SURVEY_STEP = 2.0**-12
 
 
 class Space:
@@ -31,23 +34,27 @@ class Space:
         self,
         columns: Sequence[Column],
         classes: Column,
-        weights: Ints,
+        sample: Sample,
         fewest: int,
         progress: Progress,
     ) -> None:
         self.progress = progress
         self.class_count = classes.missing_code
-        rows = np.flatnonzero(weights)
+        rows = np.flatnonzero(sample.counts)
         layouts, keys = [], [(classes.codes[rows], self.class_count)]
         for column in columns:
             progress.check()
-            layout = binned(column, rows, classes, weights, fewest)
+            layout = binned(column, rows, classes, sample.counts, fewest)
             if layout.selectors:
                 layouts.append(layout)
                 keys.append((layout.bin_of[column.codes[rows]], layout.bins))
         merged, self.rows = combine(keys, len(rows))
         example = examples(merged, self.rows)
-        self.people: Floats = tally(merged, weights[rows], self.rows).astype(float)
+        sample = sample.take(rows)
+        steps = np.maximum(np.round(sample.weights / _SURVEY_STEP), 1)
+        self.people: Floats = sums_by(merged, steps * _SURVEY_STEP, self.rows)
+        # How many they are, where their weights do not say.
+        self.counts = None if sample.survey is None else sums_by(merged, sample.counts, self.rows)
         self.classes: Ints = keys[0][0][example]
 
         # Bin 0 stays empty, so that a running total starts from nothing.
@@ -69,6 +76,10 @@ class Space:
                 described.append((place, _OPERATORS.index(selector.condition.op), *ends))
             bits.append(pack(accepts.take(bins, axis=1)))
         self.bits: Bits = np.concatenate(bits)
+        self.design_effects = np.ones(len(self.conditions))
+        if layouts and not sample.is_simple:
+            met = (self.unpack(each).view(bool)[merged] for each in self.bits)
+            self.design_effects[:] = list(_design_effects(sample, keys[0][0], met, progress))
         places, operators, starts, stops = np.array(described, dtype=np.intp).reshape(-1, 4).T
         self._negated = np.flatnonzero(operators == _OPERATORS.index("!="))
         self._starts, self._stops = starts.copy(), stops.copy()
@@ -122,6 +133,25 @@ class Space:
         counts -= totals.take(self._starts, axis=2)
         counts[:, :, self._negated] = whole[:, :, None] - counts[:, :, self._negated]
         return whole, counts
+
+
+def _design_effects(
+    sample: Sample, classes: Ints, selectors: Iterable[Mask], progress: Progress
+) -> Iterator[float]:
+    """For each selector, how many times the design multiplies the variance of its test.
+
+    That is the mean over the classes, and no less than unequal weights alone would give.
+    """
+    held = np.unique(classes)
+    members = [classes == code for code in (held[:1] if len(held) == 2 else held)]
+    residuals = [each - sample.mean(each) for each in members]
+    least = sample.size / sample.effective_size
+    for met in selectors:
+        progress.check()
+        centred = met - sample.mean(met)
+        scores = (centred * each for each in residuals)
+        effects = [sample.design_effect(each - sample.mean(each)) for each in scores]
+        yield max(float(np.mean(effects)), least)
 
 
 def pack(masks: Mask) -> Bits:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fairdesk.engine.arrays import tally
 from fairdesk.engine.methods.rules.cn2sd import Subgroup, learn_subgroups, vote
+from fairdesk.engine.methods.rules.model import Rule
 from fairdesk.engine.methods.rules.rule_list import notify_of_sampling, rule_json
 from fairdesk.engine.methods.rules.settings import (
     BEAM_SETTINGS,
@@ -23,27 +23,33 @@ class Subgroups:
     subgroups: tuple[Subgroup, ...]
     # The share of people whom the rules' vote classifies rightly. They also taught the rules.
     vote_accuracy: float
+    # Each class's weighted share of everyone, and each subgroup's.
+    base_rates: tuple[float, ...]
+    coverages: tuple[float, ...]
 
 
 def _run(inputs: Inputs) -> Subgroups:
     study, plan, classes = inputs.study, inputs.plan, inputs.study.outcome.classes
     notify_of_sampling(inputs)
     subgroups = learn_subgroups(
-        study.columns, classes, study.counts, search_of(plan), covering_of(plan), inputs.progress
+        study.columns, classes, study.sample, search_of(plan), covering_of(plan), inputs.progress
     )
-    totals = tally(classes.codes, study.counts, classes.missing_code)
+    everyone = Rule.counted((), classes, study.sample, study.counts > 0)
     rules = [subgroup.rule for subgroup in subgroups]
-    voted = vote(rules, study.columns, int(totals.argmax()), inputs.progress)
-    accuracy = int(study.counts[voted == classes.codes].sum()) / study.people
-    return Subgroups(classes.labels, tuple(totals.tolist()), subgroups, accuracy)
+    voted = vote(rules, study.columns, everyone.outcome, inputs.progress)
+    accuracy = study.sample.mean(voted == classes.codes)
+    coverages = tuple(sum(rule.totals) / sum(everyone.totals) for rule in rules)
+    return Subgroups(
+        classes.labels, everyone.counts, subgroups, accuracy, everyone.shares, coverages
+    )
 
 
 def _to_json(found: Subgroups) -> dict[str, Any]:
     rules = [
         rule_json(each.rule, found.labels)
-        | {"coverage": each.rule.covered / sum(found.totals), "lift": each.lift, "p": each.p}
+        | {"coverage": coverage, "lift": each.lift, "p": each.p}
         | {"wracc": each.wracc, "weighted_wracc": each.weighted_wracc}
-        for each in found.subgroups
+        for each, coverage in zip(found.subgroups, found.coverages, strict=True)
     ]
     return {"subgroups": {"rules": rules, "vote_accuracy": found.vote_accuracy}}
 

@@ -15,8 +15,9 @@ def blocks(found: RuleMeasures, words: Vocabulary, most: int | None) -> Iterator
             "“Times as often” (the elift) divides the group's rate of missing out by everyone's in "
             "the same context. “Either way” (the glift) is the same for a group that is worse off; "
             "for one that is better off, it compares the rates of the good outcome. A rule is "
-            "marked if that reaches {alpha}, and is more than chance would give among the {tried} "
-            "rules tried. Brackets hold 95% intervals, which take each rule alone.",
+            "marked if that reaches {alpha}, and the group differs from its reference there by "
+            "more than chance would give among the {tried} rules tried. “Everyone” leaves out "
+            "those of unknown group. Brackets hold 95% intervals, which take each rule alone.",
             alpha=fixed(found.alpha),
             tried=fixed(found.direct_tried),
         )
@@ -25,10 +26,6 @@ def blocks(found: RuleMeasures, words: Vocabulary, most: int | None) -> Iterator
         yield _table("Marked rules within a context", within, found.alpha, words, most)
     if whole := [rule for rule in found.direct if not rule.context]:
         yield _table("Each group in the whole table", whole, found.alpha, words, most)
-
-
-def share(counts: tuple[int, int]) -> Number:
-    return rate(counts[0] / counts[1])
 
 
 def capped(shown: int, rules: int) -> str:
@@ -64,8 +61,8 @@ def _answer(found: RuleMeasures, words: Vocabulary) -> Message:
             context=words.where(rule.context),
             group=words.group(rule.group),
             bad=words.bad,
-            own=share(rule.own),
-            everyone=share(rule.everyone),
+            own=rate(rule.rates[0]),
+            everyone=rate(rule.rates[1]),
             ratio=Number(rule.elift.value, "ratio"),
         ),
     )
@@ -82,8 +79,8 @@ def _table(
                 *([words.where(rule.context)] if within else []),
                 _reading(rule, alpha),
                 count(rule.own[1]),
-                share(rule.own),
-                share(rule.everyone),
+                rate(rule.rates[0]),
+                rate(rule.rates[1]),
                 Number.of(rule.elift, "ratio"),
                 Number.of(rule.glift, "ratio"),
             ),

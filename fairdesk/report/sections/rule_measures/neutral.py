@@ -6,7 +6,7 @@ from fairdesk.engine.methods.rule_measures import IndirectRule
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
 from fairdesk.report.messages import Message, Name, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.numbers import Number, count, rate
-from fairdesk.report.sections.rule_measures.direct import capped, share
+from fairdesk.report.sections.rule_measures.direct import capped
 
 
 def blocks(
@@ -34,8 +34,8 @@ def answer(rules: Sequence[IndirectRule], alpha: float, words: Vocabulary) -> Me
             rule=_rule(rule, words),
             context=words.where(rule.context),
             bad=words.bad,
-            own=share(rule.own),
-            everyone=share(rule.everyone),
+            own=rate(rule.rates[0]),
+            everyone=rate(rule.rates[1]),
         ),
         say(
             'Of the {people} under that rule, {share} are in the group "{group}".'
@@ -65,8 +65,8 @@ def _table(
                 _label(rule, words),
                 *(["Marked" if rule.marked else "Not marked"] if given else []),
                 count(rule.own[1]),
-                share(rule.own),
-                share(rule.everyone),
+                rate(rule.rates[0]),
+                rate(rule.rates[1]),
                 rate(rule.group_share),
                 Number.of(rule.bound, "ratio"),
                 # A floor below 1 says nothing, and would read as if the group were favoured.

@@ -40,7 +40,7 @@ def awkward():
 def test_after_full_obscuring_no_column_tells_any_group_apart(awkward):
     obscurer = Obscurer(awkward, ["race"])
     rows = obscurer.rows()
-    assert (np.bincount(rows.origin, rows.weights) == awkward.weights).all()
+    assert (np.bincount(rows.origin, rows.weights) == awkward.counts).all()
     for before, after in zip(awkward.columns, rows.columns, strict=True):
         for group in range(3):
             members = obscurer.groups[rows.origin] == group
@@ -54,7 +54,7 @@ def test_after_full_obscuring_no_column_tells_any_group_apart(awkward):
 def test_the_column_as_a_whole_keeps_its_distribution(awkward):
     rows = Obscurer(awkward, ["race"]).rows()
     for before, after in zip(awkward.columns, rows.columns, strict=True):
-        was = np.bincount(before.codes, awkward.weights, before.size)
+        was = np.bincount(before.codes, awkward.counts, before.size)
         assert abs(np.bincount(after.codes, rows.weights, before.size) - was).max() <= 3
 
 
@@ -85,7 +85,7 @@ def test_whole_rows_agree_with_the_chances(awkward):
     for condition in (Condition("priors", ">", 2.0), Condition("pay", "==", None)):
         [column] = [each for each in rows.columns if each.name == condition.column]
         met = column.accepts(condition)[column.codes] * rows.weights
-        expected = np.bincount(obscurer.groups, obscurer.chance(condition) * awkward.weights)
+        expected = np.bincount(obscurer.groups, obscurer.chance(condition) * awkward.counts)
         assert np.bincount(obscurer.groups[rows.origin], met) == pytest.approx(expected, abs=1.5)
 
 

@@ -6,7 +6,7 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 import fairdesk
 from fairdesk.engine.methods.proxies import PROXIES
 from fairdesk.engine.methods.proxies.leakage import balanced_error_rate
-from fairdesk.engine.methods.proxies.separation import auc
+from fairdesk.engine.stats.separation import auc
 from tests.tables import HIRING, applicants
 
 
@@ -72,8 +72,11 @@ def test_groups_that_are_too_small_give_a_reason_and_no_number():
 def test_priors_tell_race_apart_in_compas_only_before_obscuring(data):
     choices = {"decision": "score_text", "favourable": "Low", "protected": "race"}
     found = proxies(data / "compas.csv", **choices, ignore=["decile_score", "two_year_recid"])
-    assert found.stand_ins[0].column == "priors_count"
-    assert found.stand_ins[0].auc.value == pytest.approx(0.615, abs=0.015)
+    [priors] = [each for each in found.stand_ins if each.column == "priors_count"]
+    assert priors.established and priors.group == "African-American"
+    frame = pd.read_csv(data / "compas.csv").query("race in ['African-American', 'Caucasian']")
+    expected = roc_auc_score(frame.race == "African-American", frame.priors_count)
+    assert priors.auc.value == pytest.approx(expected, abs=0.01)
     assert all(abs(each.auc_after - 0.5) < 0.02 for each in found.stand_ins)
 
 

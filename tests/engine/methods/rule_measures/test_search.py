@@ -50,13 +50,14 @@ def test_printed_counts_are_the_rows_that_a_rule_covers_with_blanks_and_odd_colu
     )
     study, found = result.study, result[RULE_MEASURES]
 
-    def counts(conditions, group=()):
-        people = study.counts * study.mask(conditions, group)
+    def counts(conditions, group=(), known=()):
+        people = study.counts * study.mask(conditions, group) * study.known(known)
         return people[~study.outcome.favourable].sum(), people.sum()
 
     assert any(rule.context for rule in found.direct) and found.indirect
     for rule in found.direct:
-        assert (rule.own, rule.everyone) == (counts(rule.context, rule.group), counts(rule.context))
+        assert rule.own == counts(rule.context, rule.group)
+        assert rule.everyone == counts(rule.context, known=dict(rule.group))
         assert len({condition.column for condition in rule.context}) == len(rule.context)
         assert "Unknown" not in dict(rule.group).values()
     for rule in found.indirect:

@@ -1,0 +1,97 @@
+"""How far each rule leans on the protected columns, and the rules ranked by that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, get_args
+
+import numpy as np
+
+from fairdesk.engine.conditions import Condition
+from fairdesk.engine.methods.expansion.contexts import Context
+from fairdesk.engine.methods.expansion.groups import GroupCount, Tie, Ties, by_group
+from fairdesk.engine.methods.expansion.versions import ExpandedRule
+from fairdesk.engine.methods.rules.measures import PLACES
+from fairdesk.engine.plan import Plan
+from fairdesk.engine.progress import Progress
+from fairdesk.engine.study import Study
+
+# In the order of the ranking. direct, indirect: its context is confirmed, and does or does not name
+# a protected column. spare: it names one, and does as well without it.
+Kind = Literal["direct", "indirect", "unconfirmed", "spare", "none", "unscored"]
+
+
+@dataclass(frozen=True)
+class Leaning:
+    # The rule's place in the list, and its context's among the contexts.
+    rule: int
+    context: int | None
+    kind: Kind
+    # Everyone who fits the rule, whether or not an earlier one took them.
+    covered: int
+    groups: tuple[GroupCount, ...]
+    # The accuracy lost when every condition is obscured, and the outcome's rate among everyone.
+    fall: float | None
+    base_rate: float
+    # Whether the obscured rule is within epsilon of that rate, so that nothing of it is left.
+    wholly: bool
+    # What each condition of its context reveals by itself, unless it is on a protected column.
+    ties: tuple[tuple[Condition, Tie], ...]
+
+    @property
+    def confirmed(self) -> bool:
+        return self.kind in ("direct", "indirect")
+
+
+def rank_rules(
+    study: Study,
+    names: Sequence[str],
+    plan: Plan,
+    expanded: Sequence[ExpandedRule],
+    contexts: Sequence[Context],
+    epsilon: float,
+    progress: Progress,
+) -> tuple[Leaning, ...]:
+    """By kind; confirmed rules with a bad outcome before those with a good one; then by fall."""
+    ties, outcome = Ties(study, names, plan), study.outcome
+    ties_of = cache(lambda condition: ties.of(study.mask([condition])))
+    context_of = {rule: place for place, each in enumerate(contexts) for rule in each.rules}
+    base_rates = (
+        np.bincount(outcome.classes.codes, study.sample.weights) / study.sample.total_weight
+    )
+    leanings = []
+    for place, each in enumerate(expanded):
+        progress.step(place / len(expanded))
+        rows = np.flatnonzero(study.mask(each.rule.conditions))
+        before, after = each.versions[0].accuracy, each.versions[-1].accuracy
+        base_rate, context = float(base_rates[each.rule.outcome]), context_of.get(place)
+        ordinary = (condition for condition in each.context if condition.column not in names)
+        leaning = Leaning(
+            rule=place,
+            context=context,
+            kind=_kind(each, None if context is None else contexts[context], names),
+            covered=int(study.counts[rows].sum()),
+            groups=by_group(study, rows, each.rule.outcome),
+            fall=None if before is None or after is None else round(before - after, PLACES),
+            base_rate=base_rate,
+            wholly=after is not None and after - base_rate <= epsilon,
+            ties=tuple((condition, tie) for condition in ordinary for tie in ties_of(condition)),
+        )
+        leanings.append(leaning)
+
+    def order(each: Leaning) -> tuple[int, bool, float]:
+        good = each.confirmed and bool(outcome.good_classes[expanded[each.rule].rule.outcome])
+        return get_args(Kind).index(each.kind), good, -(each.fall or 0)
+
+    return tuple(sorted(leanings, key=order))
+
+
+def _kind(expanded: ExpandedRule, context: Context | None, names: Sequence[str]) -> Kind:
+    if expanded.best is None:
+        return "unscored"
+    if context is None:
+        named = any(each.column in names for each in expanded.rule.conditions)
+        return "spare" if named else "none"
+    if not context.confirmed:
+        return "unconfirmed"
+    return "direct" if any(each.column in names for each in context.conditions) else "indirect"
