@@ -96,6 +96,8 @@ def _shipped_font(system_points: float) -> QFont:
     for name in FONT_FILES:
         QFontDatabase.addApplicationFont(str(asset("fonts", name)))
     font = QFont(FONT_FAMILIES)
+    # Letters keep their designed widths, so that lines break alike on every system.
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     font.setPointSizeF(max(system_points, SMALLEST_POINTS))
     return font
 
