@@ -94,3 +94,39 @@ def _rounded(column: Coded, reached: Floats, place: int) -> float:
         if 0 <= below < len(reached) - 1 and abs(reached[below] - reached[place]) < 0.01:
             return short
     return exact
+
+
+def range_starts(people: Floats, most: int, least_share: float) -> list[int]:
+    """Each range takes its share of those who are left, so a pile of zeros costs one range."""
+    reached = np.cumsum(people)
+    total = reached[-1]
+    starts = [0]
+    for ranges_left in range(most, 1, -1):
+        start = starts[-1]
+        below = reached[start - 1] if start else 0
+        ends = reached[start:-1]
+        if not len(ends):
+            break
+        end = int(np.abs(ends - below - (total - below) / ranges_left).argmin())
+        if start and min(ends[end] - below, total - ends[end]) < least_share * total:
+            break
+        starts.append(start + end + 1)
+    return starts
+
+
+def level_positions(column: Coded, codes: Ints, weights: Floats) -> Floats:
+    """Each level's place from 0 to 1, half by people and half by distinct values.
+
+    By people alone, a column that is mostly zero would have its other values lumped together.
+    """
+    people = sums_by(codes, weights, column.size)[:-1]
+    held = people > 0
+    shares = (people / (people.sum() or 1) + held / max(held.sum(), 1)) / 2
+    return np.cumsum(shares) - shares / 2
+
+
+def stepped(positions: Floats, steps: int) -> Ints:
+    """Each level's step by its `level_positions`, and a last step for blanks."""
+    if len(positions) <= steps:
+        return np.append(np.arange(len(positions)), steps)
+    return np.append(np.minimum(positions * steps, steps - 1).astype(np.int64), steps)

@@ -49,7 +49,7 @@ def fisher_p(own: Counts, other: Counts) -> float | None:
     return float(scipy_stats().fisher_exact(table).pvalue)
 
 
-def difference(first: Counts, second: Counts) -> Measure:
+def difference(first: tuple[float, float], second: tuple[float, float]) -> Measure:
     """The first rate less the second, with Newcombe's interval."""
     one, two = Measure.share(*first), Measure.share(*second)
     if one.value is None or two.value is None or not one.interval or not two.interval:

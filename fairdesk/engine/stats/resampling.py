@@ -116,3 +116,10 @@ def permuted(values: Ints, clusters: Ints | None, rng: np.random.Generator) -> I
     dealt = np.empty_like(values)
     dealt[target] = values[source]
     return dealt
+
+
+def random_half(sample: Sample, rng: np.random.Generator) -> Sample:
+    """Half of the independent units, drawn without replacement."""
+    if sample.clusters is None:
+        return sample.with_counts(draw(sample.counts, (sample.size + 1) // 2, rng))
+    return sample.with_counts(folds(sample, 2, rng)[0])

@@ -34,3 +34,8 @@ def splines(column: Coded, people: Floats, bends: int) -> Floats:
     block = [np.append(curve, 0).astype(np.float32)[column.codes] for curve in curves]
     missing = [column.missing] if column.missing.any() else []
     return np.vstack([*block, *missing], dtype=np.float32)
+
+
+def hinges(ranks: Floats, knots: int) -> Floats:
+    """A line in ranks from 0 to 1 that may bend at evenly spaced knots."""
+    return np.maximum(ranks - np.arange(knots)[:, None] / knots, 0)

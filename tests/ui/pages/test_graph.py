@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from fairdesk.engine.methods.effects import EFFECTS
 from fairdesk.engine.methods.graph import GRAPH
 from fairdesk.ui.session import Focus
-from tests.engine.methods.graph.networks import CHOICES, HIRING_ARCS, hiring
+from tests.engine.methods.graph.networks import CHOICES, FREE_AGE, HIRING_ARCS, hiring
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -14,7 +14,7 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def page(app, tmp_path):
     hiring().to_csv(tmp_path / "hiring.csv", index=False)
-    app.open(tmp_path / "hiring.csv", **CHOICES, only=["effects"])
+    app.open(tmp_path / "hiring.csv", **CHOICES, fixed=FREE_AGE, only=["effects"])
     return app.go("graph")
 
 

@@ -1,7 +1,7 @@
 """Measures every group against its reference."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from fairdesk.engine.cache import Cache, CacheSlot
@@ -25,6 +25,7 @@ from fairdesk.engine.methods.effects.subpopulations import Partition, partition
 from fairdesk.engine.methods.graph import Graph
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.evidence import grade
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Study
 
@@ -52,33 +53,38 @@ def effects_in(
     study = population.study
     redlining, chosen = Redlining.of(study, plan), chosen_partition(study, plan)
     fixed = {c.column for c in plan.within if not population.varies(c.column)}
-    total = sum(len(grouping.labels) - 1 for grouping in study.groupings)
+    total = sum(len(grouping.compared(plan)) for grouping in study.groupings)
     comparisons: list[Comparison] = []
     for grouping in study.groupings:
         name, reference = grouping.name, grouping.reference(plan)
         reading = read_graph(graph, name, plan, redlining, chosen, fixed - {name}, progress)
         for message in _remarks(name, reading):
             notify(message, name)
-        for group, label in enumerate(grouping.labels):
-            if group != reference:
-                progress.step(len(comparisons) / total)
-                pair = population.pair(grouping, group, reference, progress)
-                meter = Meter(population, pair, cache, (name, group, reference))
-                comparisons.append(
-                    Comparison(
-                        column=name,
-                        label=label,
-                        reference=grouping.labels[reference],
-                        group_people=pair.group_people,
-                        reference_people=pair.reference_people,
-                        raw=meter.gap(()),
-                        direct=meter.direct(reading.partitions, TAU.of(plan)),
-                        indirect=meter.indirect(reading),
-                        block_sets=reading.block_sets,
-                        has_arc=reading.has_arc,
-                        verdict=reading.verdict,
-                    )
+        for group in grouping.compared(plan):
+            progress.step(len(comparisons) / total)
+            pair = population.pair(grouping, group, reference, progress)
+            meter = Meter(population, pair, cache, (name, group, reference))
+            direct, indirect = (
+                meter.direct(reading.partitions, TAU.of(plan)),
+                meter.indirect(reading),
+            )
+            comparisons.append(
+                Comparison(
+                    column=name,
+                    label=grouping.labels[group],
+                    reference=grouping.labels[reference],
+                    group_people=pair.group_people,
+                    reference_people=pair.reference_people,
+                    raw=meter.gap(()),
+                    direct=direct,
+                    indirect=indirect,
+                    block_sets=reading.block_sets,
+                    has_arc=reading.has_arc,
+                    verdict=reading.verdict,
+                    direct_evidence=grade(direct.weighted.headline, 2 * total),
+                    indirect_evidence=grade(indirect.headline, 2 * total),
                 )
+            )
     return Effects(tuple(comparisons), redlining, ALPHA.of(plan), plan.within)
 
 
@@ -132,17 +138,15 @@ class Meter:
             background = self.population.covariates(routes.background)
             return path_specific_effect(self.pair, given, background, with_amounts)
         reason = too_few(self.pair)
-        return PathEffect(Measure.undefined(reason) if reason else Measure.between(0, 0, 0), 1.0)
+        return PathEffect(Measure.undefined(reason) if reason else Measure.normal(0, 0), 1.0)
+
+    def remembered_path_effect(self, routes: Routes) -> PathEffect:
+        key = (self.sides, routes.given, routes.background)
+        return self.cache.get(_PATH_EFFECTS, key, partial(self.path_effect, routes))
 
     def indirect(self, reading: GraphReading) -> Indirect:
         measured = [
-            self.cache.get(
-                _PATH_EFFECTS,
-                (self.sides, each.given, each.background),
-                partial(self.path_effect, each),
-            )
-            for each in reading.routes
-            if not each.witnesses
+            self.remembered_path_effect(each) for each in reading.routes if not each.witnesses
         ]
         recanting = [each for each in reading.routes if each.witnesses]
         witnesses = {each.column: each for routes in recanting for each in routes.witnesses}
@@ -166,6 +170,7 @@ class Meter:
             over_orientations=_span(effects) if len(reading.routes) > 1 else None,
             covered=first.covered,
             modelled=first.modelled,
+            few=first.few,
         )
 
 
@@ -176,8 +181,13 @@ def _span(measures: Iterable[Measure]) -> Span | None:
 
 def _widened(first: Measure, others: Iterable[Measure]) -> Measure:
     """The interval takes in those of the other orientations, since any may be the true one."""
-    ends = [end for each in others for end in each.interval or ()]
-    return first if first.value is None else Measure.between(first.value, min(ends), max(ends))
+    known = [each for each in others if each.interval]
+    if first.value is None or len(known) < 2:
+        return first
+    ends = [end for each in known for end in each.interval or ()]
+    agree = len({(each.value or 0) > 0 for each in known}) == 1
+    p = max(each.p or 0 for each in known) if agree else 1.0
+    return replace(first, interval=(min(ends), max(ends)), p=p)
 
 
 def _unidentified(witnesses: Iterable[str], reading: GraphReading) -> Measure:

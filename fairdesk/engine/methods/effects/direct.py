@@ -20,12 +20,13 @@ from fairdesk.engine.methods.effects.overlap import (
     lack_of_overlap,
     numbers_apart,
     overlaps,
+    reaches_few,
     too_few,
-    with_interval,
     within_rates,
 )
-from fairdesk.engine.methods.effects.trend import Trend
 from fairdesk.engine.stats.measure import Measure
+
+TOO_FEW_ALIKE = "too few of the group have anyone alike to be compared with"
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,13 @@ class WeightedGap:
     # How many people of each side had someone to be compared with.
     group_compared: int = 0
     reference_compared: int = 0
+    # Whether they are too few to speak for the group.
+    few: bool = False
+
+    @property
+    def headline(self) -> Measure:
+        """The gap, where it may be given as the whole group's."""
+        return Measure.undefined(TOO_FEW_ALIKE) if self.few else self.gap
 
     @staticmethod
     def undefined(reason: str) -> "WeightedGap":
@@ -70,6 +78,7 @@ def weighted_gap(
         reference_mean=reference if numeric else min(max(reference, 0), 1),
         group_compared=int(sides.compared[1]),
         reference_compared=int(sides.compared[0]),
+        few=reaches_few(int(sides.compared[1]), pair.group_people),
     )
 
 
@@ -80,29 +89,36 @@ class _Standardised:
         pair = strata.pair
         numbers = [each.full for each in covariates if each.is_binned]
         self._strata = strata
-        self._trend = Trend(pair, numbers, strata.cell_of_row)
-        self._shares = strata.sizes * strata.comparable / strata.comparable_people
-        residuals = pair.y - self._trend.fitted
+        self._trend = pair.trend(numbers, strata.cell_of_row)
+        self._totals = strata.weights.sum(axis=1)
+        self._shares = self._totals * strata.comparable / (self._totals @ strata.comparable)
+        self._residuals = pair.y - self._trend.fitted
         # Each cell is moved along the trend to where its whole stratum lies.
-        centres = strata.sums(self._trend.fitted).sum(axis=1) / strata.sizes
-        self._cell_means = strata.means(residuals) + centres[:, None]
-        self._cell_noise = strata.variances(residuals) / np.maximum(strata.people, 1)
+        centres = strata.sums(self._trend.fitted).sum(axis=1) / self._totals
+        self._cell_means = strata.means(self._residuals) + centres[:, None]
+        self._cell_noise = strata.variances(self._residuals) / strata.effective
         self.means: Floats = self._shares @ self._cell_means
         self.compared: Floats = strata.people[strata.comparable].sum(axis=0)
 
     def estimate(self, value: float, slopes: tuple[float, float]) -> Measure:
         """A function of the two means with these slopes, by the delta method."""
-        strata, slope = self._strata, np.array(slopes)
-        strata.pair.progress.check()
+        strata, pair, slope = self._strata, self._strata.pair, np.array(slopes)
+        pair.progress.check()
         noise = self._cell_noise @ slope**2
         spread = ((self._cell_means - self.means) @ slope) ** 2 - noise
         # The mix of strata is a sample too, which matters as far as their gaps truly differ.
         of_mix = max(self._shares @ spread, 0) / strata.comparable_people
-        each_person = slope.sum() / strata.sizes[:, None] - slope / np.maximum(strata.people, 1)
-        amounts = (self._shares[:, None] * each_person).ravel()[strata.cell_of_row]
-        of_trend = self._trend.variance(amounts * strata.pair.weights)
-        variance = self._shares**2 @ noise + of_mix + of_trend
-        return with_interval(value, variance, self.compared.min())
+        of_outcome = (self._shares[:, None] * slope / strata.divisors).ravel()[strata.cell_of_row]
+        of_stratum = (self._shares * slope.sum() / self._totals)[strata.of_row]
+        of_trend = (of_stratum - of_outcome) * pair.weights
+        variance = self._shares**2 @ noise + of_mix + self._trend.variance(of_trend)
+
+        def influence() -> tuple[Floats, Floats]:
+            loading = of_outcome + self._trend.as_outcomes(of_trend) / pair.weights
+            levels = (self._cell_means - self.means).mean(axis=1)[strata.of_row]
+            return loading * strata.errors(self._residuals) + of_stratum * levels, loading
+
+        return pair.measure(value, variance, self.compared.min(), influence)
 
     def ratio(self, value: float, slopes_of_log: tuple[float, float]) -> Measure:
         low, high = self.estimate(math.log(value), slopes_of_log).interval or (0, 0)

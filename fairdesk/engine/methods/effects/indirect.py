@@ -25,11 +25,10 @@ from fairdesk.engine.methods.effects.overlap import (
     lack_of_overlap,
     numbers_apart,
     overlaps,
+    reaches_few,
     separating_column,
     too_few,
-    with_interval,
 )
-from fairdesk.engine.methods.effects.trend import Trend
 from fairdesk.engine.stats.measure import Measure
 
 # Past this share, one column may be naming the group, and a model could only guess.
@@ -45,6 +44,8 @@ class PathEffect:
     modelled: float = 0.0
     # On request: the effect is these amounts times the rows' outcomes.
     amounts: Floats | None = None
+    # Whether too few of the group were compared for the effect to be given as theirs.
+    few: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ class _Draw:
         held = sums_by(strata.of_row, shares, strata.count)
         total = pair.group_people if side else pair.reference_people
         possible = can_stand_for(people, held * total)[strata.of_row]
-        received = (held / np.maximum(people, 1))[strata.of_row]
+        received = (held / strata.divisors[:, side])[strata.of_row]
         received *= possible & (pair.in_group == side)
         after = np.where(possible, received * pair.weights, shares)
         return _Draw(strata, side, possible, received, after)
@@ -95,10 +96,11 @@ def path_specific_effect(
         return PathEffect(Measure.undefined(lack_of_overlap(pair, given[0])))
     matched = layers[0].comparable[layers[0].of_row]
     starts = pair.in_group & matched
-    people = float(pair.weights @ starts)
+    people = float(pair.sample.counts @ starts)
     origins = subpopulations_of(pair, background)
     everyone_there = origins.sums(matched).sum(axis=1)
-    stands_for = everyone_there / np.maximum(origins.sums(starts)[:, 1], 1) / everyone_there.sum()
+    starting = origins.sums(starts)[:, 1]
+    stands_for = everyone_there / np.where(starting > 0, starting, 1) / everyone_there.sum()
     start = pair.weights * starts * stands_for[origins.of_row]
 
     draws: list[_Draw] = []
@@ -111,9 +113,9 @@ def path_specific_effect(
     if modelled > SUSPICIOUSLY_MODELLED and (reason := separating_column(pair, given[-1])):
         return PathEffect(Measure.undefined(reason))
 
-    trend = Trend(pair, [each.full for each in given[-1]], pair.in_group.astype(np.int64))
+    trend = pair.trend([each.full for each in given[-1]], pair.in_group.astype(np.int64))
     residuals = pair.y - trend.fitted
-    evenly = pair.in_group / pair.group_people
+    evenly = pair.in_group / (pair.weights @ pair.in_group)
     usual_residual = float((pair.weights * evenly) @ residuals)
     of_residual = pair.weights * (last.received + modelled * evenly)
     of_outcome, of_trend = of_residual - start, shares - of_residual
@@ -124,16 +126,23 @@ def path_specific_effect(
 
     expected = trend.fitted + last.expected(residuals, usual_residual)
     noise = last.strata.variances(residuals).ravel()[last.strata.cell_of_row]
+    of_columns = _influence_of_columns(blocks, expected, start / pair.weights)
     variance = (
-        (of_outcome**2 / pair.weights) @ noise
-        + pair.weights @ _influence_of_columns(blocks, expected, start / pair.weights) ** 2
-        + trend.variance(of_trend)
-    )
+        pair.sample.squared_weights @ ((of_outcome / pair.weights) ** 2 * noise + of_columns**2)
+    ) + trend.variance(of_trend)
+
+    def influence() -> tuple[Floats, Floats]:
+        loading = (of_outcome + trend.as_outcomes(of_trend)) / pair.weights
+        # Every start and every draw bears on the effect, whether or not their outcome does.
+        shift = start / pair.weights - blocks[0].received
+        return loading * last.strata.errors(residuals) + of_columns, shift
+
     return PathEffect(
-        effect=with_interval(effect, variance, min(people, pair.reference_people)),
+        effect=pair.measure(effect, variance, min(people, pair.reference_people), influence),
         covered=float(people / pair.group_people),
         modelled=modelled,
         amounts=of_outcome + trend.as_outcomes(of_trend) if with_amounts else None,
+        few=reaches_few(int(people), pair.group_people),
     )
 
 

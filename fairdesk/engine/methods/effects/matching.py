@@ -1,6 +1,7 @@
 """Splits a group and its reference into strata of people who are alike."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,11 @@ import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine, sums_by
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.binning import level_positions, stepped
+from fairdesk.engine.stats.estimate import Estimate
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.sample import Sample
+from fairdesk.engine.stats.trend import MOST_KNOTS, Trend
 from fairdesk.engine.table.model import Column
 
 # With fewer people than this on either side, nothing is estimated.
@@ -17,6 +23,8 @@ MOST_LEVERAGE = 20
 # Numbers are matched in ever more steps while this share of the comparable people stays so.
 KEPT_BY_REFINING = 0.95
 STEPS = (8, 16, 32, 64, 256, 1024)
+# A cluster that fills more of a stratum would otherwise have its error scaled without bound.
+MOST_OF_A_STRATUM = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,19 +46,23 @@ class Pair:
 
     # Where the rows lie in the study's columns.
     rows: Ints
-    weights: Floats
+    sample: Sample
     # The outcome, signed so that higher is better.
     y: Floats
     in_group: Mask
     progress: Progress
 
+    @property
+    def weights(self) -> Floats:
+        return self.sample.weights
+
     @cached_property
     def group_people(self) -> int:
-        return int(self.weights[self.in_group].sum())
+        return int(self.sample.counts[self.in_group].sum())
 
     @cached_property
     def reference_people(self) -> int:
-        return int(self.weights[~self.in_group].sum())
+        return self.sample.size - self.group_people
 
     @property
     def people(self) -> int:
@@ -62,6 +74,28 @@ class Pair:
 
     def mean(self, side: Mask) -> float | None:
         return float(np.average(self.y[side], weights=self.weights[side])) if side.any() else None
+
+    def trend(self, columns: Sequence[Column], cells: Ints, most_knots: int = MOST_KNOTS) -> Trend:
+        held = [(column, self.codes_of(column)) for column in columns]
+        return Trend(self.sample, self.y, held, cells, self.progress, most_knots)
+
+    def measure(
+        self,
+        value: float,
+        variance: float,
+        fewest: float,
+        influence: Callable[[], tuple[Floats, Floats]],
+    ) -> Measure:
+        """Student's interval, as wide as the smaller side's number of people calls for.
+
+        `variance` takes people to be independent. Clusters and weights widen it by way of
+        `influence`, which gives each observation's influence and loading.
+        """
+        error, freedom = math.sqrt(variance), max(fewest - 1, 1)
+        if self.sample.is_simple or not error:
+            return Measure.student(value, error, freedom)
+        influences, loading = influence()
+        return Estimate(value, influences, self.sample, loading, error, freedom).measure()
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +112,23 @@ class Strata:
 
     @cached_property
     def people(self) -> Floats:
-        return sums_by(self.cell_of_row, self.pair.weights, 2 * self.count).reshape(-1, 2)
+        return sums_by(self.cell_of_row, self.pair.sample.counts, 2 * self.count).reshape(-1, 2)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.people if self.pair.sample.survey is None else self.sums(1.0)
+
+    @cached_property
+    def divisors(self) -> Floats:
+        """The weights, with 1 for an empty cell."""
+        return np.where(self.people > 0, self.weights, 1)
+
+    @cached_property
+    def effective(self) -> Floats:
+        """Kish's effective number of people, and 1 for an empty cell."""
+        if (survey := self.pair.sample.survey) is None:
+            return self.divisors
+        return self.divisors**2 / np.where(self.people > 0, self.sums(survey), 1)
 
     @cached_property
     def sizes(self) -> Floats:
@@ -94,25 +144,45 @@ class Strata:
     def comparable_people(self) -> float:
         return float(self.sizes[self.comparable].sum())
 
-    def sums(self, values: Floats | Mask) -> Floats:
+    def sums(self, values: Floats | Mask | float) -> Floats:
         self.pair.progress.check()
         weighted = self.pair.weights * values
         return sums_by(self.cell_of_row, weighted, 2 * self.count).reshape(-1, 2)
 
     def means(self, values: Floats) -> Floats:
         """0 in an empty cell."""
-        return self.sums(values) / np.maximum(self.people, 1)
+        return self.sums(values) / self.divisors
 
     def variances(self, values: Floats) -> Floats:
         """Each cell's variance. A small cell borrows from its stratum, and that from all strata."""
         means = self.means(values)
         self.pair.progress.check()
         within = self.sums((values - means.ravel()[self.cell_of_row]) ** 2)
+        within *= self.people / self.divisors
         between = self.people.prod(axis=1) / self.sizes * (means[:, 0] - means[:, 1]) ** 2
         spread = within.sum(axis=1) + between
         pooled = spread.sum() / max(self.sizes.sum() - self.count, 1)
         of_stratum = (spread + pooled) / self.sizes
         return (within + 2 * of_stratum[:, None]) / (self.people + 1)
+
+    def errors(self, values: Floats) -> Floats:
+        """What is left of the values beside their stratum's level and one gap for all strata.
+
+        A stratum's level leans towards a cluster that fills much of it, so that cluster's own mean
+        is scaled back up, as in Bell and McCaffrey's correction.
+        """
+        pair, means, totals = self.pair, self.means(values), self.weights.sum(axis=1)
+        precision = self.weights.prod(axis=1) / totals
+        gap = precision @ (means[:, 1] - means[:, 0]) / (precision.sum() or 1)
+        left = values - gap * pair.in_group
+        left -= (self.sums(left).sum(axis=1) / totals)[self.of_row]
+        if (clusters := pair.sample.clusters) is None:
+            return left
+        keys = [(clusters, int(clusters.max()) + 1), (self.of_row, self.count)]
+        part, _ = combine(keys, len(left))
+        held, sums = sums_by(part, pair.weights)[part], sums_by(part, pair.weights * left)[part]
+        leverage = np.minimum(held / totals[self.of_row], MOST_OF_A_STRATUM)
+        return left + sums / held * (1 / np.sqrt(1 - leverage) - 1)
 
 
 def can_stand_for(people: Floats, usual: Floats) -> Mask:
@@ -142,7 +212,7 @@ def refined(coarse: Strata, covariates: Sequence[Covariate]) -> Strata:
     for steps in STEPS if numbers else ():
         pair.progress.check()
         keys = [
-            (_stepped(position, steps).take(held), steps + 1)
+            (stepped(position, steps).take(held), steps + 1)
             for position, held in zip(positions, codes, strict=True)
         ]
         keys.insert(0, (coarse.of_row, coarse.count))
@@ -153,20 +223,3 @@ def refined(coarse: Strata, covariates: Sequence[Covariate]) -> Strata:
         if all(len(position) <= steps for position in positions):
             break
     return finest
-
-
-def level_positions(column: Column, codes: Ints, weights: Floats) -> Floats:
-    """Each level's place from 0 to 1, half by people and half by distinct values.
-
-    By people alone, a column that is mostly zero would have its other values lumped together.
-    """
-    people = sums_by(codes, weights, column.size)[:-1]
-    held = people > 0
-    shares = (people / max(people.sum(), 1) + held / max(held.sum(), 1)) / 2
-    return np.cumsum(shares) - shares / 2
-
-
-def _stepped(positions: Floats, steps: int) -> Ints:
-    if len(positions) <= steps:
-        return np.append(np.arange(len(positions)), steps)
-    return np.append(np.minimum(positions * steps, steps - 1).astype(np.int64), steps)

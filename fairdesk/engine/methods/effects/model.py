@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from fairdesk.engine.conditions import Condition, Group, conditions_json
-from fairdesk.engine.methods.effects.direct import WeightedGap
+from fairdesk.engine.methods.effects.direct import TOO_FEW_ALIKE, WeightedGap
 from fairdesk.engine.methods.effects.redlining import Columns, Redlining, Witness
 from fairdesk.engine.methods.effects.subpopulations import Partition
 from fairdesk.engine.methods.graph import Path, Verdict
+from fairdesk.engine.stats.evidence import Grade
 from fairdesk.engine.stats.measure import Measure
 
 SUBPOPULATIONS_IN_JSON = 50
@@ -57,6 +58,12 @@ class Indirect:
     # As in `PathEffect`.
     covered: float = 1.0
     modelled: float = 0.0
+    few: bool = False
+
+    @property
+    def headline(self) -> Measure:
+        """The effect, where it may be given as the whole group's."""
+        return Measure.undefined(TOO_FEW_ALIKE) if self.few else self.effect
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,9 @@ class Comparison:
     has_arc: bool
     # On the analyst's own partition; None where Q is used.
     verdict: Verdict | None = None
+    # Of the two headlines, among all of the stage's direct and indirect effects.
+    direct_evidence: Grade = "cannot tell"
+    indirect_evidence: Grade = "cannot tell"
 
     @property
     def group(self) -> Group:
@@ -127,6 +137,7 @@ def _comparison_json(comparison: Comparison, alpha: float, listed: int) -> dict[
         },
         "raw": comparison.raw.gap.to_json(),
         "direct": direct.weighted.gap.to_json(),
+        "direct_evidence": comparison.direct_evidence,
         "direct_range": direct.over_orientations,
         "compared": {
             "group": direct.weighted.group_compared,
@@ -135,6 +146,7 @@ def _comparison_json(comparison: Comparison, alpha: float, listed: int) -> dict[
         "risk_ratio": direct.weighted.risk_ratio.to_json(),
         "odds_ratio": direct.weighted.odds_ratio.to_json(),
         "indirect": indirect.effect.to_json(),
+        "indirect_evidence": comparison.indirect_evidence,
         "indirect_range": indirect.over_orientations,
         "indirect_covered": indirect.covered,
         "indirect_modelled": indirect.modelled,

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import special
 
 from fairdesk.engine.methods.effects.matching import (
     FEWEST_PEOPLE,
@@ -13,9 +12,12 @@ from fairdesk.engine.methods.effects.matching import (
     subpopulations_of,
 )
 from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.rates import FEWEST_UNITS
 
 # Below this share of both sides, the comparable people are exceptions that speak for nobody else.
 LEAST_OVERLAP = 0.05
+# A headline needs this share of the group compared, and a good share if they are this few.
+LEAST_REACHED, GOOD_OVERLAP, FEW_COMPARED = 1 / 3, 0.8, 20
 # How far past the outcomes' range, as a share of it, an adjusted mean may stray by chance.
 OVERSHOOT = 0.1
 
@@ -26,6 +28,10 @@ def too_few(pair: Pair) -> str:
         if people < FEWEST_PEOPLE:
             count = {0: "nobody", 1: "only 1 person"}.get(people, f"only {people} people")
             return f"too few to tell: the {side} has {count}"
+    if pair.sample.clusters is not None:
+        for rows, side in ((pair.in_group, "group"), (~pair.in_group, "reference group")):
+            if pair.sample.take(rows).units < FEWEST_UNITS:
+                return f"too few to tell: the {side} has fewer than {FEWEST_UNITS} clusters"
     return ""
 
 
@@ -33,6 +39,12 @@ def overlaps(strata: Strata) -> bool:
     reference, group = strata.people[strata.comparable].sum(axis=0)
     share = max(reference / strata.pair.reference_people, group / strata.pair.group_people)
     return bool(min(reference, group) >= FEWEST_PEOPLE and share >= LEAST_OVERLAP)
+
+
+def reaches_few(compared: int, group: int) -> bool:
+    """Whether so few of a group were compared that their gap must not be given as the group's."""
+    share = compared / max(group, 1)
+    return share < LEAST_REACHED or (compared < FEW_COMPARED and share < GOOD_OVERLAP)
 
 
 def separating_column(pair: Pair, covariates: Sequence[Covariate]) -> str:
@@ -81,9 +93,3 @@ def within_rates(gap: Measure) -> Measure:
 
 def numbers_apart(pair: Pair, covariates: Sequence[Covariate]) -> bool:
     return any(_apart(pair, each) for each in covariates)
-
-
-def with_interval(value: float, variance: float, fewest: float) -> Measure:
-    """Student's interval, as wide as the smaller side's number of people calls for."""
-    reach = special.stdtrit(max(fewest - 1, 1), 0.975) * np.sqrt(variance)
-    return Measure.between(value, value - reach, value + reach)

@@ -16,7 +16,7 @@ class Population:
     study: Study
     # Rows of the study. In a what-if, a row can occur twice with different outcomes.
     rows: Ints
-    weights: Ints
+    counts: Ints
     # The outcome, signed so that higher is better.
     y: Floats
     _covariates: dict[str, Covariate] = field(default_factory=dict)
@@ -27,7 +27,7 @@ class Population:
         return Population(study, rows, study.counts, study.outcome.sign * study.outcome.y)
 
     def among(self, kept: Mask) -> "Population":
-        return replace(self, rows=self.rows[kept], weights=self.weights[kept], y=self.y[kept])
+        return replace(self, rows=self.rows[kept], counts=self.counts[kept], y=self.y[kept])
 
     def covariates(self, names: tuple[str, ...]) -> list[Covariate]:
         """Numbers take the graph's bins. Rare categories are not pooled as they are there."""
@@ -48,4 +48,5 @@ class Population:
         places = self.places_of(grouping, group, reference)
         rows = self.rows[places].astype(np.intp)
         in_group = grouping.column.codes[rows] == group
-        return Pair(rows, self.weights[places].astype(float), self.y[places], in_group, progress)
+        sample = self.study.sample.take(rows).with_counts(self.counts[places])
+        return Pair(rows, sample, self.y[places], in_group, progress)

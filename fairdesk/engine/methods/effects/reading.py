@@ -12,7 +12,7 @@ from fairdesk.engine.methods.graph import (
     block_sets,
     check_block_set,
 )
-from fairdesk.engine.methods.graph.pattern import reach
+from fairdesk.engine.methods.graph.pattern import Pattern, reach
 from fairdesk.engine.plan import Arc, Plan
 from fairdesk.engine.progress import Progress
 
@@ -36,6 +36,8 @@ class GraphReading:
     peers: Columns
     # Whether some orientations were left untried.
     bounded: bool
+    # The first orientation, as the effects read it.
+    dag: Graph
 
     @property
     def set_aside(self) -> tuple[Arc, ...]:
@@ -61,13 +63,17 @@ def read_graph(
     qs = (sets.q, *(tuple(sorted(dag.parents(graph.decision))) for dag in dags))
     partitions = list(dict.fromkeys(map(varying, qs if chosen is None else [chosen])))
     peers = _peers(cause, plan)
-    possible = _possible_effects(graph, cause, plan, redlining) - peers
+    shared = _sharing_with(graph, cause, plan)
+    possible = _possible_effects(graph, cause, plan, redlining) - peers - shared
     marked = {head for tail, head in redlining.suspect_arcs if tail == cause}
     doubtful = doubtful_arcs(graph, plan)
     found: dict[object, Routes] = {}
+    read: list[Graph] = []
     for dag in dags:
         progress.check()
-        measured = _after_peers(dag.among({*dag.nodes} - fixed), cause, peers)
+        rooted = _with_hidden_parent(dag, graph, cause, shared)
+        measured = _after_peers(rooted.among({*dag.nodes} - fixed), cause, peers)
+        read.append(measured)
         routes = routes_despite(doubtful, measured, cause, redlining, possible)
         routes = with_unproven(routes, graph, measured, cause, plan, (possible | marked) - fixed)
         found.setdefault((routes.given, tuple(each.column for each in routes.witnesses)), routes)
@@ -85,6 +91,7 @@ def read_graph(
         peers=tuple(name for name in graph.children(cause) if name in peers),
         bounded=len(dags) > MOST_ORIENTATIONS
         or max(len(partitions), len(measurable)) > MOST_ESTIMATES,
+        dag=read[0],
     )
 
 
@@ -98,8 +105,30 @@ def _bearing_on_decision(graph: Graph, cause: str) -> Graph:
 def _peers(cause: str, plan: Plan) -> set[str]:
     """Ordering age beside sex says that both are given from the start, not that sex causes age."""
     tier = {name for tier in plan.order if cause in tier for name in tier}
-    claimed = {head for tail, head in (*plan.required_arcs, *plan.suspect_arcs) if tail == cause}
-    return tier - claimed - {cause, *plan.suspect}
+    return tier - _claimed(cause, plan)
+
+
+def _claimed(cause: str, plan: Plan) -> set[str]:
+    """The cause, and the columns whose link with it the analyst wants counted as its effect."""
+    heads = (head for tail, head in (*plan.required_arcs, *plan.suspect_arcs) if tail == cause)
+    return {cause, *heads, *plan.suspect}
+
+
+def _sharing_with(graph: Graph, cause: str, plan: Plan) -> set[str]:
+    return graph.sharing - _claimed(cause, plan)
+
+
+def _with_hidden_parent(dag: Graph, graph: Graph, cause: str, shared: set[str]) -> Graph:
+    """To allow for a hidden parent, those of its children that matter are put before the cause."""
+    links = {*graph.background, *(arc[::-1] for arc in graph.background)}
+    pattern = Pattern(dag.nodes, set(dag.arcs) - links)
+    for name in sorted({*dag.nodes} - shared):
+        if (cause, name) in links:
+            pattern.orient(cause, name)
+    if cause in graph.sharing:
+        for name in sorted(shared & reach(pattern.parents, [dag.decision])):
+            pattern.orient(name, cause)
+    return replace(dag, arcs=pattern.arcs)
 
 
 def _after_peers(dag: Graph, cause: str, peers: set[str]) -> Graph:

@@ -7,9 +7,9 @@ from fairdesk.engine.methods.effects.comparing import READS, effects_in
 from fairdesk.engine.methods.effects.model import Effects
 from fairdesk.engine.methods.effects.population import Population
 from fairdesk.engine.methods.effects.settings import ALPHA, PARTITION, TAU
-from fairdesk.engine.methods.effects.trend import MOST_FITTED_ROWS
 from fairdesk.engine.methods.graph import GRAPH
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.stats.trend import MOST_FITTED_ROWS
 from fairdesk.engine.study.selection import as_in_table
 
 

@@ -1,16 +1,18 @@
 """The paper's tests: the gap in each subpopulation, Definition 1 and (tau, alpha)."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
 
-from fairdesk.engine.arrays import Floats, examples
-from fairdesk.engine.methods.effects.matching import Covariate, Pair, subpopulations_of
+from fairdesk.engine.arrays import Floats, Ints, examples
+from fairdesk.engine.methods.effects.matching import Covariate, Pair, Strata, subpopulations_of
 from fairdesk.engine.methods.graph.bins import BLANK
+from fairdesk.engine.stats.contingency import difference
+from fairdesk.engine.stats.estimate import difference_of_means
 from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.rates import FEWEST_UNITS, compare_rates
 
 MOST_LISTED = 300
 # A gap of exactly tau must not pass or fail by a rounding error.
@@ -71,9 +73,13 @@ def partition(
     if not pair.people:
         return Partition(columns, tau, 0, 0, 0.0)
     strata = subpopulations_of(pair, covariates)
-    people, means = strata.people, strata.means(pair.y)
+    people, totals = strata.people, strata.weights.sum(axis=1)
     both = people.all(axis=1)
-    squares = strata.sums((pair.y - means.ravel()[strata.cell_of_row]) ** 2)
+    # People in one range of a number still differ in it, so both sides are moved to its middle.
+    trend = pair.trend([each.full for each in covariates if each.is_binned], strata.cell_of_row)
+    y = pair.y - trend.fitted + (strata.sums(trend.fitted).sum(axis=1) / totals)[strata.of_row]
+    means = strata.means(y) if numeric else strata.means(y).clip(0, 1)
+    gap_in = _gaps(strata, y, means, numeric)
     example = pair.rows[examples(strata.of_row, strata.count)]
     listed = tuple(
         Subpopulation(
@@ -82,19 +88,19 @@ def partition(
             int(people[stratum, 0]),
             float(sign * means[stratum, 1]) if people[stratum, 1] else None,
             float(sign * means[stratum, 0]) if people[stratum, 0] else None,
-            _gap(people[stratum], means[stratum], squares[stratum], numeric),
+            gap_in(stratum),
         )
         for stratum in np.lexsort((-strata.sizes, ~both))[:MOST_LISTED]
     )
     if not both.any():
         return Partition(columns, tau, strata.count, 0, 0.0, listed=listed)
-    gaps, sizes = (means[:, 0] - means[:, 1])[both], strata.sizes[both]
+    gaps, sizes = (means[:, 0] - means[:, 1])[both], totals[both]
     return Partition(
         columns=columns,
         tau=tau,
         total=strata.count,
         count=len(gaps),
-        overlap=float(sizes.sum() / pair.people),
+        overlap=float(strata.sizes[both].sum() / pair.people),
         least=float(gaps.min()),
         greatest=float(gaps.max()),
         mean=float(np.average(gaps, weights=sizes)),
@@ -109,22 +115,39 @@ def labels_at(covariates: Sequence[Covariate], row: int) -> tuple[str, ...]:
     return tuple(each.bins.text(each.bins.codes[row]) or BLANK for each in covariates)
 
 
-def _gap(people: Floats, means: Floats, squares: Floats, numeric: bool) -> Measure:
-    if not people.all():
-        return Measure.undefined("only one of the two groups is here")
-    gap = float(means[0] - means[1])
+def _gaps(strata: Strata, y: Floats, means: Floats, numeric: bool) -> Callable[[int], Measure]:
+    """A function that gives a stratum's gap."""
+    pair, people = strata.pair, strata.people
+    squares = strata.sums((y - means.ravel()[strata.cell_of_row]) ** 2)
+
+    def gap_in(stratum: int) -> Measure:
+        if not people[stratum].all():
+            return Measure.undefined("only one of the two groups is here")
+        gap = float(means[stratum, 0] - means[stratum, 1])
+        if not pair.sample.is_simple:
+            return _by_design(gap, pair, y, np.flatnonzero(strata.of_row == stratum), numeric)
+        if numeric:
+            return _welch(gap, people[stratum], squares[stratum])
+        reference, group = zip(
+            (means[stratum] * people[stratum]).tolist(), people[stratum].tolist(), strict=True
+        )
+        return difference(reference, group)
+
+    return gap_in
+
+
+def _by_design(gap: float, pair: Pair, y: Floats, rows: Ints, numeric: bool) -> Measure:
+    """No interval where a side has too few clusters or people to judge chance by."""
+    pair.progress.check()
+    sample, group = pair.sample.take(rows), pair.in_group[rows]
+    if min(sample.take(group).units, sample.take(~group).units) < FEWEST_UNITS:
+        return Measure(gap)
+    estimate = replace(difference_of_means(sample, y[rows], ~group, group), value=gap)
     if numeric:
-        return _welch(gap, people, squares)
-    # Newcombe's interval, from each side's Wilson interval.
-    reference, group = means.tolist()
-    ends = [
-        Measure.share(n * p, n).interval
-        for n, p in zip(people.tolist(), means.tolist(), strict=True)
-    ]
-    assert ends[0] and ends[1]
-    below = math.hypot(reference - ends[0][0], ends[1][1] - group)
-    above = math.hypot(ends[0][1] - reference, group - ends[1][0])
-    return Measure.between(gap, gap - below, gap + above)
+        return estimate.measure()
+    floor = compare_rates(sample, pair.y[rows] > 0, ~group, group).difference.standard_error
+    error = max(estimate.standard_error, floor or 0)
+    return Measure.student(gap, error, estimate.degrees_of_freedom).clipped(-1, 1)
 
 
 def _welch(gap: float, people: Floats, squares: Floats) -> Measure:
@@ -132,5 +155,4 @@ def _welch(gap: float, people: Floats, squares: Floats) -> Measure:
         return Measure(gap)
     noise = squares / (people - 1) / people
     freedom = 1 / ((noise / noise.sum()) ** 2 / (people - 1)).sum()
-    reach = special.stdtrit(freedom, 0.975) * math.sqrt(noise.sum())
-    return Measure.between(gap, gap - reach, gap + reach)
+    return Measure.student(gap, math.sqrt(noise.sum()), freedom)

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from fairdesk.engine.arrays import Ints, tally
+from fairdesk.engine.arrays import Floats, Ints, sums_by
+from fairdesk.engine.stats.binning import range_starts
 from fairdesk.engine.study import Study
 from fairdesk.engine.study.groups import MOST_CODES
 from fairdesk.engine.table.model import Column
@@ -28,7 +29,7 @@ def binned(study: Study, name: str) -> Column:
     if name in study.protected:
         return study.grouping(name).column
     column = study.column(name)
-    people = tally(column.codes, study.counts, column.size)
+    people = sums_by(column.codes, study.sample.weights, column.size)
     bin_of, labels = (_ranges if column.ordered else _common_values)(column, people[:-1])
     if people[-1]:
         labels.append(BLANK if BLANK not in labels else f"({BLANK} cell)")
@@ -36,9 +37,11 @@ def binned(study: Study, name: str) -> Column:
     return Column(name, codes, labels=tuple(labels))
 
 
-def _ranges(column: Column, people: Ints) -> tuple[Ints, list[str]]:
+def _ranges(column: Column, people: Floats) -> tuple[Ints, list[str]]:
     levels = len(people)
-    starts = list(range(levels)) if levels <= MOST_CODES else _range_starts(people)
+    most = 4 if round(people.sum()) >= _PEOPLE_FOR_FOUR_BINS else 3
+    few = levels <= MOST_CODES
+    starts = list(range(levels)) if few else range_starts(people, most, _LEAST_BIN_SHARE)
     labels = [
         column.text(low) if high - low == 1 else f"{column.text(low)} to {column.text(high - 1)}"
         for low, high in pairwise([*starts, levels])
@@ -46,25 +49,7 @@ def _ranges(column: Column, people: Ints) -> tuple[Ints, list[str]]:
     return np.searchsorted(starts, np.arange(levels), side="right") - 1, labels
 
 
-def _range_starts(people: Ints) -> list[int]:
-    """Each range takes its share of those who are left, so a pile of zeros costs one range."""
-    reached = np.cumsum(people)
-    total = int(reached[-1])
-    starts = [0]
-    for ranges_left in range(4 if total >= _PEOPLE_FOR_FOUR_BINS else 3, 1, -1):
-        start = starts[-1]
-        below = int(reached[start - 1]) if start else 0
-        ends = reached[start:-1]
-        if not len(ends):
-            break
-        end = int(np.abs(ends - below - (total - below) / ranges_left).argmin())
-        if start and min(ends[end] - below, total - ends[end]) < _LEAST_BIN_SHARE * total:
-            break
-        starts.append(start + end + 1)
-    return starts
-
-
-def _common_values(column: Column, people: Ints) -> tuple[Ints, list[str]]:
+def _common_values(column: Column, people: Floats) -> tuple[Ints, list[str]]:
     least = max(_LEAST_CATEGORY_PEOPLE, _LEAST_CATEGORY_SHARE * people.sum())
     count = int(np.clip((people >= least).sum(), FEW_CATEGORIES - 1, MOST_CATEGORIES - 1))
     if len(people) <= count + 1:

@@ -17,6 +17,8 @@ MOST_PATHS = 200
 # Minimal sets are found in no strict order of size, so more are found than listed.
 _SEARCHED_FOR_EACH_LISTED = 10
 _MOST_PATH_STEPS = 20_000
+# The parent that `Graph.sharing` have in common. No column can have this name.
+_HIDDEN = ""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ def q_of(graph: Graph, cause: str) -> Columns:
 
 def check_block_set(graph: Graph, cause: str, columns: Iterable[str]) -> Verdict:
     paths, given = _Paths(graph, cause), set(columns)
-    return Verdict(paths.open_path(given), tuple(sorted(given & paths.after_decision)))
+    still_open = paths.open_path(given)
+    return Verdict(still_open and _seen(still_open), tuple(sorted(given & paths.after_decision)))
 
 
 def block_sets(graph: Graph, cause: str, most: int = MOST_BLOCK_SETS) -> BlockSets:
@@ -77,7 +80,7 @@ def blocked_paths(
     paths, given = _Paths(graph, cause), set(columns)
     reopened = (paths.open_path(given - {member}) for member in sorted(given))
     candidates = {*filter(None, reopened), *islice(paths.open_paths(), most)}
-    closed = (path for path in candidates if paths.blocks(given, path))
+    closed = (_seen(path) for path in candidates if paths.blocks(given, path))
     return tuple(sorted(closed, key=lambda path: (len(path), path))[:most])
 
 
@@ -88,6 +91,10 @@ def directed_paths(
     paths, wanted = _Paths(graph, cause), set(through)
     found = (path for path in paths.open_paths(backwards=False) if wanted.intersection(path))
     return tuple(islice(found, most))
+
+
+def _seen(path: Path) -> Path:
+    return tuple(node for node in path if node != _HIDDEN)
 
 
 @lru_cache(16)
@@ -105,7 +112,9 @@ class _Paths:
     def __init__(self, graph: Graph, cause: str) -> None:
         self.cause, self.decision = cause, graph.decision
         arcs = _first_orientation(replace(graph, evidence=(), reasons=()), cause)
-        self.dag = Pattern(graph.nodes, (arc for arc in arcs if arc != (cause, self.decision)))
+        gone = {(cause, self.decision), *graph.background, *(a[::-1] for a in graph.background)}
+        hidden = ((_HIDDEN, name) for name in graph.sharing)
+        self.dag = Pattern((*graph.nodes, _HIDDEN), {*arcs, *hidden} - gone)
         self.q = tuple(sorted(self.dag.parents[self.decision]))
         self.after_decision = reach(self.dag.children, [self.decision]) - {self.decision}
 
@@ -173,7 +182,7 @@ class _Paths:
 
     def larger_sets(self, minimal: list[Columns]) -> Iterator[Columns]:
         """Any other block set grows from a minimal one through block sets, a column at a time."""
-        allowed = set(self.dag.parents) - self.after_decision - {self.cause, self.decision}
+        allowed = set(self.dag.parents) - self.after_decision - {self.cause, self.decision, _HIDDEN}
         seen, heap = set(minimal), sorted((len(columns), columns) for columns in minimal)
         while heap:
             _, smaller = heapq.heappop(heap)
@@ -191,4 +200,8 @@ class _Paths:
             for a, b in combinations({node, *self.dag.parents[node]}, 2):
                 moral[a].add(b)
                 moral[b].add(a)
+        # Nobody can hold the hidden parent fixed, so its neighbours are as good as joined.
+        around = moral.pop(_HIDDEN, set())
+        for node in around:
+            moral[node] = (moral[node] | around) - {node, _HIDDEN}
         return moral

@@ -77,7 +77,10 @@ def with_tiers(plan: Plan, study: Study, tiers: Iterable[Sequence[str]]) -> Plan
     knowledge_for(study, in_full)
     for start, dropped in ((1, 2), (0, 2), (1, 1), (0, 1), (1, 0)):
         order = wanted[start : len(wanted) - dropped]
-        if knowledge_for(study, Plan(order=order, settings=plan.settings)).tiers == wanted:
+        if (
+            knowledge_for(study, Plan(order=order, fixed=plan.fixed, settings=plan.settings)).tiers
+            == wanted
+        ):
             return replace(plan, order=order)
     return in_full
 

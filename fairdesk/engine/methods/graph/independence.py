@@ -7,11 +7,12 @@ from itertools import accumulate, permutations
 from typing import NamedTuple, cast
 
 import numpy as np
-from scipy.special import chdtrc
 
 from fairdesk.engine.arrays import Ints, combine, examples
-from fairdesk.engine.methods.graph.contingency import Counts, Statistic, by_cells, freedom_of
 from fairdesk.engine.methods.graph.small_tables import FEW_CELLS, SmallTables
+from fairdesk.engine.stats.contingency import chi_square_p
+from fairdesk.engine.stats.independence import Counts, Statistic, by_cells, freedom_of
+from fairdesk.engine.stats.sample import Sample
 
 _REMEMBERED_TESTS = 300_000
 _REMEMBERED_BYTES = 48 * 2**20
@@ -20,7 +21,7 @@ _CELLS_A_ROW = 6
 _CELLS_AT_ONCE = 200_000
 _FEW_VALUES = 4
 _MOST_FLAGS = 8_000_000
-_COMMON = 0.02
+COMMON = 0.02
 # A row with a stratum to itself adds nothing to a test. All such rows get this stratum, unread.
 _LONE = 0
 
@@ -60,7 +61,7 @@ class Tester:
         people = np.bincount(merged, weights, count)
         example = examples(merged, count)[people > 0]
         self.weights = people[people > 0].astype(np.float64)
-        self.people = int(people.sum())
+        self.people, self.cost = int(people.sum()), len(self.weights)
         self.columns: dict[str, tuple[Ints, int]] = {}
         # How many values of each column are common; rare ones would dilute `likeness`.
         self._common: dict[str, int] = {}
@@ -68,7 +69,7 @@ class Tester:
             check()
             self.columns[name] = codes[example].astype(np.uint8), size
             by_value = np.bincount(self.columns[name][0], self.weights)
-            self._common[name] = int((by_value >= _COMMON * self.people).sum())
+            self._common[name] = int((by_value >= COMMON * self.people).sum())
         self._strata = _stratify(self.columns, len(example))
         self._joint = SmallTables(self.columns, self.weights).joint
         # A column of one value counts as two, since an array can have only so many axes.
@@ -77,6 +78,10 @@ class Tester:
         self._answers: dict[tuple[str, str], dict[Columns, Dependence]] = {}
         self._answered = 0
 
+    @property
+    def sample(self) -> Sample:
+        return Sample(self.weights.astype(np.int64))
+
     def __call__(self, x: str, y: str, sets: Sequence[Columns]) -> list[Dependence]:
         x, y = sorted((x, y))
         known = self._answers.setdefault((x, y), {})
@@ -84,7 +89,7 @@ class Tester:
         if fresh := [given for given, answer in answers.items() if answer is None]:
             utmost = self.people * max(min(self._common[x], self._common[y]) - 1, 1)
             found = {
-                given: _dependence(statistic, freedom, utmost, bool(given))
+                given: dependence(statistic, freedom, utmost, bool(given))
                 for given, (statistic, freedom) in self.statistics(x, y, fresh).items()
             }
             answers.update(found)
@@ -213,10 +218,17 @@ def _occurring(counts: Counts) -> tuple[Ints, int]:
     return numbers, len(places)
 
 
-def _dependence(statistic: float, freedom: float, utmost: int, conditional: bool) -> Dependence:
+def dependence(
+    statistic: float,
+    freedom: float,
+    utmost: float,
+    conditional: bool,
+    design_freedom: float = math.inf,
+) -> Dependence:
     if freedom == 0:
         return UNTESTABLE if conditional else Dependence(1.0, math.inf)
     statistic = max(statistic, 0.0)
     spread = 2 / (9 * freedom)
     score = (math.cbrt(statistic / freedom) - 1 + spread) / math.sqrt(spread)
-    return Dependence(float(chdtrc(freedom, statistic)), -score, (statistic - freedom) / utmost)
+    p = chi_square_p(statistic, freedom, 1.0, design_freedom)
+    return Dependence(p, -score, (statistic - freedom) / utmost)

@@ -1,7 +1,7 @@
 """What is known before the data is looked at: tiers, and arcs that are required or forbidden."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +21,8 @@ class Knowledge:
     leading: frozenset[str] = frozenset()
     required: frozenset[Arc] = frozenset()
     forbidden: frozenset[Arc] = frozenset()
+    # Fixed from birth. They lead their tiers, and none causes another, whatever their tiers.
+    fixed: frozenset[str] = frozenset()
 
     @cached_property
     def tier(self) -> dict[str, int]:
@@ -32,7 +34,7 @@ class Knowledge:
             return None
         if (head, tail) in self.required:
             return "required"
-        if self.tier[tail] > self.tier[head]:
+        if self.tier[tail] > self.tier[head] and not self.fixed.issuperset((tail, head)):
             return "tiers"
         if (tail, head) in self.forbidden:
             return "forbidden"
@@ -66,15 +68,25 @@ def cycle_refusal(cycle: Path) -> InputError:
 
 
 def knowledge_of(
-    plan: Plan, nodes: Sequence[str], protected: Sequence[str], decision: str, defaults: bool
+    plan: Plan,
+    nodes: Sequence[str],
+    protected: Sequence[str],
+    decision: str,
+    defaults: bool,
+    fixed: Set[str] = frozenset(),
 ) -> Knowledge:
-    """With `defaults`, the protected columns come first and the decision last, unless ordered."""
+    """With `defaults`, protected and fixed columns are first and the decision last if unordered."""
     listings = Counter(name for tier in plan.order for name in set(tier))
     for name in sorted(listings):
         if listings[name] > 1:
             raise InputError(f'"{name}" is in more than one tier of the order. List it once.')
     known = set(nodes)
-    first = set(protected).difference(listings) if defaults else set()
+    # To require an arc from an ordinary column is to say that its head is not fixed.
+    fixed = fixed - {
+        head for tail, head in plan.required_arcs if tail in known - {*fixed, *protected}
+    }
+    leading = frozenset((*protected, *fixed) if defaults else ())
+    first = set(leading.difference(listings))
     tiers = [first, *(known.intersection(tier) for tier in plan.order)]
     if decision not in listings and (defaults or plan.order):
         tiers.append({decision})
@@ -82,9 +94,10 @@ def knowledge_of(
     tiers.insert(place, known.difference(*tiers))
     knowledge = Knowledge(
         tuple(tuple(sorted(tier)) for tier in tiers if tier),
-        frozenset(protected if defaults else ()),
+        leading,
         frozenset(arc for arc in plan.required_arcs if known.issuperset(arc)),
         frozenset(arc for arc in plan.forbidden_arcs if known.issuperset(arc)),
+        leading.intersection(fixed),
     )
     knowledge.check()
     return knowledge

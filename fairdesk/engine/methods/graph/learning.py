@@ -1,12 +1,14 @@
 """The stage that learns the graph."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from fairdesk.engine.arrays import Ints
 from fairdesk.engine.cache import CacheSlot
 from fairdesk.engine.methods.graph.bins import binned
+from fairdesk.engine.methods.graph.design_tests import DesignTester
 from fairdesk.engine.methods.graph.independence import Tester
 from fairdesk.engine.methods.graph.knowledge import Knowledge, knowledge_of
 from fairdesk.engine.methods.graph.model import Graph
@@ -17,8 +19,10 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage
-from fairdesk.engine.stats.resampling import draw, generator
+from fairdesk.engine.stats.resampling import draw, generator, subsample
+from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Study
+from fairdesk.engine.table.fixed import fixed_columns
 
 # Beyond this many different rows of bins, the graph is learned on this many people.
 MOST_ROWS = 60_000
@@ -31,7 +35,7 @@ KNOWLEDGE = Setting(
     "graph.knowledge",
     "switch",
     True,
-    "Protected columns first, decision last",
+    "Protected and inborn columns first, decision last",
     "Switched off, the data alone sets directions, and may say that income causes sex.",
 )
 ALPHA = Setting(
@@ -69,8 +73,10 @@ MAX_TESTS = Setting[int | None](
 )
 SEARCH_SETTINGS = (KNOWLEDGE, ALPHA, TEST, MAX_DEPTH, MAX_TESTS)
 
+AnyTester = Tester | DesignTester
+
 # A study's tests outlive one run, so that an edit repeats none of them.
-_TESTERS = CacheSlot[Tester](room=len(TEST.choices))
+_TESTERS = CacheSlot[AnyTester](room=len(TEST.choices))
 _LOOKS = CacheSlot[SecondLook](room=1)
 
 
@@ -79,24 +85,36 @@ def nodes_of(study: Study) -> list[str]:
 
 
 def knowledge_for(study: Study, plan: Plan) -> Knowledge:
-    return knowledge_of(
-        plan, nodes_of(study), study.protected, study.outcome.name, KNOWLEDGE.of(plan)
-    )
+    fixed = fixed_columns(study.table, plan).keys() & {column.name for column in study.columns}
+    nodes, decision = nodes_of(study), study.outcome.name
+    return knowledge_of(plan, nodes, study.protected, decision, KNOWLEDGE.of(plan), fixed)
 
 
-def tester_for(inputs: Inputs) -> Tester:
+def tester_for(inputs: Inputs) -> AnyTester:
     study, test = inputs.study, TEST.of(inputs.plan)
     return study.cache.get(
         _TESTERS, test, lambda: _tester(study, test == "g-squared", inputs.progress)
     )
 
 
-def _tester(study: Study, g_squared: bool, progress: Progress) -> Tester:
+def tester_on(
+    columns: Mapping[str, tuple[Ints, int]], sample: Sample, g_squared: bool
+) -> AnyTester:
+    if sample.is_simple:
+        return Tester(columns, sample.counts, g_squared)
+    return DesignTester(columns, sample, g_squared)
+
+
+def _tester(study: Study, g_squared: bool, progress: Progress) -> AnyTester:
     columns: dict[str, tuple[Ints, int]] = {}
     for name in nodes_of(study):
         progress.check()
         column = binned(study, name)
         columns[name] = (column.codes.astype("int16"), column.missing_code)
+    if not (sample := study.sample).is_simple:
+        if len(sample) > MOST_ROWS:
+            sample = subsample(sample, MOST_ROWS, generator("graph"))
+        return DesignTester(columns, sample, g_squared)
     tester = Tester(columns, study.counts, g_squared, progress.check)
     if len(tester.weights) <= MOST_ROWS:
         return tester
@@ -113,10 +131,10 @@ def second_look_for(inputs: Inputs) -> SecondLook | None:
     return study.cache.get(_LOOKS, (), lambda: SecondLook.of(study, MOST_ROWS, inputs.progress))
 
 
-def limits_for(plan: Plan, tester: Tester) -> Limits:
+def limits_for(plan: Plan, tester: AnyTester) -> Limits:
     depth, tests = MAX_DEPTH.of(plan), MAX_TESTS.of(plan)
     if tests is None:
-        tests = len(tester.columns) * _VISITS_A_COLUMN // (len(tester.weights) + _FIXED_COST)
+        tests = len(tester.columns) * _VISITS_A_COLUMN // (tester.cost + _FIXED_COST)
     return Limits(ALPHA.of(plan), math.inf if depth is None else depth, tests)
 
 
@@ -132,7 +150,7 @@ def _run(inputs: Inputs) -> Graph:
             f"The causal graph was learned on a random sample of {tester.people:,} of the "
             f"{study.people:,} people. Gaps and rates still count everyone."
         )
-    elif look and (drawn := int(look.weights.sum())) < study.people:
+    elif look and (drawn := look.sample.size) < study.people:
         inputs.notify(
             f"The check for causes of the decision that the graph missed used a random sample of "
             f"{drawn:,} people."
@@ -148,7 +166,7 @@ def _run(inputs: Inputs) -> Graph:
     return graph
 
 
-def _note_columns(inputs: Inputs, tester: Tester) -> None:
+def _note_columns(inputs: Inputs, tester: AnyTester) -> None:
     for column in inputs.study.ordinary:
         bins = tester.columns[column.name][1]
         values = bins - int(column.missing.any())
@@ -196,6 +214,8 @@ def _to_json(graph: Graph) -> dict[str, Any]:
         "graph": {
             "arcs": graph.arcs,
             "undirected": graph.undirected,
+            "shared": graph.background,
+            "fixed": graph.fixed,
             "tiers": graph.tiers,
             "tests": graph.tests,
             "bounded": graph.bounded,
@@ -210,6 +230,6 @@ GRAPH = Stage(
     Graph,
     _run,
     _to_json,
-    reads=("order", "required_arcs", "forbidden_arcs"),
+    reads=("order", "fixed", "required_arcs", "forbidden_arcs"),
     settings=SEARCH_SETTINGS,
 )

@@ -1,6 +1,6 @@
 """The causal graph, and why each of its arcs is there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from typing import Literal
@@ -47,7 +47,7 @@ class Graph:
     undirected: tuple[Arc, ...] = ()
     decision: str = ""
     protected: tuple[str, ...] = ()
-    # The undirected arcs between protected columns, which stand for a shared background.
+    # The undirected arcs between protected or fixed columns, which stand for a shared background.
     background: tuple[Arc, ...] = ()
     # Every node, earliest first.
     tiers: tuple[tuple[str, ...], ...] = ()
@@ -56,6 +56,13 @@ class Graph:
     alpha: float = 0.01
     # Whether the search left out tests that might have removed an arc.
     bounded: bool = False
+    # The columns that are fixed from birth.
+    fixed: tuple[str, ...] = ()
+
+    @property
+    def sharing(self) -> set[str]:
+        """The columns that are taken to have one hidden parent in common."""
+        return {*self.fixed, *(name for arc in self.background for name in arc)} & {*self.nodes}
 
     @property
     def tests(self) -> int:
@@ -112,15 +119,15 @@ class Graph:
         return self.among({cause, self.decision} | after & reach(back, [self.decision], [cause]))
 
     def among(self, nodes: set[str]) -> "Graph":
-        def inside(arcs: tuple[Arc, ...]) -> tuple[Arc, ...]:
-            return tuple(arc for arc in arcs if nodes.issuperset(arc))
+        kept = tuple(node for node in self.nodes if node in nodes)
+        return replace(self.keeping(nodes.issuperset), nodes=kept)
 
+    def keeping(self, wanted: Callable[[Arc], object]) -> "Graph":
         return replace(
             self,
-            nodes=tuple(node for node in self.nodes if node in nodes),
-            arcs=inside(self.arcs),
-            undirected=inside(self.undirected),
-            background=inside(self.background),
+            arcs=tuple(filter(wanted, self.arcs)),
+            undirected=tuple(filter(wanted, self.undirected)),
+            background=tuple(filter(wanted, self.background)),
         )
 
     def _extensions(self, start: Pattern, cause: str) -> Iterator[Pattern]:

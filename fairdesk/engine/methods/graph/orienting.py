@@ -52,6 +52,7 @@ def pc(
         reasons=tuple(reasons[arc] for arc in sorted(reasons)),
         alpha=limits.alpha,
         bounded=skeleton.bounded,
+        fixed=tuple(sorted(knowledge.fixed)),
     )
 
 

@@ -12,16 +12,19 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse
-from scipy.special import chdtrc
+from scipy import sparse
 
-from fairdesk.engine.arrays import Floats, Ints, combine, sums_by
+from fairdesk.engine.arrays import Floats, Ints, combine, examples, sums_by
 from fairdesk.engine.methods.graph.bins import binned
 from fairdesk.engine.methods.graph.knowledge import Knowledge
 from fairdesk.engine.methods.graph.model import Evidence
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.contingency import chi_square_p
 from fairdesk.engine.stats.descriptive import mid_ranks
-from fairdesk.engine.stats.resampling import draw, generator
+from fairdesk.engine.stats.regression import NormalEquations
+from fairdesk.engine.stats.resampling import generator, subsample
+from fairdesk.engine.stats.sample import Sample
+from fairdesk.engine.stats.terms import hinges
 from fairdesk.engine.study import Study
 
 MOST_KNOTS = 8
@@ -81,16 +84,17 @@ class SecondLook:
     columns: dict[str, _Reading]
     # Whether the decision was favourable, or a numeric decision's rank.
     y: Floats
-    weights: Ints
+    sample: Sample
 
     @staticmethod
     def of(study: Study, most_rows: int, progress: Progress) -> "SecondLook":
         progress.check()
-        weights = study.counts
-        if len(weights) > most_rows:
-            weights = draw(weights, most_rows, generator("second look"))
-        rows = np.flatnonzero(weights)
-        weights, outcome = weights[rows], study.outcome
+        sample = study.sample
+        if len(sample) > most_rows:
+            sample = subsample(sample, most_rows, generator("second look"))
+        rows = np.flatnonzero(sample.counts)
+        sample, outcome = sample.take(rows), study.outcome
+        weights = sample.weights
         columns = {}
         for column in study.columns:
             progress.check()
@@ -103,7 +107,7 @@ class SecondLook:
                 bins.codes[rows], bins.missing_code, ranks, merged and is_number, values
             )
         y = _ranks(outcome.column.codes[rows], weights) if outcome.numeric else outcome.y[rows]
-        return SecondLook(outcome.name, study.protected, columns, y.astype(float), weights)
+        return SecondLook(outcome.name, study.protected, columns, y.astype(float), sample)
 
     def restore(
         self, evidence: Sequence[Evidence], knowledge: Knowledge, alpha: float, progress: Progress
@@ -136,7 +140,7 @@ class SecondLook:
         """Columns to add, the best first, each with what its test held fixed and its p."""
         level, alike = alpha / len(others), _Alike(self, parents, progress)
         for link, name in alike.linked(others, level):
-            if -link.weakness >= LEAST_EXPLAINED * alike.freedom:
+            if -link.weakness >= LEAST_EXPLAINED * alike.units:
                 yield name, parents, link.p
         ordinary = [name for name in others if name not in self.protected]
         for cause in sorted(self.protected) if ordinary else ():
@@ -181,20 +185,22 @@ class _Alike:
         self._links: dict[str, _Link] = {}
         held = [look.columns[name] for name in sorted(given)]
         strata, count = combine((each.key for each in held), len(look.y))
-        if may_loosen and count * _PEOPLE_A_STRATUM > look.weights.sum():
+        if may_loosen and count * _PEOPLE_A_STRATUM > look.sample.size:
             strata, count = combine((each.key for each in held if not each.coarse), len(look.y))
-        people = sums_by(strata, look.weights, count)
-        self._rows = np.flatnonzero((people[strata] > 1) & (look.weights > 0))
-        self._strata, self._weights = strata[self._rows], look.weights[self._rows].astype(float)
+        people = sums_by(strata, look.sample.counts, count)
+        self._rows = np.flatnonzero((people[strata] > 1) & (look.sample.counts > 0))
+        self._sample = sample = look.sample.take(self._rows)
+        self._strata, self._weights = strata[self._rows], sample.weights
         places = (self._strata, np.arange(len(self._rows)))
-        shares = self._weights / people[self._strata]
+        shares = self._weights / sums_by(self._strata, self._weights, count)[self._strata]
         self._means = sparse.csr_array((shares, places), (count, len(self._rows)))
-        self.freedom = freedom = float(self._weights.sum() - (people > 1).sum())
+        freedom = float(sample.size - (people > 1).sum())
+        self.units = freedom * sample.units / max(sample.size, 1)
         numbers = [
             each.ranks[self._rows] for each in held if each.coarse and each.ranks is not None
         ]
         knots = int(np.clip(freedom // (PEOPLE_PER_KNOT * max(len(numbers), 1)), 1, MOST_KNOTS))
-        bends = [np.maximum(ranks - knot / knots, 0) for ranks in numbers for knot in range(knots)]
+        bends = [bend for ranks in numbers for bend in hinges(ranks, knots)]
         self._trend = self._centred(np.reshape(bends, (len(bends), len(self._rows))))
         self._inverse = _inverse((self._trend * self._weights) @ self._trend.T)[0]
         [self._y] = self._residuals(look.y[None, self._rows])
@@ -226,7 +232,15 @@ class _Alike:
 
     def _agreement(self, values: Ints) -> _Link:
         """Whether people who share a value have like residuals, however few share each."""
-        sums, squares, fourths = (sums_by(values, self._weights * self._y**n) for n in (1, 2, 4))
+        sample, times = self._sample, self._sample.counts
+        totals = self._y * self._weights / times
+        if sample.clusters is not None:
+            # That a cluster agrees with itself shows nothing, so it enters as one total.
+            keys = [(each, int(each.max()) + 1) for each in (sample.clusters, values)]
+            unit, count = combine(keys, len(values))
+            totals, values = sums_by(unit, times * totals), values[examples(unit, count)]
+            times = np.ones(count, dtype=np.int64)
+        sums, squares, fourths = (sums_by(values, times * totals**n) for n in (1, 2, 4))
         variances = 2 * (squares**2 - fourths)
         if variances.sum() <= _ROUNDING:
             return _Link()
@@ -234,18 +248,23 @@ class _Alike:
         # The chi-square with the same skew: a few common values make it far from normal.
         freedom = variances.sum() ** 3 / (np.maximum(variances, 0) ** 1.5).sum() ** 2
         excess = float(score * math.sqrt(2 * freedom))
-        return _Link(float(chdtrc(freedom, max(freedom + excess, 0))), -excess)
+        return _Link(chi_square_p(freedom + excess, freedom), -excess)
 
     def _score(self, terms: Floats) -> _Link:
-        """With a rare value each variance is too small in one tail, so the larger one counts."""
-        weighted = terms * self._weights
-        score, links = weighted @ self._y, []
-        for noise in self._noises:
-            inverse, freedom = _inverse((weighted * noise) @ terms.T)
+        """With a rare value each variance is too small in one tail, so the largest one counts."""
+        sample = self._sample
+        score, links = (terms * self._weights) @ self._y, []
+        variances = [(terms * sample.squared_weights * noise) @ terms.T for noise in self._noises]
+        if sample.clusters is not None and len(terms):
+            residuals = np.copysign(np.sqrt(self._noises[0]), self._y)
+            totals = np.array([sample.cluster_totals(term * residuals) for term in terms])
+            variances.append(totals @ totals.T)
+        for variance in variances:
+            inverse, freedom = _inverse(variance)
             if not freedom:
                 return _Link()
             statistic = float(score @ inverse @ score)
-            links.append(_Link(float(chdtrc(freedom, statistic)), freedom - statistic))
+            links.append(_Link(chi_square_p(statistic, freedom), freedom - statistic))
         return max(links)
 
     def _centred(self, lines: Floats) -> Floats:
@@ -257,14 +276,13 @@ class _Alike:
         return centred - (centred * self._weights) @ self._trend.T @ self._inverse @ self._trend
 
 
-def _ranks(codes: Ints, weights: Ints) -> Floats:
+def _ranks(codes: Ints, weights: Floats) -> Floats:
     people = sums_by(codes, weights)
     return mid_ranks(people)[codes]
 
 
 def _inverse(products: Floats) -> tuple[Floats, int]:
-    """The pseudo-inverse and the rank."""
-    if not len(products):
-        return products, 0
-    inverse, rank = linalg.pinvh(products, atol=_ROUNDING, rtol=_ROUNDING, return_rank=True)
-    return inverse, int(rank)
+    """The pseudo-inverse and the rank, without the terms that are only rounding."""
+    real = products.diagonal() > _ROUNDING
+    equations = NormalEquations(products * np.outer(real, real))
+    return equations.inverse, int(equations.rank)

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, sums_by
-from fairdesk.engine.methods.graph.contingency import Counts
+from fairdesk.engine.stats.independence import Counts
 
 FEW_CELLS = 8192
 _REMEMBERED_TABLES = 1500

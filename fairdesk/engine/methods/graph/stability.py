@@ -1,12 +1,9 @@
-"""How often each arc survives when the graph is learned again on half of the people."""
+"""How often each arc survives when the graph is learned again on half of the people or clusters."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from fairdesk.engine.methods.graph.independence import Tester
 from fairdesk.engine.methods.graph.learning import (
     SEARCH_SETTINGS,
     TEST,
@@ -14,12 +11,13 @@ from fairdesk.engine.methods.graph.learning import (
     limits_for,
     second_look_for,
     tester_for,
+    tester_on,
 )
 from fairdesk.engine.methods.graph.orienting import pc
 from fairdesk.engine.plan import Arc
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage, on_request
-from fairdesk.engine.stats.resampling import draw, generator
+from fairdesk.engine.stats.resampling import generator, random_half
 
 RESAMPLES = Setting(
     "graph.resamples",
@@ -56,13 +54,11 @@ def _run(inputs: Inputs) -> Stability:
     undirected: Counter[Arc] = Counter()
     for turn in range(resamples):
         rng = generator("graph stability", turn)
-        half = draw(whole.weights.astype(np.int64), (whole.people + 1) // 2, rng)
-        tester = Tester(whole.columns, half, TEST.of(plan) == "g-squared")
+        half = random_half(whole.sample, rng)
+        tester = tester_on(whole.columns, half, TEST.of(plan) == "g-squared")
         progress = inputs.progress.part(turn / resamples, (turn + 1) / resamples)
         # The second look reads numbers in full, so it has rows of its own to halve.
-        halved = look and replace(
-            look, weights=draw(look.weights, (int(look.weights.sum()) + 1) // 2, rng)
-        )
+        halved = look and replace(look, sample=random_half(look.sample, rng))
         graph = pc(tester, knowledge, limits, progress, halved)
         arcs.update(graph.arcs)
         undirected.update(graph.undirected)
@@ -84,7 +80,7 @@ STABILITY = Stage(
     Stability,
     _run,
     _to_json,
-    reads=("order",),
+    reads=("order", "fixed"),
     settings=(*SEARCH_SETTINGS, RESAMPLES),
     by_default=on_request,
 )

@@ -11,7 +11,6 @@ from fairdesk.engine.methods.effects.comparing import Meter
 from fairdesk.engine.methods.effects.matching import Pair, can_stand_for
 from fairdesk.engine.methods.effects.population import Population
 from fairdesk.engine.methods.effects.reading import read_graph
-from fairdesk.engine.methods.effects.trend import Trend
 from fairdesk.engine.methods.graph import GRAPH
 from fairdesk.engine.methods.repair.levelling import Cells
 from fairdesk.engine.methods.repair.settings import COLUMN
@@ -64,10 +63,10 @@ class Layout:
     def prospects(self) -> Floats:
         """How well each row's numbers would usually do, beside the rest of its cell."""
         everyone = self.population
-        weights, nobody = everyone.weights.astype(float), np.zeros(len(everyone.y), dtype=bool)
-        pair = Pair(everyone.rows, weights, everyone.y, nobody, self.inputs.progress)
+        nobody = np.zeros(len(everyone.y), dtype=bool)
+        pair = Pair(everyone.rows, everyone.study.sample, everyone.y, nobody, self.inputs.progress)
         numbers = [each.full for each in self.covariates if each.is_binned]
-        return Trend(pair, numbers, self.cell_of_row, KNOTS_FOR_RANKING).fitted
+        return pair.trend(numbers, self.cell_of_row, KNOTS_FOR_RANKING).fitted
 
     def indirect_amounts(self) -> list[Floats]:
         """For each group whose indirect effect is known, how it follows each row's outcome."""

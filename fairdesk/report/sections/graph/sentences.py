@@ -121,7 +121,7 @@ def direction_text(graph: Graph, reason: Reason) -> str:
                 f"The opposite direction would contradict how {because[0]} and {head} are linked."
             )
         case "background":
-            return "Both are protected, so neither is taken to cause the other."
+            return "Both are protected or fixed from birth, so neither is taken to cause the other."
     return "The data cannot tell which causes which."
 
 

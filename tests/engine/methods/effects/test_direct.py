@@ -8,7 +8,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 import fairdesk
 from benchmarks import path_effects
-from fairdesk.engine.methods.effects import trend
+from fairdesk.engine.stats import trend
 from tests.engine.methods.effects.audits import admissions, audited, counts, effect
 
 
@@ -129,7 +129,7 @@ def test_a_number_is_held_fixed_at_full_resolution():
         {"sex": np.where(woman, "f", "m"), "score": score, "ok": np.where(ok, "yes", "no")}
     )
     found = effect(frame)
-    assert found["strata"]["mean"] > 0.03
+    assert abs(found["strata"]["mean"]) < 0.01 < found["raw"]["value"]
     assert abs(found["direct"]["value"]) < 0.01
 
 

@@ -11,6 +11,8 @@ from fairdesk.engine.methods.graph import GRAPH
 from fairdesk.engine.methods.graph.independence import Dependence
 
 CHOICES = {"decision": "hired", "favourable": ["yes"], "protected": ["sex"]}
+# So that the data alone must direct the arc at age.
+FREE_AGE = {"age": False}
 
 
 def random_dag(seed, nodes=6, density=0.4):

@@ -3,12 +3,12 @@ import pytest
 from fairdesk import InputError
 from fairdesk.engine.audit.runner import Auditor
 from fairdesk.engine.methods.graph import GRAPH, edits, independence
-from tests.engine.methods.graph.networks import HIRING_ARCS, audited, hiring
+from tests.engine.methods.graph.networks import FREE_AGE, HIRING_ARCS, audited, hiring
 
 
 @pytest.fixture(scope="module")
 def start():
-    return audited(hiring())
+    return audited(hiring(), fixed=FREE_AGE)
 
 
 def relearned(start, plan):

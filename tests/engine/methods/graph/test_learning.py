@@ -7,7 +7,14 @@ import pytest
 from fairdesk import InputError
 from fairdesk.engine.methods.graph import GRAPH, STABILITY, binned, block_sets, learning
 from fairdesk.engine.methods.graph.pattern import Pattern
-from tests.engine.methods.graph.networks import HIRING_ARCS, audited, colliders, hiring, learned
+from tests.engine.methods.graph.networks import (
+    FREE_AGE,
+    HIRING_ARCS,
+    audited,
+    colliders,
+    hiring,
+    learned,
+)
 
 TABLE = hiring()
 
@@ -18,7 +25,7 @@ def said(result):
 
 @pytest.mark.parametrize("test", ["chi-square", "g-squared"])
 def test_the_true_graph_is_found_with_a_reason_for_each_arc(test):
-    graph = learned(TABLE, settings={"graph.test": test})
+    graph = learned(TABLE, fixed=FREE_AGE, settings={"graph.test": test})
     assert (set(graph.arcs), graph.undirected, graph.bounded) == (HIRING_ARCS, (), False)
     assert graph.reason_for("age", "grade").direction == "collider"
     assert graph.reason_for("grade", "hired").direction == "tiers"
@@ -38,7 +45,7 @@ def test_without_knowledge_an_arc_that_the_data_cannot_direct_stays_undirected()
 
 
 def test_an_order_wins_over_the_data():
-    graph = learned(TABLE, order=[["grade"]])
+    graph = learned(TABLE, fixed=FREE_AGE, order=[["grade"]])
     assert graph.tiers == (("sex",), ("grade",), ("age", "field", "hobby"), ("hired",))
     assert {("grade", "age"), ("grade", "field")} <= set(graph.arcs)
 
@@ -76,7 +83,9 @@ def test_knowledge_that_contradicts_itself_is_refused(choices, reason):
 
 def test_an_arc_that_could_only_close_a_cycle_is_left_out_with_a_notice():
     required = [("age", "hobby"), ("hobby", "grade")]
-    result = audited(TABLE, required_arcs=required, forbidden_arcs=[("age", "grade")])
+    result = audited(
+        TABLE, fixed=FREE_AGE, required_arcs=required, forbidden_arcs=[("age", "grade")]
+    )
     assert result[GRAPH].arc_between("age", "grade") is None
     assert "would close a cycle" in said(result)
 

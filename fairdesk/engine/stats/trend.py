@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from fairdesk.engine.arrays import Floats, Ints, sums_by
-from fairdesk.engine.methods.effects.matching import Pair, level_positions
+from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.binning import Coded, level_positions
 from fairdesk.engine.stats.descriptive import ranks_by_size
+from fairdesk.engine.stats.regression import NormalEquations
 from fairdesk.engine.stats.resampling import generator
-from fairdesk.engine.table.model import Column
+from fairdesk.engine.stats.sample import Sample
 
 MOST_KNOTS = 16
 PEOPLE_PER_KNOT = 40
@@ -51,34 +53,47 @@ class Trend:
     """
 
     def __init__(
-        self, pair: Pair, columns: Sequence[Column], cell_of_row: Ints, most_knots: int = MOST_KNOTS
+        self,
+        sample: Sample,
+        y: Floats,
+        columns: Sequence[tuple[Coded, Ints]],
+        cell_of_row: Ints,
+        progress: Progress,
+        most_knots: int = MOST_KNOTS,
     ) -> None:
-        self._progress = pair.progress
+        """Each column comes with its codes on the sample's rows."""
+        self._sample, self._progress = sample, progress
         self._terms: list[_Terms] = []
-        self.fitted: Floats = np.zeros(len(pair.y))
+        self.fitted: Floats = np.zeros(len(y))
         if not columns:
             return
-        pair.progress.check()
-        people = _fitted_people(pair.weights, cell_of_row)
-        pair.progress.check()
+        progress.check()
+        people = _fitted_people(sample.counts, cell_of_row)
+        progress.check()
         self._rows = np.flatnonzero(people)
-        self._weights, self._cells = people[self._rows], cell_of_row[self._rows]
-        self._cell_people = sums_by(self._cells, self._weights)
-        freedom = int(self._weights.sum()) - int(np.count_nonzero(self._cell_people))
+        fitted_on = sample.with_counts(people).take(self._rows)
+        self._weights, self._cells = fitted_on.weights, cell_of_row[self._rows]
+        totals = sums_by(self._cells, self._weights)
+        self._cell_people = np.where(totals > 0, totals, 1)
+        freedom = fitted_on.size - int(np.count_nonzero(totals))
         knots = int(np.clip(freedom // (PEOPLE_PER_KNOT * len(columns)), 2, most_knots))
         categories = max(MOST_CATEGORY_TERMS // len(columns), 2)
-        self._terms = [_terms_of(column, pair, knots, categories) for column in columns]
+        self._terms = [_terms_of(*each, sample.weights, knots, categories) for each in columns]
         self._starts = np.cumsum([0, *(terms.count for terms in self._terms)])
-        self._factor = linalg.cho_factor(self._normal_matrix())
-        self.fitted = self._at(self._solve(self._totals(self._within_cells(pair.y))))
-        residuals = pair.y - self.fitted
+        self._solve = self._normal_equations().solve
+        self.fitted = self._at(self._solve(self._totals(self._within_cells(y))))
+        residuals = y - self.fitted
         unexplained = max(float(self._within_cells(residuals) @ residuals), 0)
+        unexplained *= fitted_on.size / fitted_on.total_weight
         self._noise = float(unexplained / max(freedom - self._starts[-1], freedom / 2, 1))
 
     def variance(self, amounts: Floats) -> float:
         """The variance of `amounts @ fitted` that comes from having estimated the model."""
         if not self._terms:
             return 0.0
+        if self._sample.survey is not None:
+            loading = self.as_outcomes(amounts) / self._sample.weights
+            return self._noise * self._sample.independent_variance(loading)
         imbalance = self._totals(amounts)
         return max(self._noise * float(imbalance @ self._solve(imbalance)), 0.0)
 
@@ -87,9 +102,6 @@ class Trend:
         if not self._terms:
             return np.zeros(len(amounts))
         return self._within_cells(self._at(self._solve(self._totals(amounts))))
-
-    def _solve(self, totals: Floats) -> Floats:
-        return linalg.cho_solve(self._factor, totals)
 
     def _at(self, coefficients: Floats) -> Floats:
         fitted = np.zeros(len(self.fitted))
@@ -108,12 +120,12 @@ class Trend:
     def _within_cells(self, values: Floats) -> Floats:
         """Each row's distance from its cell's mean, times its people in the fit."""
         own = values[self._rows]
-        means = sums_by(self._cells, self._weights * own) / np.maximum(self._cell_people, 1)
+        means = sums_by(self._cells, self._weights * own) / self._cell_people
         weighted = np.zeros(len(values))
         weighted[self._rows] = self._weights * (own - means[self._cells])
         return weighted
 
-    def _normal_matrix(self) -> Floats:
+    def _normal_equations(self) -> NormalEquations:
         size, cells = self._starts[-1], len(self._cell_people)
         products = np.zeros((size, size))
         cell_sums = sparse.csr_array((cells, size))
@@ -124,8 +136,10 @@ class Trend:
             cell_sums += sparse.csr_array(places, (len(weights), cells)).T @ design
         # Rounding in the subtraction below grows with the number of people.
         ridge = RIDGE + 1e-10 * products.diagonal().max()
-        cell_means = cell_sums / np.maximum(self._cell_people, 1)[:, None]
-        return products - (cell_sums.T @ cell_means).toarray() + ridge * np.eye(size)
+        cell_means = cell_sums / self._cell_people[:, None]
+        return NormalEquations(
+            products - (cell_sums.T @ cell_means).toarray(), np.full(size, ridge)
+        )
 
     def _chunks(self) -> Iterator[tuple[slice, sparse.csr_array]]:
         length = max(CHUNK_PRODUCTS // len(self._terms) ** 2, 1000)
@@ -146,27 +160,26 @@ class Trend:
             yield part, design
 
 
-def _fitted_people(weights: Floats, cell_of_row: Ints) -> Floats:
+def _fitted_people(weights: Ints, cell_of_row: Ints) -> Ints:
     """Everyone, or a sample. Small cells are drawn whole, since a lone person tells nothing."""
     if len(weights) <= MOST_FITTED_ROWS:
         return weights
     share, rng = MOST_FITTED_ROWS / len(weights), generator("trend")
     is_small = np.bincount(cell_of_row) * share < 5
     drawn = is_small & (rng.random(len(is_small)) < share)
-    of_large = rng.binomial(weights.astype(np.int64), share)
+    of_large = rng.binomial(weights, share)
     return np.where(is_small[cell_of_row], weights * drawn[cell_of_row], of_large)
 
 
-def _terms_of(column: Column, pair: Pair, knots: int, categories: int) -> _Terms:
-    codes = pair.codes_of(column)
+def _terms_of(column: Coded, codes: Ints, weights: Floats, knots: int, categories: int) -> _Terms:
     if column.ordered and column.missing_code > 1:
-        return _line_terms(column, codes, pair.weights, knots)
-    people = sums_by(codes, pair.weights, column.size)
+        return _line_terms(column, codes, weights, knots)
+    people = sums_by(codes, weights, column.size)
     first = np.minimum(ranks_by_size(people), categories)
     return _Terms(codes, first, np.zeros(column.size), int(first.max()) + 2)
 
 
-def _line_terms(column: Column, codes: Ints, weights: Floats, most_knots: int) -> _Terms:
+def _line_terms(column: Coded, codes: Ints, weights: Floats, most_knots: int) -> _Terms:
     levels = column.missing_code
     inner = np.searchsorted(
         level_positions(column, codes, weights), np.linspace(0, 1, most_knots)[1:-1]

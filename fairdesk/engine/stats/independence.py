@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from fairdesk.engine.arrays import Floats
+from fairdesk.engine.arrays import Floats, Ints, combine, sums_by
+from fairdesk.engine.stats.sample import Sample
 
 # Whole numbers, which bincount gives as floats where there are weights.
 Counts = NDArray[Any]
@@ -15,6 +16,8 @@ Counts = NDArray[Any]
 Statistic = tuple[float, float]
 
 _ONES = np.ones(256)
+# Where every cluster is balanced, the statistic and its mean are both no more than rounding.
+_LEAST_DESIGN_EFFECT = 1e-3
 
 
 def by_cells(table: Counts, starts: list[int], g_squared: bool) -> Iterator[Statistic]:
@@ -50,3 +53,38 @@ def freedom_of(margins: Counts, height: int, out: Floats | None = None) -> Float
     rows -= rows > 0
     columns -= columns > 0
     return np.multiply(rows, columns, out=out, dtype=np.float64)
+
+
+def rao_scott(
+    x: tuple[Ints, int],
+    y: tuple[Ints, int],
+    strata: tuple[Ints, int],
+    sample: Sample,
+    g_squared: bool = False,
+) -> tuple[float, float, float]:
+    """The weighted statistic, its degrees of freedom, and Rao and Scott's mean design effect.
+
+    Each argument is codes and their number, and no row's count is 0. Pearson's statistic is a sum
+    over pairs of observations in one stratum. Under independence only the pairs within a cluster
+    add to its mean, and the design effect is that mean over the degrees of freedom.
+    """
+    weights, (stratum, count) = sample.weights, strata
+
+    def totals(*keys: tuple[Ints, int]) -> Floats:
+        codes, size = combine(keys, len(sample))
+        return sums_by(codes, weights, size)[codes]
+
+    whole = sums_by(stratum, weights, count)[stratum]
+    of_x, of_y = whole / totals(strata, x), whole / totals(strata, y)
+    # A row's weight times `of_x`, over `whole`, sums to 1 for each value that its stratum holds.
+    values = [np.rint(sums_by(stratum, weights * of / whole, count)) for of in (of_x, of_y)]
+    freedom = float(np.maximum(values[0] - 1, 0) @ np.maximum(values[1] - 1, 0))
+    ratio = totals(strata, x, y) * of_x * of_y / whole
+    statistic = float(weights @ (2 * np.log(ratio) if g_squared else ratio - 1))
+    if sample.clusters is None:
+        mean = sample.squared_weights @ ((of_x - 1) * (of_y - 1) / whole)
+    else:
+        unit = combine([(sample.clusters, int(sample.clusters.max()) + 1), strata], len(sample))
+        pairs = totals(unit, x, y) * of_x * of_y - totals(unit, x) * of_x - totals(unit, y) * of_y
+        mean = weights @ ((pairs + totals(unit)) / whole)
+    return statistic, freedom, max(float(mean) / max(freedom, 1), _LEAST_DESIGN_EFFECT)
