@@ -21,10 +21,22 @@ class Cache:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
+        self._making: dict[Hashable, threading.Lock] = {}
         self._kept: dict[CacheSlot[Any], OrderedDict[Hashable, Any]] = defaultdict(OrderedDict)
 
     def get(self, slot: CacheSlot[T], key: Hashable, work: Callable[[], T]) -> T:
         """`key` must hold everything that `work` depends on, but for the study."""
+        with self._lock:
+            making = self._making.setdefault((slot, key), threading.Lock())
+        # A second stage that wants the same thing waits for it, and does not make it again.
+        with making:
+            try:
+                return self._get(slot, key, work)
+            finally:
+                with self._lock:
+                    self._making.pop((slot, key), None)
+
+    def _get(self, slot: CacheSlot[T], key: Hashable, work: Callable[[], T]) -> T:
         with self._lock:
             kept = self._kept[slot]
             if key in kept:

@@ -4,6 +4,7 @@ from typing import Any
 
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.methods import (
+    answer,
     effects,
     expansion,
     findings,
@@ -22,6 +23,7 @@ from fairdesk.engine.stage import Stage
 
 # In the order of the result's keys, each method after those that it needs.
 METHODS: dict[str, tuple[Stage[Any], ...]] = {
+    "Answer": answer.STAGES,
     "Rates": rates.STAGES,
     "Findings": findings.STAGES,
     "Rules": rules.STAGES,

@@ -1,7 +1,7 @@
 """An estimate that keeps its influence function, from which its error and interval follow."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,8 @@ class Estimate:
     least_error: float = 0.0
     # The degrees of freedom, were the sample simple.
     residual_freedom: float = math.inf
+    # For each row, the leverage that a regression's other terms have on its cluster.
+    leverage: Floats | None = None
 
     @property
     def standard_error(self) -> float:
@@ -64,7 +66,11 @@ class Estimate:
         loading = self.loading if other.loading is None else other.loading
         freedom = min(self.residual_freedom, other.residual_freedom)
         influence = self.influence - other.influence
-        return Estimate(self.value - other.value, influence, self.sample, loading, 0.0, freedom)
+        value, leverage = self.value - other.value, other.leverage
+        return Estimate(value, influence, self.sample, loading, 0.0, freedom, leverage)
+
+    def __neg__(self) -> "Estimate":
+        return replace(self, value=-self.value, influence=-self.influence)
 
     @cached_property
     def _inference(self) -> tuple[float, float]:
@@ -78,7 +84,7 @@ class Estimate:
             each = loading**2 * sample.squared_weights / np.maximum(sample.counts, 1)
             units = _effective_number(each, sample.counts)
             return math.sqrt(variance), min(freedom, max(units - 1, 1))
-        clustered, units = _clustered(sample, self.influence, loading)
+        clustered, units = _clustered(sample, self.influence, loading, self.leverage)
         factor = clustered / independent if independent > 0 else 1.0
         if units < MANY_CLUSTERS:
             factor = max(factor, 1.0)
@@ -118,18 +124,24 @@ def difference_of_means(
     return Estimate(one.value - two.value, influence, sample, loading, residual_freedom=freedom)
 
 
-def _clustered(sample: Sample, influence: Floats, loading: Floats) -> tuple[float, float]:
+def _clustered(
+    sample: Sample, influence: Floats, loading: Floats, held: Floats | None
+) -> tuple[float, float]:
     """The cluster-robust variance, and the effective number of clusters.
 
-    A fit bends towards a cluster with much leverage, so its total is scaled up as the jackknife
-    would. The effective number is that of Carter, Schnepel and Steigerwald (2017), for errors
-    that share a part within each cluster.
+    A fit bends towards a cluster with much leverage, so its total is scaled up: as in CR2 where the
+    other terms' leverage is `held`, and as the jackknife would elsewhere. The effective number is
+    that of Carter, Schnepel and Steigerwald (2017), for errors that share a part within a cluster.
     """
     assert sample.clusters is not None
     totals = sample.cluster_totals(influence)
     leverage = sample.cluster_totals(loading**2)
-    leverage = np.minimum(leverage / max(leverage.sum(), 1e-300), _MOST_LEVERAGE)
-    variance = float(((totals / (1 - leverage)) ** 2).sum())
+    leverage /= max(leverage.sum(), 1e-300)
+    others = np.zeros(len(totals))
+    if held is not None:
+        others[sample.clusters] = held
+    kept = 1 - np.minimum(leverage + others, _MOST_LEVERAGE)
+    variance = float((totals**2 / (kept**2 if held is None else kept)).sum())
 
     together = sample.cluster_totals(loading) ** 2
     apart = sums_by(sample.clusters, sample.squared_weights * loading**2)
@@ -137,7 +149,8 @@ def _clustered(sample: Sample, influence: Floats, loading: Floats) -> tuple[floa
     room = together.sum() / max(apart.sum(), 1e-300) - 1
     excess = variance / independent - 1 if independent > 0 else 0.0
     shared = float(np.clip(excess / room, 0, 1)) if room > 1e-9 else 0.0
-    return variance, _effective_number(shared * together + (1 - shared) * apart)
+    units = _effective_number(shared * together + (1 - shared) * apart)
+    return variance, units * (1 - min(float(leverage @ others), _MOST_LEVERAGE))
 
 
 def _effective_number(shares: Floats, times: Ints | int = 1) -> float:

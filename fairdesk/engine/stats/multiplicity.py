@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.special import log_ndtr, nctdtrinc, ndtri, stdtrit
+from scipy.special import chdtri, log_ndtr, nctdtrinc, ndtri, stdtrit
 
 from fairdesk.engine.arrays import Floats
 
@@ -19,6 +19,10 @@ def bonferroni(p: float, comparisons: float) -> float:
 def critical(comparisons: float, degrees_of_freedom: float = math.inf) -> float:
     """The bar for a one-sided test among so many. Count both ways for a two-sided one."""
     return _upper_quantile(ALPHA / max(comparisons, 1), degrees_of_freedom)
+
+
+def critical_chi_square(degrees_of_freedom: int, tail: float) -> float:
+    return float(chdtri(degrees_of_freedom, tail))
 
 
 def log_p(z: float, comparisons: float) -> float:

@@ -5,11 +5,12 @@ scikit-learn's solvers take no offset and cannot be cancelled, and a search fits
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
 
-from fairdesk.engine.arrays import Floats, Ints, Mask
+from fairdesk.engine.arrays import Floats, Ints, Mask, sums_by
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.estimate import Estimate
 from fairdesk.engine.stats.sample import Sample
@@ -29,6 +30,8 @@ CHUNK = 1024
 SLIGHT_RIDGE = 1e-3
 # A direction with less than this share of the largest one's spread is taken for rounding.
 _RANK_TOLERANCE = 1e-11
+# Among so many clusters, the terms use up too little to matter.
+_CLUSTERS_WITHOUT_LEVERAGE = 5000
 
 
 def chunks(rows: int, progress: Progress) -> Iterator[slice]:
@@ -122,6 +125,10 @@ class NormalEquations:
         self.inverse = (vectors / values[kept]) @ vectors.T
         self.rank = float(kept.sum())
 
+    @staticmethod
+    def ridged(products: Floats, ridge: float = SLIGHT_RIDGE) -> "NormalEquations":
+        return NormalEquations(products, ridge + 1e-9 * np.diag(products))
+
     def solve(self, totals: Floats) -> Floats:
         return totals @ self.inverse
 
@@ -152,6 +159,19 @@ class LeastSquares(NormalEquations):
         parts = chunks(len(self._weights), self._progress)
         return targets - np.concatenate([coefficients @ self.design[:, p] for p in parts], axis=-1)
 
+    def covariances(self, residuals: Floats, sample: Sample) -> list[Floats]:
+        """Of the coefficients: classical, robust and, with clusters, cluster-robust."""
+        squared, progress = sample.squared_weights, self._progress
+        plain = self.gram if sample.survey is None else gram(self.design, squared, progress)
+        meats = [plain * sample.mean(residuals**2)]
+        meats.append(gram(self.design, squared * residuals**2, progress))
+        if sample.clusters is not None:
+            _, codes = np.unique(sample.clusters, return_inverse=True)
+            amounts = sample.weights * residuals
+            totals = np.array([np.bincount(codes, amounts * term) for term in self.design])
+            meats.append(totals @ totals.T * sample.units / max(sample.units - 1, 1))
+        return [self.inverse @ meat @ self.inverse for meat in meats]
+
 
 class Contrast:
     """One more regressor beside a fitted design, by the Frisch-Waugh-Lovell theorem."""
@@ -177,4 +197,21 @@ class Contrast:
         value = float(sample.weights @ (loading * residuals))
         left = (residuals - value * self.excess) * math.sqrt(sample.size / self.degrees_of_freedom)
         classical = math.sqrt(sample.mean(left**2) * sample.independent_variance(loading))
-        return Estimate(value, loading * left, sample, loading, classical, self.degrees_of_freedom)
+        freedom = self.degrees_of_freedom
+        return Estimate(value, loading * left, sample, loading, classical, freedom, self.leverage)
+
+    @staticmethod
+    def has_leverage(sample: Sample) -> bool:
+        return sample.clusters is not None and sample.units <= _CLUSTERS_WITHOUT_LEVERAGE
+
+    @cached_property
+    def leverage(self) -> Floats | None:
+        """For each row, how much of its cluster's evidence the design has used up."""
+        clusters = self.sample.clusters
+        if clusters is None or not self.has_leverage(self.sample):
+            return None
+        amounts = self.sample.weights * self.excess
+        _, codes = np.unique(clusters, return_inverse=True)
+        totals = np.array([sums_by(codes, amounts * term) for term in self.held.design]).T
+        own = np.maximum(np.bincount(codes, amounts * self.excess), 1e-12)
+        return ((self.held.solve(totals) * totals).sum(axis=1) / own)[codes]

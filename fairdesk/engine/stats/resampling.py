@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from fairdesk.engine.arrays import Ints, tally
+from fairdesk.engine.arrays import Floats, Ints, tally
 from fairdesk.engine.stats.sample import Sample
 
 # numpy's exact sampler without replacement stops at this many people.
@@ -69,11 +69,11 @@ def subsample(
     whole = sample.clusters is not None and (
         sample.units * most / sample.size >= _FEWEST_CLUSTERS_DRAWN
     )
-    if strata is None and not whole:
-        return sample.with_counts(draw(sample.counts, most, rng))
     strata = np.zeros(len(sample), dtype=np.int64) if strata is None else strata
     sizes = tally(strata, sample.counts, 0)
-    shares = _quotas(sizes, most) / np.maximum(sizes, 1)
+    shares = _shares(sizes, most)
+    if not whole and shares.min() == shares.max():
+        return sample.with_counts(draw(sample.counts, most, rng))
     chances = shares[strata]
     if sample.clusters is not None and whole:
         of_cluster = np.zeros(int(sample.clusters.max()) + 1)
@@ -86,13 +86,13 @@ def subsample(
     return Sample.of(counts, survey, sample.clusters)
 
 
-def _quotas(sizes: Ints, most: int) -> Ints:
+def _shares(sizes: Ints, most: int) -> Floats:
     """In proportion, but no stratum is thinned below an even part of a quarter of the draw."""
     floor = np.minimum(sizes, most // (4 * np.count_nonzero(sizes)) + 1)
     share = most / sizes.sum()
     raised = floor > share * sizes
     share = (most - floor[raised].sum()) / max(sizes[~raised].sum(), 1)
-    return np.where(raised, floor, np.ceil(share * sizes)).astype(np.int64)
+    return np.where(raised, floor / np.maximum(sizes, 1), share)
 
 
 def bootstrap(sample: Sample, rng: np.random.Generator) -> Sample:

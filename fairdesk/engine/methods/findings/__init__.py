@@ -14,7 +14,7 @@ FINDINGS = Stage(
     Findings,
     find,
     Findings.to_json,
-    reads=("justified", "suspect"),
+    reads=("reference", "justified", "suspect"),
     effort=10,
     settings=(MOST_CONDITIONS,),
 )

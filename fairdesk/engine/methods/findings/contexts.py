@@ -6,9 +6,9 @@ import numpy as np
 
 from fairdesk.engine.arrays import Floats
 from fairdesk.engine.conditions import Condition
-from fairdesk.engine.methods.findings.cohort import Cohort
-from fairdesk.engine.methods.findings.comparison import Context
+from fairdesk.engine.methods.adjustment.cohort import Cohort
 from fairdesk.engine.methods.findings.mask_sums import MaskSums
+from fairdesk.engine.methods.findings.nuisance import Context
 from fairdesk.engine.stage import Inputs
 from fairdesk.engine.stats.binning import thresholds
 from fairdesk.engine.table.model import Column
@@ -46,7 +46,7 @@ class Contexts:
             MaskSums((cohort.mask((each,)) for each in conditions), len(cohort.y), self._progress)
             for conditions in (self._singles, paired)
         )
-        people = self._paired.pairs(cohort.weights[None])[0]
+        people = self._paired.pairs(cohort.sample.counts[None] * 1.0)[0]
         narrower = people < 0.95 * np.minimum.outer(np.diag(people), np.diag(people))
         self._pairs = np.nonzero(np.triu(narrower & (people >= FEWEST_IN_CONTEXT)))
         self.all: list[Context] = [
@@ -70,7 +70,7 @@ class Contexts:
 
     def _conditions(self, column: Column, inputs: Inputs) -> Iterator[tuple[Condition, bool]]:
         """Each condition on the column, and whether it may be paired."""
-        weights, total = self._cohort.weights, self._cohort.people
+        weights, total = self._cohort.sample.counts * 1.0, self._cohort.people
         people = np.bincount(column.codes, weights, column.size)
         usable = (people >= FEWEST_IN_CONTEXT) & (people <= total - FEWEST_IN_CONTEXT)
         few = column.missing_code <= MOST_CODES

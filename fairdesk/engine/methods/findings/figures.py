@@ -1,60 +1,74 @@
 """The figures that go with a finding."""
 
 import math
+from dataclasses import replace
 
-import numpy as np
-from scipy.special import ndtri
-
-from fairdesk.engine.arrays import Mask
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.methods.findings.comparison import Comparer, Context, Estimate
-from fairdesk.engine.methods.findings.decomposition import Gaps
-from fairdesk.engine.methods.findings.direct import Candidates, DirectGap
-from fairdesk.engine.methods.findings.families import negligible
+from fairdesk.engine.methods.adjustment.cohort import Pair
+from fairdesk.engine.methods.adjustment.sides import Side, side_of
+from fairdesk.engine.methods.findings.decomposition import Split
+from fairdesk.engine.methods.findings.direct import DirectGap
 from fairdesk.engine.methods.findings.indirect import IndirectGap
-from fairdesk.engine.methods.findings.model import Decomposition, Detectable, EValue, Finding, Side
+from fairdesk.engine.methods.findings.model import Decomposition, EValue, Finding
+from fairdesk.engine.methods.findings.nuisance import Comparer, Context
+from fairdesk.engine.stats.estimate import difference_of_means
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.stats.multiplicity import ALPHA, critical
+from fairdesk.engine.stats.multiplicity import critical
+from fairdesk.engine.stats.rates import compare_rates
 from fairdesk.engine.study import Study
 
-POWER = float(ndtri(0.8))
-CONTEXT_SHARE = 0.1
 # VanderWeele and Ding's conversion of a standardised difference to a log risk ratio.
 LOG_RATIO_PER_DEVIATION = 0.91
 
 
-def direct_finding(gap: DirectGap, study: Study, comparer: Comparer, factor: float) -> Finding:
+def direct_finding(
+    gap: DirectGap, study: Study, comparer: Comparer, factor: float, whole: Measure | None = None
+) -> Finding:
+    """`whole` is the decomposition's direct part, which a gap with no context must equal."""
     rows = comparer.cohort.mask(gap.context)
-    inside, outside = (comparer.within(gap.group, r, amounts=True) for r in (rows, ~rows))
+    inside, outside = (comparer.within(gap.pair, r, amounts=True) for r in (rows, ~rows))
     assert inside is not None, "the search confirmed a gap on these rows"
-    estimate = inside.estimate()
-    measure = _bounded(estimate.measure(), study)
-    members, others = _sides(study, gap.group, gap.context)
+    estimate = inside.estimate
+    measure = whole or _bounded(estimate.measure(), study)
+    members, others = _sides(study, gap.pair, gap.context)
     level = members.level.value or 0.0
-    comparable = level + study.outcome.sign * estimate.value
-    deviation = math.sqrt(np.average(inside.surprise**2, weights=inside.weights))
-    elsewhere = _bounded(outside.estimate().measure(), study) if outside else None
-    at_least = max(estimate.value - critical(factor) * estimate.error, 0.0)
+    comparable = level + study.outcome.sign * (measure.value or 0.0)
+    deviation = math.sqrt(inside.sample.mean(inside.residual**2))
+    bar = critical(factor, estimate.degrees_of_freedom)
     return Finding(
-        *("direct", gap.group, gap.context, members, others, measure, math.exp(gap.log_p)),
+        *("direct", *gap.pair, gap.context, members, others, measure, math.exp(gap.log_p)),
         comparable=comparable if study.outcome.numeric else min(comparable, 1.0),
-        elsewhere=elsewhere,
-        at_least=at_least if gap.context else None,
+        elsewhere=_bounded(outside.estimate.measure(), study) if outside else None,
+        at_least=max(estimate.value - bar * estimate.standard_error, 0.0) if gap.context else None,
         e_value=_e_values(measure, level, deviation if study.outcome.numeric else None),
     )
 
 
 def indirect_finding(gap: IndirectGap, study: Study) -> Finding:
-    members, others = _sides(study, gap.group, ())
+    members, others = _sides(study, gap.pair, ())
     return Finding(
-        *(gap.kind, gap.group, (), members, others, gap.gap, math.exp(gap.log_p)),
+        *(gap.kind, *gap.pair, (), members, others, gap.gap, math.exp(gap.log_p)),
         channels=gap.channels,
         offset=gap.offset,
     )
 
 
+def beside_references(finding: Finding, study: Study, references: dict[str, Group]) -> Finding:
+    """An intersection, with its raw gap against the references' own intersection."""
+    theirs = tuple(references[name][0] for name, _ in finding.group)
+    members, others = (study.mask(finding.context, each) for each in (finding.group, theirs))
+    if finding.against or theirs == finding.group or not others.any():
+        return finding
+    outcome = study.outcome
+    if outcome.numeric:
+        gap = difference_of_means(study.sample, outcome.sign * outcome.y, others, members).measure()
+    else:
+        gap = compare_rates(study.sample, outcome.favourable, others, members).difference
+    return replace(finding, references=theirs, against_references=gap)
+
+
 def decomposition(
-    group: Group, people: int, gaps: Gaps, copies: list[str], echoes: Group
+    pair: Pair, people: int, split: Split, copies: list[str], echoes: Group
 ) -> Decomposition:
     named = " and ".join(f'"{name}"' for name in copies)
     blank = Measure.undefined(
@@ -62,39 +76,10 @@ def decomposition(
         if copies
         else "too few people in and outside the group are alike in the other columns"
     )
-    raw, unjustified, direct = gaps.raw, gaps.unjustified, gaps.direct
-    return Decomposition(
-        group,
-        people,
-        raw.measure(),
-        (raw - unjustified).measure() if unjustified else blank,
-        (unjustified - direct).measure() if unjustified and direct else blank,
-        direct.measure() if direct else blank,
-        echoes,
+    explained, proxy, direct = (
+        each or blank for each in (split.explained, split.proxy, split.direct)
     )
-
-
-def detectable(
-    group: Group, people: int, direct: Estimate | None, candidates: Candidates, study: Study
-) -> Detectable:
-    outcome = study.outcome
-    share, least = people / study.people, negligible(outcome.y, study.counts.astype(float))
-
-    def smallest(conditions: int, part: float) -> float | None:
-        if direct is None:
-            return None
-        factor = candidates.factor(group, conditions)
-        gap = max((critical(factor) + POWER) * direct.error / math.sqrt(part), least)
-        if outcome.numeric:
-            return gap
-        # Even where a formula decides, a few exceptions to it could all be members by chance.
-        exceptions = math.log(ALPHA / factor) / math.log(share)
-        gap = max(gap, (exceptions + POWER * math.sqrt(exceptions)) / (people * part))
-        # A rate cannot fall below zero.
-        largest = float(np.average(outcome.y, weights=study.counts)) / (1 - share)
-        return gap if gap <= min(largest, 1) else None
-
-    return Detectable(group, people, smallest(0, 1), smallest(1, CONTEXT_SHARE))
+    return Decomposition(*pair, people, split.raw, explained, proxy, direct, echoes)
 
 
 def e_value(ratio: float) -> float:
@@ -117,17 +102,9 @@ def _bounded(gap: Measure, study: Study) -> Measure:
     return gap if study.outcome.numeric else gap.clipped(-1, 1)
 
 
-def _sides(study: Study, group: Group, context: Context) -> tuple[Side, Side]:
-    rows, members = study.mask(context), study.mask(group=group)
-    return _side(study, rows & members), _side(study, rows & ~members)
-
-
-def _side(study: Study, rows: Mask) -> Side:
-    weights, y = study.counts[rows], study.outcome.y[rows]
-    people = int(weights.sum())
-    if not study.outcome.numeric:
-        favourable = int(weights[y > 0].sum())
-        return Side(people, Measure.share(favourable, people), favourable)
-    mean = float(np.average(y, weights=weights))
-    error = math.sqrt(weights @ (y - mean) ** 2 / (people - 1) / people)
-    return Side(people, Measure.normal(mean, error), None)
+def _sides(study: Study, pair: Pair, context: Context) -> tuple[Side, Side]:
+    rows, members = study.mask(context), study.mask(group=pair.group)
+    others = study.mask(group=pair.against) & ~members
+    for name in pair.columns:
+        others &= study.grouping(name).known
+    return side_of(study, rows & members), side_of(study, rows & others)

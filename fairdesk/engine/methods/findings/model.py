@@ -4,20 +4,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from fairdesk.engine.conditions import Condition, Group, conditions_json
+from fairdesk.engine.methods.adjustment.gaps import Lack
+from fairdesk.engine.methods.adjustment.sides import Side
 from fairdesk.engine.stats.measure import Measure
 
 Kind = Literal["direct", "proxy", "explained", "unresolved"]
-
-
-@dataclass(frozen=True)
-class Side:
-    """The group, or everyone else, within a context. Counted on every row."""
-
-    people: int
-    # The favourable rate, or a numeric decision's mean.
-    level: Measure
-    # None for a numeric decision.
-    favourable: int | None
 
 
 @dataclass(frozen=True)
@@ -41,7 +32,10 @@ class EValue:
 class Finding:
     kind: Kind
     group: Group
+    # One other group, or () for everyone else of known group.
+    against: Group
     context: tuple[Condition, ...]
+    # The two sides within the context, counted on every row.
     members: Side
     others: Side
     # The part of this kind; the raw gap where unresolved.
@@ -58,6 +52,10 @@ class Finding:
     e_value: EValue | None = None
     # For a proxy finding: other columns favour the group, so `gap` is the named columns' alone.
     offset: bool = False
+    # For an intersection: the references' own intersection, and the raw gap against its people in
+    # the context.
+    references: Group = ()
+    against_references: Measure | None = None
 
     @property
     def through(self) -> tuple[str, ...]:
@@ -76,6 +74,7 @@ class Finding:
         return {
             "kind": self.kind,
             "group": dict(self.group),
+            "compared_with": dict(self.against) or None,
             "context": conditions_json(self.context),
             "through": list(self.through),
             "n": self.members.people,
@@ -86,6 +85,7 @@ class Finding:
             "shortfall": self.shortfall,
             "parts": {channel.column: channel.part.to_json() for channel in self.channels},
             "elsewhere": self.elsewhere and self.elsewhere.to_json(),
+            "against_references": self.against_references and self.against_references.to_json(),
             "at_least": self.at_least,
             "e_value": self.e_value and dict(vars(self.e_value)),
         }
@@ -93,9 +93,10 @@ class Finding:
 
 @dataclass(frozen=True)
 class Decomposition:
-    """A group's gap against everyone else in the whole table: raw = explained + proxy + direct."""
+    """A group's gap in the whole table: raw = explained + proxy + direct."""
 
     group: Group
+    against: Group
     people: int
     raw: Measure
     explained: Measure
@@ -108,6 +109,7 @@ class Decomposition:
         parts = ("raw", "explained", "proxy", "direct")
         return {
             "group": dict(self.group),
+            "compared_with": dict(self.against) or None,
             "n": self.people,
             **{part: getattr(self, part).to_json() for part in parts},
         }
@@ -118,10 +120,13 @@ class Detectable:
     """The smallest direct gap that would be found four times in five; None if none would be."""
 
     group: Group
+    against: Group
     people: int
     overall: float | None
     # In a context that holds a tenth of the people.
     in_context: float | None
+    # Where no gap would be found, what there are too few of.
+    lack: Lack | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -137,6 +142,7 @@ class Simpson:
     """A gap that points one way in total and the other way within a column's values."""
 
     group: Group
+    against: Group
     people: int
     column: str
     total: Measure
@@ -148,6 +154,7 @@ class Simpson:
     def to_json(self) -> dict[str, Any]:
         return {
             "group": dict(self.group),
+            "compared_with": dict(self.against),
             "column": self.column,
             "total": self.total.to_json(),
             "within": self.within.to_json(),
@@ -179,6 +186,14 @@ class Findings:
     near_copies: tuple[NearCopy, ...]
     # How many pairs of a group and a context were tested.
     candidates: int
+    # For findings about a reference, whose own entry in `decomposition` is against everyone else.
+    of_references: tuple[Decomposition, ...] = ()
+
+    def split_of(self, finding: Finding) -> Decomposition | None:
+        every = (*self.decomposition, *self.of_references)
+        return next(
+            (s for s in every if (s.group, s.against) == (finding.group, finding.against)), None
+        )
 
     def to_json(self) -> dict[str, Any]:
         lists = ("findings", "decomposition", "detectable", "simpson", "near_copies")

@@ -1,82 +1,79 @@
-"""Features for pairs of columns whose combination tells more than each does alone.
+"""The comparisons that the search makes: each group with its reference, both ways, and each
+intersection with everyone else of known group."""
 
-Greedy trees miss a combination that has no main effects, and never look at the groups. Choosing
-pairs that matter to the decision or to a group (double selection) covers both.
-"""
-
-from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
 
-import numpy as np
-from scipy.special import chdtri
+from fairdesk.engine.arrays import combine, examples, tally
+from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods.adjustment.cohort import (
+    FEWEST_IN_GROUP,
+    MOST_GROUPS,
+    MOST_INTERSECTED,
+    Cohort,
+    Pair,
+)
+from fairdesk.engine.stage import Inputs
+from fairdesk.engine.study import Grouping, Study
 
-from fairdesk.engine.arrays import Floats, Ints
-from fairdesk.engine.methods.findings.cohort import FOLDS, Cohort
-from fairdesk.engine.progress import Progress
-from fairdesk.engine.stats.binning import strata
-from fairdesk.engine.stats.descriptive import ranks_by_size
-from fairdesk.engine.stats.regression import LeastSquares
-from fairdesk.engine.table.model import Column
-
-BINS = 5
-MOST_VALUES = 20
-MOST_GROUPS = 6
-MOST_PAIRS = 6
-# A needless pair costs little, so the bar is low.
-CHANCE = 0.2
-PRIOR_PEOPLE = 5
+FEWEST_IN_INTERSECTION = 20
 
 
-def pair_features(
-    columns: Sequence[Column], design: Floats, cohort: Cohort, progress: Progress
-) -> list[Floats]:
-    """For the clearest pairs, each cell's mean of what the design leaves unexplained."""
-    if len(columns) < 2:
-        return []
-    singles = [group for group in cohort.groups if len(group) == 1][:MOST_GROUPS]
-    targets = np.array([cohort.y, *(cohort.mask(group=group) for group in singles)])
-    residuals = LeastSquares(design, cohort.weights, progress).residuals(targets)
-    weighted = residuals * cohort.weights
-    variances = np.maximum((weighted * residuals).sum(axis=1) / cohort.people, 1e-12)
-    codes = [_coarse(column, cohort) for column in columns]
-    pairs = list(combinations(codes, 2))
-    clarity = np.zeros((len(pairs), len(targets)))
-    for place, (first, second) in enumerate(pairs):
-        progress.check()
-        cells = first * (MOST_VALUES + 1) + second
-        people = np.bincount(cells, cohort.weights)
-        squares = np.array([np.bincount(cells, row) ** 2 for row in weighted])
-        chi_square = (squares / np.maximum(people, 1)).sum(axis=1) / variances
-        freedom = max(np.count_nonzero(people) - int(first.max() + second.max()) - 1, 1)
-        clarity[place] = chi_square / chdtri(freedom, CHANCE / clarity.size)
-    features = []
-    for place in np.argsort(-clarity.max(axis=1), kind="stable")[:MOST_PAIRS]:
-        if clarity[place].max() > 1:
-            cells = pairs[place][0] * (MOST_VALUES + 1) + pairs[place][1]
-            features.append(mean_in_other_folds(cells, residuals[0], cohort, PRIOR_PEOPLE))
-            for target in np.flatnonzero(clarity[place, 1:] > 1) + 1:
-                people = np.maximum(np.bincount(cells, cohort.weights), 1)
-                features.append((np.bincount(cells, weighted[target]) / people)[cells])
-    return [feature / (feature.std() or 1) for feature in features]
+@dataclass(frozen=True)
+class Pairs:
+    tested: tuple[Pair, ...]
+    references: dict[str, Group]
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        return tuple(pair.group for pair in self.tested)
+
+    def of(self, group: Group) -> list[Pair]:
+        """One for most groups; for a reference, one against each other group, the largest first."""
+        return [pair for pair in self.tested if pair.group == group]
+
+    def marked(self, pair: Pair) -> Group:
+        """The side that a model marks, to allow for the pair's gap: never the reference."""
+        is_reference = pair.against and pair.group == self.references[pair.columns[0]]
+        return pair.against if is_reference else pair.group
 
 
-def mean_in_other_folds(codes: Ints, values: Floats, cohort: Cohort, prior: float) -> Floats:
-    """For each row, how far its code's values lie from the average, leaving out its own fold.
+def pairs_to_test(cohort: Cohort, inputs: Inputs) -> Pairs:
+    """Single groups first, then ever narrower intersections, the largest first."""
+    study = inputs.study
+    references = {each.name: each.group(each.reference(inputs.plan)) for each in study.groupings}
+    pairs = [Pair(g, references[g[0][0]]) for g in cohort.singles if g != references[g[0][0]]]
+    for size in range(2, MOST_INTERSECTED + 1):
+        if len(pairs) > MOST_GROUPS:
+            break
+        found = []
+        for groupings in combinations(study.groupings, size):
+            inputs.progress.check()
+            found += _cells(study, groupings)
+        pairs += [Pair(group) for _, group in sorted(found, key=lambda cell: (-cell[0], cell[1]))]
+    if len(pairs) > MOST_GROUPS:
+        inputs.notify(
+            f"Findings were searched for in {MOST_GROUPS} groups: single groups first, then "
+            "their largest intersections.",
+            advice="Choose fewer protected columns to reach the rest.",
+        )
+    pairs = [pair for pair in pairs[:MOST_GROUPS] if has_enough(cohort, pair)]
+    both = (each for pair in pairs for each in ((pair, pair.mirror) if pair.against else (pair,)))
+    return Pairs(tuple(both), references)
 
-    The mean is shrunk as if `prior` average people had the code too.
-    """
-    centred, means = values - cohort.mean(values), np.zeros(len(values))
-    for fold in range(FOLDS):
-        own = cohort.folds == fold
-        weights = cohort.weights * ~own
-        by_code = np.bincount(codes, weights * centred) / (np.bincount(codes, weights) + prior)
-        means[own] = by_code[codes[own]]
-    return means
+
+def has_enough(cohort: Cohort, pair: Pair) -> bool:
+    members = cohort.mask(group=pair.group)
+    sides = (members, cohort.rows_of(pair) & ~members)
+    return min(cohort.sample.take(side).units for side in sides) >= FEWEST_IN_GROUP
 
 
-def _coarse(column: Column, cohort: Cohort) -> Ints:
-    """Codes by how common they are, with the rarest as one."""
-    few = column.missing_code <= 2 * BINS
-    codes = column.codes if few else strata(column, cohort.weights, BINS)
-    places = ranks_by_size(np.bincount(codes, cohort.weights))
-    return np.minimum(places, MOST_VALUES)[codes]
+def _cells(study: Study, groupings: tuple[Grouping, ...]) -> list[tuple[int, Group]]:
+    rows = len(study.counts)
+    cells, count = combine(((g.column.codes, g.column.size) for g in groupings), rows)
+    found = []
+    for row, people in zip(examples(cells, count), tally(cells, study.counts, count), strict=True):
+        codes = [(each, int(each.column.codes[row])) for each in groupings]
+        if people >= FEWEST_IN_INTERSECTION and all(c not in each.unknown for each, c in codes):
+            found.append((int(people), tuple((g.name, g.labels[code]) for g, code in codes)))
+    return found

@@ -5,7 +5,8 @@ from scipy.special import expit
 
 import fairdesk
 from fairdesk.engine.conditions import Condition
-from fairdesk.engine.methods.findings import FINDINGS, cohort
+from fairdesk.engine.methods.adjustment import cohort
+from fairdesk.engine.methods.findings import FINDINGS
 
 ROWS = 5000
 WOMEN, BLACK = (("sex", "F"),), (("race", "B"),)

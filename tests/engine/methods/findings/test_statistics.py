@@ -6,8 +6,8 @@ from scipy.stats import binom, norm
 from sklearn.linear_model import LogisticRegression
 
 import fairdesk
+from fairdesk.engine.methods.adjustment.cohort import cohort_of
 from fairdesk.engine.methods.findings import families
-from fairdesk.engine.methods.findings.cohort import gather
 from fairdesk.engine.methods.findings.contexts import Contexts
 from fairdesk.engine.methods.findings.figures import e_value
 from fairdesk.engine.progress import Progress
@@ -64,7 +64,7 @@ def test_the_e_value_matches_the_published_example():
 def test_sums_over_all_contexts_equal_sums_taken_one_by_one():
     result = fairdesk.audit(applicants(missing=0.05), **HIRING, only=["rates"])
     inputs = Inputs(result.study, result.plan, Progress())
-    cohort = gather(inputs)
+    cohort = cohort_of(result.study, ["district", "grade", "shift"], Progress())
     contexts = Contexts(cohort, inputs, 2)
     values = np.random.default_rng(0).normal(size=(2, len(cohort.y)))
     expected = np.array([values @ cohort.mask(context) for context in contexts.all]).T

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logit
 
 from fairdesk.engine.arrays import Floats, Ints, Mask
-from fairdesk.engine.methods.findings.cohort import FOLDS, Cohort
+from fairdesk.engine.methods.adjustment.cohort import FOLDS, Cohort
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats import resampling
 from fairdesk.engine.thread_limits import scikit_learn
@@ -20,7 +20,7 @@ PREDICTED_AT_ONCE = 20_000
 
 def boosted_features(columns: Sequence[Floats], cohort: Cohort, progress: Progress) -> Floats:
     """Each row's prediction by trees grown on the other folds, on two scales."""
-    if not columns or cohort.people < FEWEST_PEOPLE:
+    if not columns or cohort.people < FEWEST_PEOPLE or cohort.sample.units < FOLDS:
         return np.empty((0, len(cohort.y)), dtype=np.float32)
     inputs = np.column_stack(columns)
     predicted = np.zeros(len(cohort.y))
@@ -56,7 +56,15 @@ def _predict(inputs: Floats, cohort: Cohort, own: Mask, progress: Progress) -> F
         tol=1e-3 * float(cohort.y.var()),
         random_state=0,
     )
-    model.fit(inputs[taught], cohort.y[taught], X_val=inputs[checked], y_val=cohort.y[checked])
+    survey = cohort.sample.survey
+    model.fit(
+        inputs[taught],
+        cohort.y[taught],
+        None if survey is None else survey[taught],
+        X_val=inputs[checked],
+        y_val=cohort.y[checked],
+        sample_weight_val=None if survey is None else survey[checked],
+    )
     rows = np.flatnonzero(own)
     parts = []
     for start in range(0, len(rows), PREDICTED_AT_ONCE):
@@ -67,6 +75,7 @@ def _predict(inputs: Floats, cohort: Cohort, own: Mask, progress: Progress) -> F
 
 def _people(cohort: Cohort, rows: Mask, most: int) -> Ints:
     """A row number for each person drawn, because the trees' leaf sizes ignore weights."""
-    weights = (cohort.weights * rows).astype(np.int64)
-    drawn = resampling.draw(weights, most, resampling.generator("findings", "boosting"))
+    drawn = resampling.draw(
+        cohort.sample.counts * rows, most, resampling.generator("findings", "boosting")
+    )
     return np.repeat(np.arange(len(drawn)), drawn)

@@ -6,19 +6,20 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy.special import logit
 
-from fairdesk.engine.arrays import Floats, Ints, Mask
-from fairdesk.engine.methods.findings.boosting import boosted_features
-from fairdesk.engine.methods.findings.cohort import Cohort
-from fairdesk.engine.methods.findings.pairs import mean_in_other_folds, pair_features
+from fairdesk.engine.arrays import Floats, Mask
+from fairdesk.engine.cache import CacheSlot
+from fairdesk.engine.methods.adjustment.boosting import boosted_features
+from fairdesk.engine.methods.adjustment.cohort import Cohort, Pair, cohort_of
+from fairdesk.engine.methods.adjustment.interactions import mean_in_other_folds, pair_features
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.stats.descriptive import commonest
+from fairdesk.engine.stats.terms import dummies, splines
+from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 
 MOST_DUMMIES = 40
 DUMMIES_IN_ALL = 1000
 # A number with this few values may be a code, so each value gets a dummy.
 MOST_CODES = 12
-MOST_KNOTS = 7
 PEOPLE_PER_FEATURE = 25
 FEATURES_IN_ALL = 400
 # A value's mean decision is shrunk as if this many average people held it too.
@@ -45,7 +46,7 @@ class Features:
             progress.check()
             self.blocks[name] = self._ordinary_block(column)
         for name, grouping in cohort.groupings.items():
-            blocks = [_dummies(grouping.codes, self._people(grouping), grouping.size)]
+            blocks = [dummies(grouping.codes, self._people(grouping), grouping.size)]
             if cohort.protected[name].missing_code > grouping.missing_code:
                 blocks.append(self._splines(cohort.protected[name]))
             self.blocks[name] = np.vstack(blocks)
@@ -72,13 +73,22 @@ class Features:
             self._interactions[key] = np.vstack([boosted, *pairs], dtype=np.float32)
         return self._interactions[key]
 
-    def shares(self, name: str, members: Mask) -> Floats:
-        """For each row, the group's share of the people with the same value."""
-        return self._means(self.cohort.ordinary[name], members, self.cohort.weights, 1e-9)
+    def linear_blocks(self, names: Iterable[str], pairs: Sequence[Pair]) -> dict[str, Floats]:
+        """The columns' features for least squares, which serve all of these pairs at once."""
+        blocks = {name: self.blocks[name] for name in names}
+        for name in set(blocks).intersection(self.wide):
+            shares = [self._shares(name, pair, 1e-9) for pair in pairs]
+            blocks[name] = np.vstack([blocks[name], *shares], dtype=np.float32)
+        return blocks
 
-    def share_logits(self, members: Mask) -> list[Floats]:
-        columns = (self.cohort.ordinary[name] for name in self.wide)
-        return [logit(self._means(each, members, self.cohort.weights, 0.1)) for each in columns]
+    def share_logits(self, pair: Pair) -> list[Floats]:
+        return [logit(self._shares(name, pair, 0.1)) for name in self.wide]
+
+    def _shares(self, name: str, pair: Pair, prior: float) -> Floats:
+        """For each row, the group's share of the pair's people with the same value."""
+        cohort = self.cohort
+        members, weights = cohort.mask(group=pair.group), cohort.sample_of(pair).weights
+        return self._means(cohort.ordinary[name], members, weights, prior)
 
     def _people(self, column: Column) -> Floats:
         return np.bincount(column.codes, self.cohort.weights, column.size).astype(float)
@@ -86,44 +96,35 @@ class Features:
     def _ordinary_block(self, column: Column) -> Floats:
         people = self._people(column)
         values = int(np.count_nonzero(people))
-        if column.ordered and values > min(MOST_CODES, max(self._each, 2)):
+        if column.ordered and values > min(MOST_CODES, max(self._terms_for(column), 2)):
             return self._splines(column)
         affordable = min(self.cohort.people / 10, DUMMIES_IN_ALL / len(self.cohort.ordinary))
         if column.ordered or values <= np.clip(affordable, 6, MOST_DUMMIES):
-            return _dummies(column.codes, people, values)
+            return dummies(column.codes, people, values)
         self.wide.append(column.name)
-        dummies = _dummies(column.codes, people, min(self._each, MOST_CODES))
+        common = dummies(column.codes, people, min(self._each, MOST_CODES))
         means = mean_in_other_folds(column.codes, self.cohort.y, self.cohort, PRIOR_PEOPLE)
-        return np.vstack([means / (means.std() or 1), dummies], dtype=np.float32)
+        return np.vstack([means / (means.std() or 1), common], dtype=np.float32)
 
     def _splines(self, column: Column) -> Floats:
-        """A straight line, bends at quantiles, and a dummy for missing."""
-        people = self._people(column)[:-1]
-        # A value that most people hold, such as 0, would otherwise take every knot.
-        reached = np.cumsum(np.minimum(people, np.ceil((people.sum() - people.max() + 1) / 4)))
-        bends = min(max(self._each - 1, 0), MOST_KNOTS)
-        shares = [0.002, *np.linspace(0.02, 0.98, bends + 2)[1:-1], 0.998]
-        if bends == MOST_KNOTS:
-            shares += [0.02, 0.98]
-        places = np.searchsorted(reached, np.array(shares) * reached[-1])
-        knots = np.unique(column.numbers[places])
-        if len(knots) < 2:
-            knots = column.numbers[[0, -1]]
-        line = np.interp(column.numbers, knots[[0, -1]], [0, 1])
-        line = line - np.average(line, weights=people)
-        spread = np.sqrt(np.average(line**2, weights=people))
-        curves = [line / (spread or 1)]
-        curves += [np.interp(column.numbers, knots, hat) for hat in np.eye(len(knots))[1:-1]]
-        block = [np.append(curve, 0).astype(np.float32)[column.codes] for curve in curves]
-        missing = [column.missing] if column.missing.any() else []
-        return np.vstack([*block, *missing], dtype=np.float32)
+        return splines(column, self._people(column), max(self._terms_for(column) - 1, 0))
+
+    def _terms_for(self, column: Column) -> int:
+        """A column that is constant within clusters has only as many observations as they are."""
+        sample = self.cohort.sample
+        if sample.clusters is None:
+            return self._each
+        of_cluster = np.zeros(int(sample.clusters.max()) + 1, dtype=column.codes.dtype)
+        of_cluster[sample.clusters] = column.codes
+        is_constant = sample.mean(of_cluster[sample.clusters] == column.codes) > 0.95
+        return self._each * sample.units // sample.size if is_constant else self._each
 
     def _means(
         self, column: Column, values: Floats | Mask, weights: Floats, prior: float
     ) -> Floats:
         totals = np.bincount(column.codes, weights * values, column.size)
         people = np.bincount(column.codes, weights, column.size)
-        return ((totals + prior * self.cohort.mean(values)) / (people + prior))[column.codes]
+        return ((totals + prior * totals.sum() / people.sum()) / (people + prior))[column.codes]
 
     def _tree_input(self, column: Column) -> Floats:
         if column.ordered:
@@ -133,6 +134,16 @@ class Features:
         return self._means(column, self.cohort.y, self.cohort.weights, PRIOR_PEOPLE)
 
 
-def _dummies(codes: Ints, people: Floats, most: int) -> Floats:
-    """For the commonest values but the very commonest, which the constant stands for."""
-    return (codes == commonest(people, most)[1:, None]).astype(np.float32)
+_FEATURES = CacheSlot[Features](room=2)
+
+
+def features_of(study: Study, names: Sequence[str], progress: Progress) -> Features:
+    """For these ordinary columns, with their interactions. Stages that ask alike share them."""
+    used = tuple(each.name for each in study.ordinary if each.name in names and each.varies())
+
+    def build() -> Features:
+        features = Features(cohort_of(study, used, progress), progress)
+        features.interactions(features.cohort.ordinary)
+        return features.under(Progress())
+
+    return study.cache.get(_FEATURES, used, build).under(progress)
