@@ -175,7 +175,7 @@ def test_tables_and_charts_are_copied_sorted_and_saved(app, file, tmp_path):
     app.answers = [tmp_path / "rates.csv", tmp_path / "rates.png", tmp_path / "rates.svg"]
     for caption in ("Save as CSV…", "Save as PNG or SVG…", "Save as PNG or SVG…"):
         app.click(caption)
-    assert "female" in (tmp_path / "rates.csv").read_text("utf-8")
+    assert "Women" in (tmp_path / "rates.csv").read_text("utf-8")
     assert QImage(str(tmp_path / "rates.png")).width() > 500
     assert "<svg" in (tmp_path / "rates.svg").read_text("utf-8")
     QGuiApplication.clipboard().clear()
