@@ -181,8 +181,8 @@ def test_identifiers_names_and_free_text_are_set_aside_but_measurements_are_not(
 
 
 def test_a_repeated_identifier_warns_that_rows_are_not_independent():
-    assert "not independent" in said(one_column([*range(100, 130), 100], name="employee_id"))
-    assert "not independent" not in said(one_column(range(100, 130), name="employee_id"))
+    assert "not independent" in said(one_column([*range(100, 130), 100], name="officer_id"))
+    assert "not independent" not in said(one_column(range(100, 130), name="officer_id"))
 
 
 @pytest.mark.parametrize(
