@@ -1,20 +1,20 @@
 # PyInstaller's recipe for the desktop bundle. `python3 scripts/bundle.py` builds and tests it.
-# Only the Linux bundle has been tested.
 
 import re
 import shutil
 import subprocess
 import sys
-from importlib import metadata
 from pathlib import Path
 
-from packaging.requirements import Requirement
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 ROOT = Path(SPECPATH)
 WORK = Path(workpath)
-VERSION = metadata.version("fairdesk")
-SYSTEM = ("/lib", "/usr/lib")
+sys.path.insert(0, str(ROOT))
+
+from fairdesk.version import __version__ as VERSION
+from scripts.licences import SYSTEM, without_gpl_fonts, write_licences
+
 # Stripping damages the libraries in numpy.libs and scipy.libs, so only these lose their symbols.
 STRIPPED = ("libpython*", "pyarrow/*.so.*", "**/*.cpython-*.so", "**/*.abi3.so")
 
@@ -38,43 +38,24 @@ UNUSED_FILES = re.compile(
     r"|arrow(_python)?_(flight|s3|gcs|azure)|libarrow_python\w*\.so(\.\d+\.0\.0)?$"
     r"|pyarrow/(include|includes|src|tests)/"
     r"|\.(pyx|pxd|pxi|pyi|tp)$|sklearn/datasets/(data|images|tests)/"
+    r"|PySide6/translations/|opengl32sw|platforms/q(direct2d|minimal)|styles/qmodernwindows"
+    r"|imageformats/q(pdf|tiff|webp|wbmp|tga|icns)|qtvirtualkeyboard|pyarrow/\w+\.lib$"
+    # Windows 10 has these, and a copy from the build machine would be used in their place.
+    r"|^(api-ms-win-[\w-]+|ucrtbase|icuuc|icu[a-z]+\d+|mscms|bcryptprimitives)\.dll$"
 )
 
 
-def shipped_distributions(name, found):
-    """A distribution and all that it needs on this system."""
-    distribution = metadata.distribution(name)
-    if found.setdefault(distribution.name, distribution) is distribution:
-        for needed in map(Requirement, distribution.requires or ()):
-            if needed.marker is None or needed.marker.evaluate({"extra": ""}):
-                shipped_distributions(needed.name, found)
-    return found
+def own_modules():
+    for path in sorted(ROOT.glob("fairdesk/**/*.py")):
+        yield ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 
 
-def write_licences(folder, system_libraries):
-    shutil.copytree(ROOT / "resources/licences", folder)
-    shutil.copy(ROOT / "LICENSE", folder / "fairdesk.txt")
-    index = []
-    for name, distribution in sorted(shipped_distributions("fairdesk", {}).items()):
-        about = distribution.metadata
-        terms = about.get("License-Expression") or about.get("License") or "see its folder"
-        index.append(f"{name} {distribution.version}: {terms.splitlines()[0]}\n")
-        for file in distribution.files or ():
-            if re.match(r"licen[cs]e|copying|notice", file.name, re.I) or "licenses" in file.parts:
-                (folder / name).mkdir(exist_ok=True)
-                shutil.copy(file.locate(), folder / name / "-".join(file.parts[1:]))
-    for python_licence in Path(sys.base_prefix).glob("**/python3.*/LICENSE.txt"):
-        shutil.copy(python_licence, folder / "Python.txt")
-        break
-    # Debian records which package each system library came from, and that package's terms.
-    for listing in Path("/var/lib/dpkg/info").glob("*.list"):
-        package = listing.stem.split(":")[0]
-        terms = Path("/usr/share/doc", package, "copyright")
-        names = {line.rpartition("/")[2] for line in listing.read_text().splitlines()}
-        if terms.exists() and names & system_libraries:
-            (folder / "system").mkdir(exist_ok=True)
-            shutil.copy(terms, folder / "system" / f"{package}.txt")
-    (folder / "index.txt").write_text("".join(index), "utf-8")
+def shipped_copy(source):
+    if not Path(source).name.startswith("_typst."):
+        return source
+    copy = WORK / Path(source).name
+    copy.write_bytes(without_gpl_fonts(Path(source).read_bytes()))
+    return str(copy)
 
 
 def without_orphans(binaries):
@@ -110,11 +91,7 @@ analysis = Analysis(
         *copy_metadata("fast-sugiyama"),
     ],
     # Pages are imported by name, and these libraries load parts of themselves likewise.
-    hiddenimports=[
-        module
-        for package in ("fairdesk", "pyreadstat", "chardet")
-        for module in collect_submodules(package)
-    ],
+    hiddenimports=[*own_modules(), *collect_submodules("pyreadstat"), *collect_submodules("chardet")],
     excludes=UNUSED_MODULES,
 )
 for files in (analysis.binaries, analysis.datas):
@@ -124,6 +101,13 @@ if sys.platform == "linux":
     analysis.binaries[:] = without_orphans(
         [entry for entry in analysis.binaries if not entry[0].startswith(("libstdc++", "libgcc_s"))]
     )
+analysis.binaries[:] = [(name, shipped_copy(path), kind) for name, path, kind in analysis.binaries]
+
+licences = WORK / "licences"
+write_licences(licences, (source for _, source, _ in analysis.binaries))
+if sys.platform == "darwin":
+    # The app is signed as it is made, and a file added afterwards would break the seal.
+    analysis.datas += Tree(str(licences), prefix="licences")
 
 archive = PYZ(analysis.pure)
 icon = {"win32": ".ico", "darwin": ".icns"}.get(sys.platform)
@@ -149,22 +133,21 @@ if sys.platform == "darwin":
         version=VERSION,
         bundle_identifier="fairdesk",
         info_plist={
+            "LSMinimumSystemVersion": "14.0",
             "CFBundleDocumentTypes": [
                 {
                     "CFBundleTypeName": "fairdesk project",
                     "CFBundleTypeExtensions": ["fairdesk"],
                     "CFBundleTypeRole": "Editor",
                 }
-            ]
+            ],
         },
     )
-    bundle = Path(DISTPATH, "fairdesk.app/Contents/Resources")
+else:
+    shutil.copytree(licences, bundle / "licences")
+if sys.platform == "win32":
+    shutil.copy(icon, bundle)
 if sys.platform == "linux":
     shutil.copy(ROOT / "resources/linux/install.sh", bundle)
     files = {path for pattern in STRIPPED for path in (bundle / "_internal").glob(pattern)}
     subprocess.run(["strip", *(path for path in files if not path.is_symlink())], check=True)
-
-from_system = {
-    Path(source).name for _, source, _ in analysis.binaries if source.startswith(SYSTEM)
-}
-write_licences(bundle / "licences", from_system)

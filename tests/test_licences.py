@@ -1,0 +1,45 @@
+import re
+from pathlib import Path
+
+import pytest
+import typst
+
+from scripts.licences import embedded_fonts, without_gpl_fonts, write_licences
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundle") / "licences"
+    write_licences(folder, [])
+    return folder
+
+
+def test_python_and_every_package_have_their_terms(folder):
+    assert "PYTHON SOFTWARE FOUNDATION LICENSE" in (folder / "Python.txt").read_text("utf-8")
+    names = [line.split()[0] for line in (folder / "index.txt").read_text("utf-8").splitlines()]
+    assert {"numpy", "typst", "PySide6_Essentials", "pyinstaller"} <= set(names)
+    assert "pytest" not in names
+    bare = {name for name in names if not any((folder / name).iterdir())}
+    # README.txt gives the terms of these two, whose wheels do not.
+    assert bare <= {"PySide6_Essentials", "shiboken6"}
+    assert not list(folder.rglob("*.py"))
+
+
+def test_every_licence_that_a_list_names_has_its_text(folder):
+    lists = ["Qt-third-party.txt", "typst/fonts.txt", "*/compiled-in.txt"]
+    text = "".join(path.read_text("utf-8") for each in lists for path in folder.glob(each))
+    terms = re.findall(r"^\S.*: (.+)$", text, re.M)
+    named = set(re.findall(r"[\w.-]+", " ".join(set(terms) - {"as the package"})))
+    assert {"FTL", "OFL-1.1", "MPL-2.0"} <= named
+    assert named - {path.stem for path in (folder / "texts").iterdir()} == {"AND", "OR", "WITH"}
+
+
+def test_the_font_under_the_gpl_is_cleared_from_typst_and_the_rest_are_listed(folder):
+    [path] = Path(typst.__file__).parent.glob("_typst.*")
+    library = path.read_bytes()
+    cleared = without_gpl_fonts(library)
+    gpl = "released under the GPL".encode("utf-16-be")
+    assert gpl in library and gpl not in cleared and len(cleared) == len(library)
+    listed = re.findall(r"^(\S.*): ", (folder / "typst/fonts.txt").read_text("utf-8"), re.M)
+    left = [names for _, _, names in embedded_fonts(cleared)]
+    assert left and all(any(name.encode("utf-16-be") in each for name in listed) for each in left)
