@@ -1,4 +1,7 @@
-"""Builds the desktop bundle in dist/, runs its self-test, and reports its size."""
+"""Builds the desktop bundle in dist/, runs its self-test, and reports its size.
+
+On Windows it also makes the installer and the portable zip.
+"""
 
 import os
 import subprocess
@@ -7,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from environment import PROGRAMS, ROOT, ensure, run
+from installer import wrap
 
 ensure(developing=True)
 run(PROGRAMS / "pyinstaller", "--noconfirm", "--log-level", "WARN", "build.spec")
@@ -28,3 +32,7 @@ with tempfile.TemporaryDirectory() as elsewhere:
 
 files = [path for path in Path(bundle).rglob("*") if path.is_file() and not path.is_symlink()]
 print(f"{bundle}: {sum(path.stat().st_size for path in files) / 1e6:.0f} MB")
+if sys.platform == "darwin":
+    run("codesign", "--verify", "--deep", "--strict", bundle)
+if sys.platform == "win32":
+    wrap(bundle)

@@ -38,6 +38,17 @@ def run(*command: "str | Path") -> None:
         sys.exit(status)
 
 
+def install_packages(packages: "list[str]", need: str) -> None:
+    """Debian's packages, if we may install them. Otherwise stops the script, and names them."""
+    if os.geteuid() != 0 or not shutil.which("apt-get"):
+        sys.exit(
+            f"{need} that are missing. On Debian or Ubuntu, run this and retry:\n"
+            f"  sudo apt-get install --no-install-recommends {' '.join(packages)}"
+        )
+    run("apt-get", "update", "-qq")
+    run("apt-get", "install", "-y", "-qq", "--no-install-recommends", *packages)
+
+
 def _ensure_system_libraries() -> None:
     if sys.platform != "linux":
         return
@@ -48,11 +59,5 @@ def _ensure_system_libraries() -> None:
             ctypes.CDLL(library)
         except OSError:
             missing.append(package)
-    if missing and os.geteuid() == 0 and shutil.which("apt-get"):
-        run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-y", "-qq", *missing)
-    elif missing:
-        sys.exit(
-            "Qt needs system libraries that are missing. On Debian or Ubuntu, run this and retry:\n"
-            f"  sudo apt-get install {' '.join(missing)}"
-        )
+    if missing:
+        install_packages(missing, "Qt needs system libraries")

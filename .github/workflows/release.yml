@@ -1,11 +1,14 @@
-# Builds the desktop bundles for a version tag. This workflow has never been run, and the Windows
-# and macOS bundles are untested and unsigned.
+# Builds the desktop bundles for a version tag. None is signed. This workflow has never been run:
+# docs/installing.md says what has been tested, and how.
 name: release
 
 on:
   push:
     tags: ["v*"]
   workflow_dispatch:
+
+permissions:
+  contents: read
 
 jobs:
   bundle:
@@ -26,15 +29,21 @@ jobs:
         run: |
           sudo apt-get update
           awk '!/^#/ {print $2}' resources/linux/libraries.txt | xargs sudo apt-get install -y
+      - if: runner.os == 'Windows'
+        run: |
+          choco install nsis --yes --no-progress
+          echo 'C:\Program Files (x86)\NSIS' >> "$GITHUB_PATH"
+      # On Windows this also makes the installer and the portable zip.
       - run: python scripts/bundle.py
+      - if: runner.os == 'Windows'
+        run: .venv/Scripts/python scripts/check_installer.py
       # An archive keeps the permissions and links that the artifact store would lose.
       - if: runner.os == 'Linux'
-        run: tar -C dist -czf fairdesk-linux.tar.gz fairdesk
+        run: tar -C dist -czf dist/fairdesk-linux.tar.gz fairdesk
       - if: runner.os == 'macOS'
-        run: ditto -c -k --keepParent dist/fairdesk.app fairdesk-macos.zip
-      - if: runner.os == 'Windows'
-        run: 7z a fairdesk-windows.zip ./dist/fairdesk
+        run: ditto -c -k --keepParent dist/fairdesk.app dist/fairdesk-macos.zip
       - uses: actions/upload-artifact@v4
         with:
           name: fairdesk-${{ runner.os }}
-          path: fairdesk-*.*
+          path: dist/fairdesk-*.*
+          if-no-files-found: error
