@@ -28,7 +28,6 @@ PENDING = {
     "graph",
     "effects",
     "repair",
-    "individuals",
     "page_one",
 }
 PARTS = [

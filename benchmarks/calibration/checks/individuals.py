@@ -1,4 +1,12 @@
-"""What Individuals and Repair must show."""
+"""What Individuals must show."""
 
-WITHOUT_A_GAP = ()
+from benchmarks.calibration.scenario import Check
+from fairdesk.engine.methods.individuals import INDIVIDUALS
+
+
+def _beyond_chance(result, truth):
+    return result[INDIVIDUALS].tests[0].all_harmed.beyond_chance
+
+
+WITHOUT_A_GAP = (Check("more individuals than chance", _beyond_chance, 0.05, "individuals"),)
 SCENARIOS = ()

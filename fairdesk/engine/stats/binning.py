@@ -130,3 +130,12 @@ def stepped(positions: Floats, steps: int) -> Ints:
     if len(positions) <= steps:
         return np.append(np.arange(len(positions)), steps)
     return np.append(np.minimum(positions * steps, steps - 1).astype(np.int64), steps)
+
+
+def equal_bins(values: Floats, weights: Floats | Ints, most: int) -> Ints:
+    """For each value, its bin of about equal weight. Equal values share one, and none is empty."""
+    levels, level = np.unique(values, return_inverse=True)
+    if len(levels) <= most:
+        return level
+    bins = np.floor(mid_ranks(np.bincount(level, weights)) * most)
+    return np.unique(bins, return_inverse=True)[1][level]

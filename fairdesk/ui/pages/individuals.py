@@ -1,7 +1,9 @@
 """The Individuals page: who was treated unlike similar people, beside those people."""
 
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
 from fairdesk.engine.methods.individuals import (
@@ -10,6 +12,7 @@ from fairdesk.engine.methods.individuals import (
     MOST,
     SIDES,
     THRESHOLD,
+    CaseDetail,
     K,
     Side,
     SituationTest,
@@ -17,6 +20,7 @@ from fairdesk.engine.methods.individuals import (
 )
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
+from fairdesk.report.messages import Vocabulary
 from fairdesk.report.sections.individuals import overview, people
 from fairdesk.report.writers.csv import save_columns
 from fairdesk.ui.pages.base import ResultPage
@@ -36,6 +40,7 @@ from fairdesk.ui.widgets.basics import (
 )
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.exporting import with_export_links
+from fairdesk.ui.widgets.pair_view import PairView, how_to_look_up
 from fairdesk.ui.widgets.saving import save_as_csv
 from fairdesk.ui.widgets.setting_editor import SettingEditor
 from fairdesk.ui.widgets.table_view import TableView
@@ -47,8 +52,12 @@ MOST_LISTED = 2_000
 class _PersonView(QWidget):
     """A sentence over the neighbours from both groups, which stay in view together."""
 
-    def __init__(self) -> None:
+    # The person's row, and that of the neighbour picked: at first the nearest in the other group.
+    pair_picked = Signal(int, int)
+
+    def __init__(self, side_by_side_link: QWidget) -> None:
         super().__init__()
+        self._person: CaseDetail | None = None
         self._sentence = label()
         self._sides = [
             (label(tone="strong"), TableView(name))
@@ -58,7 +67,9 @@ class _PersonView(QWidget):
         sides = (
             column(with_export_links(title, view), view, spacing=2) for title, view in self._sides
         )
-        self._tables = holder(column(*sides, self._note, spacing=2))
+        self._tables = holder(column(*sides, row(self._note, side_by_side_link), spacing=2))
+        for side, (_, view) in enumerate(self._sides):
+            view.row_selected.connect(partial(self._pick, side))
         layout = column(self._sentence)
         layout.addWidget(self._tables, 1)
         layout.addStretch()
@@ -68,7 +79,8 @@ class _PersonView(QWidget):
         self._sentence.setText(text)
         self._tables.hide()
 
-    def show_person(self, blocks: people.PersonBlocks) -> None:
+    def show_person(self, person: CaseDetail, blocks: people.PersonBlocks) -> None:
+        self._person = person
         sentence, *tables = blocks
         self._sentence.setText(sentence.text)
         self._note.setText(max((table.note for table in tables), key=len))
@@ -76,6 +88,13 @@ class _PersonView(QWidget):
         for (title, view), table in zip(self._sides, tables, strict=True):
             title.setText(table.title)
             view.show_table(table)
+        self._pick(0, 1)
+
+    def _pick(self, side: int, place: int) -> None:
+        """A table's first line is the person."""
+        if self._person and place > 0:
+            near = (self._person.other, self._person.own)[side]
+            self.pair_picked.emit(self._person.row, int(near.rows[place - 1]))
 
 
 class IndividualsPage(ResultPage):
@@ -94,42 +113,46 @@ class IndividualsPage(ResultPage):
         self._list = TableView("People flagged")
         self._list.row_selected.connect(self._select)
         self._note = label(tone="note")
-        self._row = QLineEdit(placeholderText="row number")
-        self._row.setAccessibleName("Look up any row")
-        self._row.setFixedWidth(110)
+        self._row = QLineEdit(placeholderText="identifier or row")
+        self._row.setAccessibleName("Look up anyone")
+        self._row.setFixedWidth(130)
         self._row.returnPressed.connect(self._look_up)
-        self._person, self._counts = _PersonView(), BlocksView()
+        tabs = named(QTabWidget(), "Views of individuals")
+        compare = button("Compare two side by side", lambda: tabs.setCurrentIndex(1), "link")
+        self._person, self._pair, self._counts = _PersonView(compare), PairView(), BlocksView()
+        self._person.pair_picked.connect(self._show_pair)
 
-        tools = row(self._side, None, label("Look up any row", wrap=False), self._row, self._export)
+        tools = row(self._side, None, label("Look up anyone", wrap=False), self._row, self._export)
         flagged = holder(column(self._list, with_export_links(self._note, self._list), spacing=4))
         halves = side_by_side("individuals", flagged, self._person, 50)
         listing = column(tools)
         listing.addWidget(halves, 1)
-        tabs = named(QTabWidget(), "Views of individuals")
         add_tab(tabs, "People", listing)
+        add_tab(tabs, "Side by side", self._pair)
         add_tab(tabs, "Against chance", scrolling(self._counts))
         self.body.addLayout(column(self._headline, self._sampled))
         self.body.addWidget(tabs, 1)
 
     def show_result(self, result: Result) -> None:
-        study = result.study
-        self._by.offer_texts(study.protected)
+        words = Vocabulary.of(result)
+        self._by.offer_texts(result.study.protected)
         test = self._test(result)
         counts = {"harmed": test.all_harmed, "favoured": test.all_favoured}
         self._side.offer(
             (side, f"{people.TREATED[side].capitalize()} ({counts[side].people:,})")
             for side in SIDES
         )
-        self._headline.setText(overview.headline(test).text)
+        self._headline.setText(overview.headline(test, words).text)
         notices = (each for each in result.notices_of(INDIVIDUALS) if each.column == test.column)
         everyone = [("Test everyone", self._test_everyone)] if test.sample is not None else []
         self._sampled.show_text(" ".join(each.message for each in notices), everyone)
-        self._counts.show_blocks([overview.basis(test, study.outcome), overview.counts_table(test)])
-        table = people.list_table(study, test, self._side.value, MOST_LISTED)
+        self._counts.show_blocks([overview.basis(test, words), overview.counts_table(test, words)])
+        table = people.list_table(words, test, self._side.value, MOST_LISTED)
         self._list.show_table(table)
         self._note.setText(table.note)
         self._export.setEnabled(bool(table.rows))
-        self._say("Nobody is listed. Lower the threshold, or look up any row by its number.")
+        self._say("Nobody is listed. Lower the threshold, or look anyone up.")
+        self._pair.show_pair(words, test, None, None)
         self._list.select(0)
 
     def show_focus(self, result: Result, focus: Focus) -> None:
@@ -158,23 +181,29 @@ class IndividualsPage(ResultPage):
 
     def _look_up(self) -> None:
         if result := self._current():
-            typed, rows = self._row.text().replace(",", "").strip(), result.study.table.rows
+            words = Vocabulary.of(result)
             self._list.clearSelection()
-            if typed.isdecimal() and len(typed) < 12 and 1 <= int(typed) <= rows:
-                self._show_person(result, int(typed) - 1)
+            if (found := people.find_row(words, self._row.text())) is None:
+                self._say(how_to_look_up(words))
             else:
-                self._say(f"Type a row number from 1 to {rows:,}.")
+                self._show_person(result, found)
+
+    def _show_pair(self, first: int, second: int) -> None:
+        if result := self._current():
+            self._pair.show_pair(Vocabulary.of(result), self._test(result), first, second)
 
     def _show_person(self, result: Result, table_row: int) -> None:
-        study, test = result.study, self._test(result)
+        words, test = Vocabulary.of(result), self._test(result)
 
-        def compare(progress: Progress) -> people.PersonBlocks | None:
-            person = case_detail(study, test, table_row)
-            return people.person_blocks(study, test, person) if person else None
+        def compare(progress: Progress) -> tuple[CaseDetail, people.PersonBlocks] | None:
+            person = case_detail(result.study, test, table_row)
+            return (person, people.person_blocks(words, test, person)) if person else None
 
-        def show(blocks: people.PersonBlocks | None) -> None:
-            if blocks:
-                self._person.show_person(blocks)
+        def show(found: tuple[CaseDetail, people.PersonBlocks] | None) -> None:
+            if (current := self._current()) is None or current.study is not result.study:
+                return
+            if found:
+                self._person.show_person(*found)
             else:
                 self._person.say(
                     f"Row {table_row + 1} was not tested. It is left out of the audit or the "

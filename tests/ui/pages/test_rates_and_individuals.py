@@ -68,8 +68,8 @@ def test_a_numeric_decision_opens_on_the_pay_gap_and_adjusts_for_what_is_ticked(
 def test_individuals_are_listed_shown_beside_neighbours_and_exported(app, staff, tmp_path):
     app.open(staff, only=["individuals"], ignore=["pay"], **HIRING)
     app.go("individuals")
-    assert "treated worse than similar people whose sex is M" in app.text()
-    assert "The nearest whose sex is M" in app.text()
+    assert "treated worse than similar men" in app.text()
+    assert "The nearest men" in app.text()
 
     app.answers.append(tmp_path / "list.csv")
     app.click("Export the list…")
@@ -77,9 +77,9 @@ def test_individuals_are_listed_shown_beside_neighbours_and_exported(app, staff,
     assert saved.pay.tolist() == source.pay[saved.Row - 1].tolist()
     assert set(zip(saved.sex, saved.unit, saved.hired, strict=True)) == {("F", "sales", "no")}
 
-    app.type("Look up any row", "7")
-    assert "In row 7," in app.text()
-    app.type("Look up any row", "601")
+    app.type("Look up anyone", "7")
+    assert "For row 7," in app.text()
+    app.type("Look up anyone", "601")
     assert "from 1 to 600" in app.text()
     app.type("Threshold", "0.95")
     assert "Nobody is listed" in app.text()
@@ -101,3 +101,27 @@ def test_row_numbers_sort_by_size(app, staff):
     listed.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
     rows = [row.cells[0] for row in listed.as_block().rows]
     assert rows == sorted(rows, key=int) != sorted(rows)
+
+
+def test_a_person_has_their_own_identifier_and_shortfall_and_a_comparator_beside_them(app, staff):
+    frame = pd.read_csv(staff)
+    frame.insert(0, "employee_id", [f"E{7000 - place}" for place in frame.index])
+    frame.to_csv(staff, index=False)
+    frame = frame.set_index("employee_id")
+    app.open(staff, decision="pay", better="higher", protected=["sex"], only=["individuals"])
+    app.go("individuals")
+    who, _, pay, comparators, shortfall = app.named("People flagged").as_block().rows[0].cells
+    assert pay.value == frame.pay[who]
+    assert shortfall.value == pytest.approx(comparators.value - pay.value)
+    assert f"For {who}, pay is {pay}" in app.text() and f"this is {shortfall} less" in app.text()
+
+    neighbours = app.named("Neighbours in the other group")
+    other = neighbours.as_block().rows[2].cells[0]
+    app.click_item(neighbours, neighbours.model().index(2, 0))
+    app.click("Compare two side by side")
+    assert app.named("Two people side by side").as_block().header[1:3] == (who, other)
+    assert "sex | F | M | differs | the group" in app.text()
+    app.type("Second person", "e6995")
+    assert f"pay | {pay} | {frame.pay['E6995']:,.0f} |" in app.text()
+    app.type("Second person", "nobody")
+    assert "Type a value of employee_id" in app.text()

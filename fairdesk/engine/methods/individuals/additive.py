@@ -8,11 +8,11 @@ import numpy as np
 from fairdesk.engine.arrays import Floats, Ints
 from fairdesk.engine.methods.individuals.cells import Cells
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.stats.descriptive import mid_ranks
+from fairdesk.engine.stats.additive import backfit
+from fairdesk.engine.stats.binning import equal_bins
 from fairdesk.engine.table.model import Column
 
 BANDS = 10
-ROUNDS = 15
 # A value held by this many people keeps half of its apparent effect.
 SHRINKAGE = 10
 
@@ -35,26 +35,17 @@ class Effect:
 
     def size(self, cells: Cells) -> float:
         """How far it moves the average person's outcome."""
-        return float(np.average(np.abs(self.at(cells.example)), weights=cells.people))
+        return float(np.average(np.abs(self.at(cells.example)), weights=cells.weight))
 
 
 def fit_effects(cells: Cells, columns: Sequence[Column], progress: Progress) -> list[Effect]:
-    """An additive model by backfitting, with numbers in bands of about equal size."""
+    """An additive model, with numbers in bands of about equal size."""
     banded = [_banded(column, cells) for column in columns]
     terms = [
         (cells.group, int(cells.group.max()) + 1),
         *((codes, size) for codes, size, _ in banded),
     ]
-    people = [np.bincount(codes, cells.people, size) for codes, size in terms]
-    values = [np.zeros(size) for _, size in terms]
-    residual = cells.mean - cells.total.sum() / cells.people.sum()
-    for _ in range(ROUNDS):
-        progress.check()
-        for place, (codes, size) in enumerate(terms):
-            residual += values[place][codes]
-            sums = np.bincount(codes, cells.people * residual, size)
-            values[place] = sums / (people[place] + SHRINKAGE)
-            residual -= values[place][codes]
+    values = backfit(terms, cells.mean, cells.weight, SHRINKAGE, progress)
     return [
         Effect(column, knots, fitted)
         for column, (_, _, knots), fitted in zip(columns, banded, values[1:], strict=True)
@@ -69,12 +60,9 @@ def _banded(column: Column, cells: Cells) -> tuple[Ints, int, Floats]:
     given = codes != column.missing_code
     if not given.any():
         return np.ones(len(codes), dtype=np.int64), 2, column.numbers[:1]
-    levels, level = np.unique(codes[given], return_inverse=True)
-    people = np.bincount(level, cells.people[given])
-    band = np.arange(len(levels))
-    if len(levels) > BANDS:
-        band = np.unique(np.floor(mid_ranks(people) * BANDS), return_inverse=True)[1]
-    knots = np.bincount(band, people * column.numbers[levels]) / np.bincount(band, people)
+    numbers, weights = column.numbers[codes[given]], cells.weight[given]
+    band = equal_bins(numbers, weights, BANDS)
+    knots = np.bincount(band, weights * numbers) / np.bincount(band, weights)
     bands = np.full(len(codes), len(knots))
-    bands[given] = band[level]
+    bands[given] = band
     return bands, len(knots) + 1, knots

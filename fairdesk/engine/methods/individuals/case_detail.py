@@ -47,7 +47,11 @@ def case_detail(study: Study, test: SituationTest, row: int) -> CaseDetail | Non
         return None
     person = points_of(study, test.axes, np.array([merged]))
     people = study.table_counts()
-    people[row] -= 1
+    sample = study.sample
+    if sample.clusters is None:
+        people[row] -= 1
+    else:
+        people[study.table_rows(sample.clusters == sample.clusters[merged])] = 0
 
     def nearest(among: Mask) -> Neighbours:
         rows = study.table_rows(among & taking_part)
@@ -56,7 +60,9 @@ def case_detail(study: Study, test: SituationTest, row: int) -> CaseDetail | Non
         order = np.lexsort((study.row_of[rows], distances.round(9)))
         rows, distances = rows[order], distances[order]
         places = shares(distances[None], people[rows][None], k)[0] * people[rows]
-        level = float(places @ study.outcome.y[study.row_of[rows]]) / k
+        behind = study.row_of[rows]
+        weights = places if sample.survey is None else places * sample.survey[behind]
+        level = float(np.average(study.outcome.y[behind], weights=weights))
         taken = places > 0
         return Neighbours(
             rows[taken], distances[taken] / max(len(test.axes), 1), places[taken], level

@@ -1,4 +1,4 @@
-"""People gathered into cells: one for each group and combination of the columns compared on."""
+"""People gathered into cells: one for each group, cluster and values of the columns compared on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,20 +21,25 @@ class Cells:
     # Cells with one profile differ only in the group.
     profile: Ints
     group: Ints
+    # None where all rows are independent.
+    cluster: Ints | None
     people: Ints
-    # The sums of merit, which is higher where the outcome is better, and of its square.
+    # Their survey weights' sum, and how many equally weighted people they are worth.
+    weight: Floats
+    effective: Ints
+    # The weighted sums of merit, which is higher where the outcome is better, and of its square.
     total: Floats
     squares: Floats
     sampled: bool
 
     @property
     def mean(self) -> Floats:
-        return self.total / self.people
+        return self.total / self.weight
 
     @property
     def spread(self) -> float:
         """The standard deviation of merit."""
-        people = self.people.sum()
+        people = self.weight.sum()
         return float(
             np.sqrt(max(self.squares.sum() / people - (self.total.sum() / people) ** 2, 0))
         )
@@ -53,6 +58,10 @@ def gather(
             profiles, count = _split(profiles, count, column, progress)
     progress.check()
     cell, cells = _split(profiles, count, grouping.column, progress)
+    sample = study.sample
+    if sample.clusters is not None:
+        keys = [(cell, cells), (sample.clusters, int(sample.clusters.max()) + 1)]
+        cell, cells = combine(keys, rows, progress.check)
     progress.check()
     example = examples(cell, cells)
     known = ~np.isin(codes[example], grouping.unknown)
@@ -61,13 +70,18 @@ def gather(
     example = example[kept]
     of_row = np.where(kept, np.cumsum(kept) - 1, -1)[cell]
     inside = np.flatnonzero(of_row >= 0)
-    weights, merit = study.counts[inside], study.outcome.sign * study.outcome.y[inside]
+    weights, merit = sample.weights[inside], study.outcome.sign * study.outcome.y[inside]
+    weight = sums_by(of_row[inside], weights)
+    effective = weight**2 / sums_by(of_row[inside], sample.squared_weights[inside])
     return Cells(
         of_row=of_row,
         example=example,
         profile=np.unique(profiles[example], return_inverse=True)[1],
         group=codes[example],
-        people=tally(of_row[inside], weights, len(example)),
+        cluster=None if sample.clusters is None else sample.clusters[example],
+        people=tally(of_row[inside], study.counts[inside], len(example)),
+        weight=weight,
+        effective=np.rint(effective).astype(np.int64),
         total=sums_by(of_row[inside], weights * merit),
         squares=sums_by(of_row[inside], weights * merit**2),
         sampled=len(example) < known.sum(),

@@ -111,6 +111,6 @@ def _moments(column: Column, cells: Cells) -> tuple[float, float]:
     given = codes != column.missing_code
     if not given.any():
         return 0.0, 1.0
-    numbers, people = column.numbers[codes[given]], cells.people[given]
+    numbers, people = column.numbers[codes[given]], cells.weight[given]
     mean = float(np.average(numbers, weights=people))
     return mean, standard_deviation(numbers, people) if np.ptp(numbers) else 1.0

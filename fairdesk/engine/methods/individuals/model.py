@@ -27,6 +27,8 @@ class Flagged:
     other: Floats
     # Positive where the own group's neighbours are worse off.
     difference: Floats
+    # How far the person's own outcome falls short of their neighbours' in the other group.
+    shortfall: Floats
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,7 @@ class Individuals:
                 listed[row] = {
                     "row": row,
                     "difference": float(flagged.difference[place]),
+                    "shortfall": float(flagged.shortfall[place]),
                     "group": {test.column: test.labels[flagged.groups[place]]},
                     "own_neighbours": float(flagged.own[place]),
                     "other_neighbours": float(flagged.other[place]),

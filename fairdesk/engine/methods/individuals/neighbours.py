@@ -1,12 +1,13 @@
 """Finds the k nearest people. Those tied for the last places share them, so order never decides."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from fairdesk.engine.arrays import Floats, Ints
+from fairdesk.engine.arrays import Floats, Ints, tally
 from fairdesk.engine.methods.individuals.distances import Points
 from fairdesk.engine.progress import Progress
 
@@ -19,6 +20,15 @@ _QUERIES_AT_ONCE = 500
 
 # Some queries, with the distances and numbers of enough candidates for each, nearest first.
 Batch = tuple[Ints, Floats, Ints]
+
+
+class ClusterCells(NamedTuple):
+    """Each cluster's rows at each candidate point, its site."""
+
+    site: Ints
+    cluster: Ints
+    people: Ints
+    totals: Floats
 
 
 def shares(distances: Floats, people: Ints, k: int) -> Floats:
@@ -57,11 +67,58 @@ def neighbour_means(
         weights = shares(distances, others, k) / k
         far[rows] = (weights * others * distances).sum(axis=1)
         own_weight[rows] = (weights * own).sum(axis=1)
-        taken = weights > 0
-        starts = np.append(0, np.cumsum(taken.sum(axis=1)))
-        shape = (len(rows), len(candidates))
-        means[rows] = sparse.csr_array((weights[taken], found[taken], starts), shape) @ totals
+        means[rows] = _sums(weights, found, totals)
     return means, far, own_weight
+
+
+def means_outside_cluster(
+    queries: Points,
+    clusters: Ints,
+    candidates: Points,
+    cells: ClusterCells,
+    k: int,
+    progress: Progress,
+) -> tuple[Floats, Floats]:
+    """The averages and distances of `neighbour_means`, among rows outside the query's cluster.
+
+    There must be k such rows for every query.
+    """
+    count, size = len(candidates), len(cells.site)
+    at_site = sparse.csr_array((np.ones(size), (cells.site, np.arange(size))), (count, size))
+    people, totals = tally(cells.site, cells.people, count), at_site @ cells.totals
+    keys = cells.cluster.astype(np.int64) * count + cells.site
+    order = np.argsort(keys)
+    keys = keys[order]
+    means, far = np.empty((len(queries), totals.shape[1])), np.zeros(len(queries))
+    waiting, asked = np.arange(len(queries)), k + 1
+    while len(waiting):
+        short = []
+        for places, distances, found in _nearest(queries[waiting], candidates, asked):
+            progress.check()
+            rows = waiting[places]
+            wanted = clusters[rows, None].astype(np.int64) * count + found
+            place = np.minimum(np.searchsorted(keys, wanted), size - 1)
+            own, cell = keys[place] == wanted, order[place]
+            others = people[found] - own * cells.people[cell]
+            # Beyond the last one asked for, some that tie may be missing.
+            certain = distances <= distances[:, [min(asked, count) - 1]] + TIE
+            enough = ((others * certain).sum(axis=1) >= k) | (asked >= count)
+            short.append(rows[~enough])
+            rows, distances, found, own, cell, others = (
+                each[enough] for each in (rows, distances, found, own, cell, others)
+            )
+            weights = shares(distances, others, k) / k * (others > 0)
+            far[rows] = (weights * others * distances).sum(axis=1)
+            means[rows] = _sums(weights, found, totals) - _sums(weights * own, cell, cells.totals)
+        waiting, asked = np.concatenate(short), asked * 2
+    return means, far
+
+
+def _sums(weights: Floats, found: Ints, totals: Floats) -> Floats:
+    taken = weights > 0
+    starts = np.append(0, np.cumsum(taken.sum(axis=1)))
+    shape = (len(weights), len(totals))
+    return np.asarray(sparse.csr_array((weights[taken], found[taken], starts), shape) @ totals)
 
 
 def _nearest(queries: Points, candidates: Points, count: int) -> Iterator[Batch]:

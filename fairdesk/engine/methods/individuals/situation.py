@@ -18,7 +18,11 @@ from fairdesk.engine.methods.individuals.model import (
     SituationTest,
     Tested,
 )
-from fairdesk.engine.methods.individuals.neighbours import neighbour_means
+from fairdesk.engine.methods.individuals.neighbours import (
+    ClusterCells,
+    means_outside_cluster,
+    neighbour_means,
+)
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.resampling import generator
 from fairdesk.engine.study import Grouping, Study
@@ -104,8 +108,8 @@ class _Tester:
     ) -> None:
         self._study, self._design, self._cells = study, design, cells
         self._points, self._redrawn = points, redrawn
-        # The outcomes as they are, then the replicates.
-        self._totals = np.column_stack([cells.total, redrawn.totals])
+        # The weights, the outcomes as they are, then the replicates.
+        self._totals = np.column_stack([cells.weight, cells.total, redrawn.totals])
         self._own, self._other, self._far = np.zeros((3, len(study.counts)))
         self._side = np.zeros(len(study.counts), dtype=np.int8)
         self._by_chance = {side: np.zeros(REPLICATES) for side in (1, -1)}
@@ -116,26 +120,29 @@ class _Tester:
         members = np.flatnonzero(cells.group == code)
         others = np.flatnonzero(opposite(cells.group, code, design.reference))
         people = int(cells.people[members].sum())
-        k = design.neighbours(min(people - 1, int(cells.people[others].sum())))
+        k = design.neighbours(min(self._available(members, 1), self._available(others, 0)))
         if not k:
             return Tested(group, people)
         queries = self._points[members]
-        (own, _, own_weight), (other, far, _) = (
-            neighbour_means(queries, points, cells.people[among], self._totals[among], k, progress)
-            for points, among in ((queries, members), (self._points[others], others))
-        )
+        own, _, own_share = self._neighbours(queries, members, members, k, progress)
+        other, far, _ = self._neighbours(queries, members, others, k, progress)
+        other = other[:, 1:] / other[:, :1]
         rows = np.flatnonzero((cells.of_row >= 0) & (design.grouping.column.codes == code))
         place = np.searchsorted(members, cells.of_row[rows])
-        merit = study.outcome.sign * study.outcome.y[rows]
-        self._own[rows] = own[place, 0] - own_weight[place] * merit
+        merit, weights = study.outcome.sign * study.outcome.y[rows], study.sample.weights[rows]
+        itself = own_share[place] * weights / study.counts[rows]
+        self._own[rows] = (own[place, 1] - itself * merit) / (own[place, 0] - itself)
         self._other[rows], self._far[rows] = other[place, 0], far[place]
         counts = {}
         for side in (-1,) if code == design.reference else (1, -1):
-            flagged = rows[self._flags(side, merit, self._own[rows], self._other[rows])]
-            self._side[flagged] = side
-            by_chance = self._replay(side, members, own[:, 1:], own_weight, other[:, 1:])
+            flags = self._flags(side, merit, self._own[rows], self._other[rows])
+            self._side[rows[flags]] = side
+            flagged = int(study.counts[rows] @ flags)
+            # Chance is worked out in weights, and given in rows like those that were flagged.
+            unit = weights @ flags / flagged if flagged else weights.sum() / people
+            by_chance = self._replay(side, members, own, own_share, other[:, 1:]) / unit
             self._by_chance[side] += by_chance
-            counts[side] = _count(int(study.counts[flagged].sum()), by_chance)
+            counts[side] = _count(flagged, by_chance)
         return Tested(group, people, counts.get(1), counts[-1], k)
 
     def overall(self, side: int) -> Count:
@@ -153,25 +160,51 @@ class _Tester:
         behind, sign = study.row_of[rows], study.outcome.sign
         own, other = (sign * each[behind].round(_PLACES) for each in (self._own, self._other))
         groups = self._design.grouping.column.codes[behind]
-        return Flagged(rows, groups, own, other, difference[behind])
+        shortfall = (self._other - sign * study.outcome.y)[behind].round(_PLACES)
+        return Flagged(rows, groups, own, other, difference[behind], shortfall)
 
     def _flags(self, side: int, merit: Floats | float, own: Floats, other: Floats) -> Mask:
         """The neighbours differ by the threshold, and the person's outcome goes the same way."""
         wide = side * (other - own) >= self._design.threshold * (1 - 1e-9)
         return np.asarray(wide & (side * (other - merit) > 1e-9 * self._design.threshold))
 
+    def _available(self, among: Ints, own: int) -> int:
+        """How many of these cells' rows anyone can be compared with."""
+        people, cluster = self._cells.people[among], self._cells.cluster
+        if cluster is not None:
+            own = int(np.bincount(cluster[among], people).max(initial=0))
+        return int(people.sum()) - own
+
+    def _neighbours(
+        self, queries: Points, members: Ints, among: Ints, k: int, progress: Progress
+    ) -> tuple[Floats, Floats, Floats]:
+        """As `neighbour_means` gives them."""
+        cells, totals = self._cells, self._totals[among]
+        if cells.cluster is None:
+            points = queries if among is members else self._points[among]
+            return neighbour_means(queries, points, cells.people[among], totals, k, progress)
+        keys = cells.profile[among] * (int(cells.group.max()) + 1) + cells.group[among]
+        _, first, site = np.unique(keys, return_index=True, return_inverse=True)
+        parts = ClusterCells(site, cells.cluster[among], cells.people[among], totals)
+        means, far = means_outside_cluster(
+            queries, cells.cluster[members], self._points[among[first]], parts, k, progress
+        )
+        return means, far, np.zeros(len(members))
+
     def _replay(
-        self, side: int, members: Ints, own: Floats, own_weight: Floats, other: Floats
+        self, side: int, members: Ints, own: Floats, own_share: Floats, other: Floats
     ) -> Floats:
-        """How many people each replicate flags."""
-        people, good = self._cells.people[members, None], self._redrawn.totals[members]
+        """How much weight each replicate flags."""
+        weight, good = self._cells.weight[members, None], self._redrawn.totals[members]
         merit: Floats | float
-        candidates: Ints | Floats
         if self._redrawn.person is not None:
-            merit, candidates = self._redrawn.person[members], people
+            merit, candidates = self._redrawn.person[members], weight
         else:
-            merit, candidates = (0.0, people - good) if side == 1 else (1.0, good)
-        flags = self._flags(side, merit, own - own_weight[:, None] * merit, other)
+            merit, candidates = (0.0, weight - good) if side == 1 else (1.0, good)
+        itself = own_share[:, None] * weight / self._cells.people[members, None]
+        flags = self._flags(
+            side, merit, (own[:, 2:] - itself * merit) / (own[:, :1] - itself), other
+        )
         return np.asarray((flags * candidates).sum(axis=0), dtype=float)
 
 

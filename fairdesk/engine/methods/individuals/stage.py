@@ -82,7 +82,7 @@ def _run(inputs: Inputs) -> Individuals:
     study, plan = inputs.study, inputs.plan
     threshold = THRESHOLD.of(plan)
     if study.outcome.numeric:
-        threshold *= standard_deviation(study.outcome.y, study.counts)
+        threshold *= standard_deviation(study.outcome.y, study.sample.weights)
     tests = []
     for place, grouping in enumerate(study.groupings):
         distance, columns = _compared_on(inputs, grouping)

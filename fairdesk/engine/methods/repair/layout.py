@@ -55,7 +55,12 @@ class Layout:
             is_reference=group == self.reference,
             compared=np.ones(count, dtype=bool),
         )
-        self.cells = _with_comparable(cells)
+        self.counts, weights = cells.people, study.sample.weights
+        self.cells = replace(
+            _with_comparable(cells),
+            people=self.sums(weights),
+            total=self.sums(weights * self.population.y),
+        )
 
     def sums(self, values: Floats | Ints) -> Floats:
         return sums_by(self.cell_of_row, values, len(self.example))

@@ -15,6 +15,7 @@ class Cells:
 
     stratum: Ints
     group: Ints
+    # Weighted, where there are survey weights.
     people: Floats
     # The sum of the outcomes, signed so that higher is better.
     total: Floats

@@ -15,7 +15,7 @@ from fairdesk.engine.methods.repair.flattening import MOST_MOVED, flattening
 from fairdesk.engine.methods.repair.layout import Layout
 from fairdesk.engine.methods.repair.levelling import levelling, whole_decisions
 from fairdesk.engine.methods.repair.model import Change, Repair
-from fairdesk.engine.methods.repair.picking import pick
+from fairdesk.engine.methods.repair.picking import pick, pick_weighted
 from fairdesk.engine.methods.repair.settings import COLUMN, INDIRECT, RAISE_ONLY, TARGET
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.stage import Inputs, Stage, on_request
@@ -51,7 +51,7 @@ def _changes(layout: Layout, target: float) -> tuple[Floats, bool]:
         effects = np.array([amounts @ levelled for amounts in by_row])
         amounts = [layout.sums(each) for each in by_row]
         change += flattening(cells.moved(change), amounts, effects, raise_only)
-    if numeric:
+    if numeric or inputs.study.sample.survey is not None:
         return change, bool(by_row)
     change = whole_decisions(cells, change, 0 if by_row else target)
     if by_row and target:
@@ -75,6 +75,11 @@ def _run(inputs: Inputs) -> Repair:
     if outcome.numeric:
         moved = (change / cells.people)[layout.cell_of_row]
         picked, new_y = study.counts * (moved != 0), everyone.y + moved
+    elif study.sample.survey is not None:
+        sample, groups = study.sample, layout.grouping.column.codes
+        prospects, new_y = layout.prospects(), 1 - everyone.y
+        picked = pick_weighted(layout.cell_of_row, change, everyone.y, sample, prospects, groups)
+        change = layout.sums(sample.with_counts(picked).weights * (new_y - everyone.y))
     else:
         picked = pick(layout.cell_of_row, change, everyone.y, study.counts, layout.prospects())
         new_y = 1 - everyone.y
@@ -91,7 +96,7 @@ def _run(inputs: Inputs) -> Repair:
         return Change(
             label=layout.grouping.labels[cells.group[chosen[0]]],
             values=values,
-            people=int(people),
+            people=int(layout.counts[chosen].sum()),
             raised=int(changed[chosen] @ (change[chosen] > 0)),
             lowered=int(changed[chosen] @ (change[chosen] < 0)),
             before=float(outcome.sign * cells.total[chosen].sum() / people),

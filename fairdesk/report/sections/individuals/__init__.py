@@ -5,27 +5,28 @@ from collections.abc import Iterator
 from fairdesk.engine.methods.individuals import INDIVIDUALS, SIDES
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
+from fairdesk.report.messages import Vocabulary, say
 from fairdesk.report.sections.individuals import overview, people
 
 MOST_LISTED = 25
 
 
 def _build(result: Result) -> Iterator[Block]:
-    found, study = result.get(INDIVIDUALS), result.study
+    found, words = result.get(INDIVIDUALS), Vocabulary.of(result)
     for test in found.tests if found else ():
-        yield Heading(f"Individuals by {test.column}")
-        yield overview.headline(test)
-        yield overview.basis(test, study.outcome)
-        yield from details([overview.counts_table(test)], not test.all_harmed.beyond_chance)
+        yield Heading(say("Individuals by {column}", column=words.column(test.column)))
+        yield overview.headline(test, words)
+        yield overview.basis(test, words)
+        yield from details([overview.counts_table(test, words)], not test.all_harmed.beyond_chance)
         for side in SIDES:
             if len(test.flagged(side).rows):
-                yield people.list_table(study, test, side, MOST_LISTED)
+                yield people.list_table(words, test, side, MOST_LISTED)
 
 
 def _summary(result: Result) -> tuple[Paragraph, ...]:
-    found = result.get(INDIVIDUALS)
+    found, words = result.get(INDIVIDUALS), Vocabulary.of(result)
     tests = found.tests if found else ()
-    return tuple(overview.headline(test) for test in tests if test.all_harmed.beyond_chance)
+    return tuple(overview.headline(test, words) for test in tests if test.all_harmed.beyond_chance)
 
 
 SECTIONS: tuple[Section, ...] = (
@@ -39,7 +40,7 @@ SECTIONS: tuple[Section, ...] = (
             "neighbours in the reference group against those of their nearest in their own. People "
             "tied for the last places share them. The count to expect by chance comes from drawing "
             "the outcomes again, many times, from a model of the decision that leaves out the "
-            "group.",
+            "group. Rows of one cluster are drawn as alike as they are in the data.",
         ),
     ),
 )

@@ -1,4 +1,4 @@
-"""The people flagged, and one of them beside their neighbours."""
+"""The people flagged, one of them beside their neighbours, and any two side by side."""
 
 import numpy as np
 
@@ -6,8 +6,9 @@ from fairdesk.engine.methods.individuals import CaseDetail, Neighbours, Side, Si
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 from fairdesk.report.blocks import Cell, Paragraph, Row, Table
-from fairdesk.report.numbers import Number, remark, spell
-from fairdesk.report.words import gap_style, level_style
+from fairdesk.report.messages import Name, Vocabulary, fixed, name, say, sentences
+from fairdesk.report.numbers import Number, remark
+from fairdesk.report.sections.individuals.overview import reference_of
 
 MOST_NEIGHBOURS = 100
 MOST_NEIGHBOUR_COLUMNS = 30
@@ -16,32 +17,55 @@ TREATED: dict[Side, str] = {"harmed": "treated worse", "favoured": "treated bett
 PersonBlocks = tuple[Paragraph, Table, Table]
 
 
-def list_table(study: Study, test: SituationTest, side: Side, most: int) -> Table:
-    flagged, outcome = test.flagged(side), study.outcome
-    level = level_style(outcome)
-    counts = [study.basis.count] if study.basis.count else []
-    rows = (
-        Row(
-            (
-                str(row + 1),
-                test.labels[flagged.groups[place]],
-                *(_cell(study, name, row) for name in (*counts, outcome.name)),
-                Number(float(flagged.own[place]), level),
-                Number(float(flagged.other[place]), level),
-                Number(float(flagged.difference[place]), gap_style(outcome)),
-            )
+def find_row(words: Vocabulary, typed: str) -> int | None:
+    """By identifier, or else by number, as in "12" or "row 12". Counted from 0."""
+    column, typed = words.identifier, typed.strip()
+    if column and typed:
+        for code in range(column.missing_code):
+            if column.text(code).casefold() == typed.casefold():
+                return int(np.argmax(column.codes == code))
+    digits = typed.casefold().removeprefix("row").replace(",", "").strip()
+    if digits.isdecimal() and len(digits) < 12 and 1 <= int(digits) <= words.study.table.rows:
+        return int(digits) - 1
+    return None
+
+
+def list_table(words: Vocabulary, test: SituationTest, side: Side, most: int) -> Table:
+    flagged, study = test.flagged(side), words.study
+    numeric, way = study.outcome.numeric, 1 if side == "harmed" else -1
+    shown = (*filter(None, [study.basis.count]), study.outcome.name)
+    rows = []
+    for place, row in enumerate(flagged.rows[:most].tolist()):
+        if numeric:
+            last = words.amount(way * float(flagged.shortfall[place]))
+        else:
+            last = words.level(float(flagged.own[place]))
+        cells = (name(test.labels[flagged.groups[place]]), *(_cell(words, c, row) for c in shown))
+        rows.append(
+            Row((*_who(words, row), *cells, words.level(float(flagged.other[place])), last))
         )
-        for place, row in enumerate(flagged.rows[:most])
+    note = say(
+        "Comparators: the average among the most similar in the other group. The last column is "
+        "how far this person's own amount is from that."
+        if numeric
+        else "The share who were {good} among the most similar in the other group (comparators), "
+        "and in their own.",
+        good=words.good,
     )
-    what = f"average {outcome.name}" if outcome.numeric else "share of good outcomes"
-    part = f" The strongest {most:,} of {len(flagged.rows):,} are shown." * (
-        len(flagged.rows) > most
-    )
+    order = "Those around whom the groups differ most come first."
+    more = say("The first {count} are shown.", count=fixed(most))
+    last_title = "Own group" if not numeric else "Shortfall" if way > 0 else "Excess"
     return Table(
-        f"People {TREATED[side]} than their neighbours, by {test.column}",
-        ("Row", test.column, *counts, outcome.name, "Own group", "Other group", "Difference"),
+        say(
+            "{people} treated worse than their neighbours, by {column}"
+            if side == "harmed"
+            else "{people} treated better than their neighbours, by {column}",
+            people=words.people,
+            column=words.column(test.column),
+        ),
+        (*_who_header(words), *map(words.column, (test.column, *shown)), "Comparators", last_title),
         tuple(rows),
-        f"Own and other group: the {what} among the neighbours in each.{part}",
+        sentences(note, order, more if len(flagged.rows) > most else None),
         personal=True,
     )
 
@@ -54,63 +78,116 @@ def list_columns(study: Study, test: SituationTest, side: Side) -> list[Column]:
         "Neighbours in own group": flagged.own,
         "Neighbours in other group": flagged.other,
         "Difference": flagged.difference,
+        "Own shortfall": flagged.shortfall,
     }
     return [
-        *(Column.of_numbers(name, np.round(numbers, 6)) for name, numbers in figures.items()),
+        *(Column.of_numbers(title, np.round(numbers, 6)) for title, numbers in figures.items()),
         *(column.take(flagged.rows) for column in study.table.columns),
     ]
 
 
-def person_blocks(study: Study, test: SituationTest, person: CaseDetail) -> PersonBlocks:
+def person_blocks(words: Vocabulary, test: SituationTest, person: CaseDetail) -> PersonBlocks:
+    study, row = words.study, person.row
     outcome, grouping = study.outcome, study.grouping(test.column)
-    code = grouping.column.codes[study.row_of[person.row]]
-    own = f"{test.column} is {test.labels[code]}"
-    other = f"{test.column} is {'not ' * int(code == test.reference)}{test.labels[test.reference]}"
-    levels = [spell(each.level, level_style(outcome)) for each in (person.other, person.own)]
-    found = f"the average is {levels[0]}" if outcome.numeric else f"{levels[0]} had a good outcome"
-    sentence = Paragraph(
-        f"In row {person.row + 1}, {own} and {outcome.name} is "
-        f"{_cell(study, outcome.name, person.row)}. Of the {person.k} most similar people whose "
-        f"{other}, {found}, against {levels[1]} of those whose {own}.",
-        "lead",
-        people=1,
+    code, amount = int(grouping.column.codes[study.row_of[row]]), outcome.y[study.row_of[row]]
+    own = words.group(grouping.group(code))
+    rest = say("{people} of other groups", people=words.people)
+    others = rest if code == test.reference else words.group(reference_of(test))
+    sentence = say(
+        "For {person}, {decision} is {value}. The {k} most similar {others} average {theirs}, so "
+        "this is {gap} less. The most similar {group} average {ours}."
+        if outcome.numeric and amount < person.other.level
+        else "For {person}, {decision} is {value}. The {k} most similar {others} average {theirs}, "
+        "so this is {gap} more. The most similar {group} average {ours}."
+        if outcome.numeric
+        else "For {person}, {decision} is {value}. Of the {k} most similar {others}, {theirs} were "
+        "{good}, against {ours} of the most similar {group}.",
+        about=1,
+        person=words.individual(row),
+        decision=words.decision,
+        value=_cell(words, outcome.name, row),
+        k=fixed(person.k),
+        others=others,
+        theirs=words.level(person.other.level),
+        gap=words.gap(abs(float(amount) - person.other.level)),
+        group=own,
+        ours=words.level(person.own.level),
+        good=words.good,
     )
-    return (
-        sentence,
-        _neighbours_table(study, test, person, person.other, f"The nearest whose {other}"),
-        _neighbours_table(study, test, person, person.own, f"The nearest whose {own}"),
+    theirs, ours = (
+        _neighbours_table(words, test, person, near, say("The nearest {group}", group=group))
+        for near, group in ((person.other, others), (person.own, own))
+    )
+    return Paragraph(sentence, "lead"), theirs, ours
+
+
+def pair_table(words: Vocabulary, test: SituationTest, first: int, second: int) -> Table:
+    """Every column of two rows: the group, the decision and those matched on, then the rest."""
+    study, rows = words.study, []
+    parts = {test.column: "the group", study.outcome.name: "the decision"}
+    parts |= dict.fromkeys(test.compared_on, "matched on")
+    for column in map(study.table.column, dict.fromkeys((*parts, *study.table.names))):
+        differs = bool(column.codes[first] != column.codes[second])
+        values = (_cell(words, column.name, row) for row in (first, second))
+        cells = words.column(column.name), *values, "differs" if differs else "same"
+        rows.append(Row((*cells, parts.get(column.name, "")), emphasised=differs))
+    one, two = words.individual(first), words.individual(second)
+    return Table(
+        say("Side by side: {first} and {second}", first=one, second=two),
+        ("Column", one, two, "Alike?", "Its part"),
+        tuple(rows),
+        "Bold marks where they differ. What the table does not hold may still tell them apart.",
+        personal=True,
     )
 
 
 def _neighbours_table(
-    study: Study, test: SituationTest, person: CaseDetail, near: Neighbours, title: str
+    words: Vocabulary, test: SituationTest, person: CaseDetail, near: Neighbours, title: str
 ) -> Table:
-    names = (study.outcome.name, *test.compared_on[:MOST_NEIGHBOUR_COLUMNS])
+    columns = (words.study.outcome.name, *test.compared_on[:MOST_NEIGHBOUR_COLUMNS])
     shared = not np.allclose(near.places, 1)
 
     def line(row: int, *figures: Number) -> tuple[Cell, ...]:
-        cells = (_cell(study, name, row) for name in names)
-        return (str(row + 1), *cells, *figures[: 1 + shared])
+        cells = (_cell(words, column, row) for column in columns)
+        return (*_who(words, row), *cells, *figures[: 1 + shared])
 
     rows = [Row(line(person.row, remark("this person"), remark("")), emphasised=True)]
     for row, far, places in zip(
         near.rows[:MOST_NEIGHBOURS], near.distances, near.places, strict=False
     ):
         rows.append(Row(line(int(row), Number(float(far)), Number(float(places), "ratio"))))
-    note = "Equally near people share the last places."
-    more = f" Only the first {MOST_NEIGHBOURS} rows are shown."
+    note = "Equally near people share the last places." * shared
+    more = say("Only the first {count} rows are shown.", count=fixed(MOST_NEIGHBOURS))
     return Table(
         title,
-        ("Row", *names, "Distance", *(["Counts for"] if shared else [])),
+        (*_who_header(words), *map(words.column, columns), "Distance", *["Counts for"] * shared),
         tuple(rows),
-        (note * shared + more * (len(near.rows) > MOST_NEIGHBOURS)).strip(),
+        sentences(note, more if len(near.rows) > MOST_NEIGHBOURS else None),
         personal=True,
     )
 
 
-def _cell(study: Study, name: str, row: int) -> str:
-    column = study.table.column(name)
+def _who_header(words: Vocabulary) -> tuple[str, ...]:
+    """An identifier that repeats needs its row too."""
+    column = words.identifier
+    if column is None:
+        return ("Row",)
+    repeats = column.missing_code < words.study.table.rows
+    return (words.column(column.name), *["Row"] * repeats)
+
+
+def _who(words: Vocabulary, row: int) -> tuple[str, ...]:
+    number = Name(str(row + 1), "person")
+    cells = (words.individual(row), number) if words.identifier else (number,)
+    return cells[: len(_who_header(words))]
+
+
+def _cell(words: Vocabulary, title: str, row: int) -> Name | Number:
+    column, outcome = words.study.table.column(title), words.study.outcome
     code = int(column.codes[row])
-    if column.kind == "number" and code != column.missing_code:
-        return format(float(column.numbers[code]), ".7g" if column.numbers[-1] < 1e6 else ".12g")
-    return column.text(code) or "blank"
+    if column.kind != "number" or code == column.missing_code or column is words.identifier:
+        return name(column.text(code) or "blank")
+    number = float(column.numbers[code])
+    if title == outcome.name and outcome.numeric:
+        return words.amount(number)
+    return name(format(number, ".7g" if column.numbers[-1] < 1e6 else ".12g"))

@@ -176,3 +176,35 @@ def test_with_no_other_column_everyone_is_a_neighbour():
     frame = pd.DataFrame({"group": list("aabb"), "hired": [1, 0, 1, 0], "n": [80, 20, 30, 70]})
     (listed,) = audit(frame, count="n").to_dict()["individuals"]
     assert (listed["row"], listed["difference"]) == (4, pytest.approx(0.8 - 30 / 99))
+
+
+@pytest.mark.parametrize(
+    "design", [{"cluster": "person"}, {"weight": "w"}, {"cluster": "person", "weight": "w"}]
+)
+@pytest.mark.parametrize("settings", [{}, LUONG])
+def test_the_list_matches_each_persons_neighbours_under_any_design(design, settings):
+    rng = np.random.default_rng(4)
+    frame = applicants(200, harm=0.8).assign(person=range(200), w=rng.uniform(1, 9, 200))
+    frame = frame.loc[frame.index.repeat(rng.integers(1, 12, 200))].reset_index(drop=True)
+    frame["score"] += rng.integers(-3, 3, len(frame)) / 10
+    frame["hired"] = (frame.hired + (rng.random(len(frame)) < 0.1)) % 2
+    ignored = {"person", "w"} - {*design.values()}
+    result = audit(frame, settings, ignore=sorted(ignored), **{"cluster": "", **design})
+    test = result[INDIVIDUALS].tests[0]
+    listed = list(zip(test.harmed.rows, test.harmed.own, test.harmed.other, strict=True))
+    assert listed
+    for row, own, other in listed[::3]:
+        person = case_detail(result.study, test, row)
+        assert (person.own.level, person.other.level) == pytest.approx((own, other), abs=1e-8)
+        near = frame.iloc[person.own.rows]
+        weights = person.own.places * (near.w if "weight" in design else 1)
+        assert own == pytest.approx(np.average(near.hired, weights=weights), abs=1e-6)
+        assert "cluster" not in design or frame.person[row] not in set(near.person)
+
+
+def test_copies_of_each_person_do_not_beat_chance():
+    beyond = 0
+    for seed in range(12):
+        frame = pd.concat([applicants(400, seed=seed).assign(person=range(400))] * 5)
+        beyond += audit(frame, cluster="person")[INDIVIDUALS].tests[0].all_harmed.beyond_chance
+    assert beyond <= 1
