@@ -27,7 +27,6 @@ PENDING = {
     "proxies",
     "graph",
     "effects",
-    "repair",
     "page_one",
 }
 PARTS = [

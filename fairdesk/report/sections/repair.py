@@ -1,18 +1,18 @@
 """The proposed repair: who changes, and the audit before and after."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from fairdesk.engine.methods.effects import Comparison
 from fairdesk.engine.methods.repair import REPAIR, Change, Repair
 from fairdesk.engine.result import Result
-from fairdesk.engine.study import Outcome, Study
-from fairdesk.report.blocks import BarChart, Block, Paragraph, Row, Section, Table
-from fairdesk.report.numbers import Number, spell
-from fairdesk.report.sections.effects.overview import parts_chart, parts_of
-from fairdesk.report.sections.effects.phrases import cell, fewest, gap_axis, names, values_text
-from fairdesk.report.words import counted, gap_style, group_label, level_style
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Section, Table
+from fairdesk.report.messages import Name, Vocabulary, category, fixed, listed, say, sentences
+from fairdesk.report.numbers import Number, count, rate, remark
+from fairdesk.report.sections.effects.phrases import blank_for
+from fairdesk.report.words import gap_style
 
+MOST_NAMED = 6
 MOST_COMPARED = 12
 PLACES_IN_REPORT = 12
 
@@ -22,75 +22,99 @@ WHAT_IF = (
 )
 
 
-def lead(repair: Repair, study: Study) -> Paragraph:
-    outcome = study.outcome
-    target = spell(repair.target, gap_style(outcome))
-    aim = (
-        f"bring the direct gaps by {repair.column} within {target}"
-        if repair.target
-        else f"close the direct gaps by {repair.column}"
-    )
-    if repair.partition:
-        aim += f" among people alike in {names(repair.partition)}"
-    if repair.removes_indirect:
-        aim += ", and remove the indirect effect"
+def lead(repair: Repair, words: Vocabulary) -> Paragraph:
+    study = words.study
     if not repair.changed:
-        return Paragraph(f"No change of decisions is proposed to {aim}.", "lead")
+        text = say(
+            "No change of decisions is proposed: among {people} who can be compared, the gaps by "
+            "{column} already meet the target, or no whole change would bring them nearer.",
+            people=words.people,
+            column=words.column(repair.column),
+        )
+        return Paragraph(text, "lead")
     raised = sum(each.raised for each in repair.groups)
-    net = sum((each.after - each.before) * each.people for each in repair.groups)
-    way = "rises" if net >= 0 else "falls"
-    total = f" Total {outcome.name} {way} by {spell(abs(net), 'amount')}."
-    return Paragraph(
-        f"Changing {counted(repair.changed, 'decision', 'decisions')} of {study.people:,} "
-        f"({spell(repair.changed / study.people, 'percent')}) would {aim}: {raised:,} for the "
-        f"better and {repair.changed - raised:,} for the worse.{total if outcome.numeric else ''}",
-        "lead",
-        repair.changed,
+    change = say(
+        "Changing {count} of {all} ({share}) would bring the direct gaps by {column} within "
+        "{target}: {raised} for the better and {lowered} for the worse."
+        if repair.target
+        else "Changing {count} of {all} ({share}) would close the direct gaps by {column}: "
+        "{raised} for the better and {lowered} for the worse.",
+        about=repair.changed,
+        count=Number(repair.changed, "count", unit="decisions", singular="decision"),
+        all=count(study.people),
+        share=rate(repair.changed / study.people),
+        column=words.column(repair.column),
+        target=fixed(words.gap(repair.target)),
+        raised=count(raised),
+        lowered=count(repair.changed - raised),
     )
+    alike = say(
+        "A direct gap is one between {people} who are alike in {columns}.",
+        people=words.people,
+        columns=words.columns(repair.partition, most=MOST_NAMED),
+    )
+    total = say(
+        "Total {decision} rises by {amount}."
+        if repair.net_change >= 0
+        else "Total {decision} falls by {amount}.",
+        about=repair.changed,
+        decision=words.decision,
+        amount=words.amount(abs(repair.net_change)),
+    )
+    weighted = "The gaps use the survey weights, and what is counted is the rows of this file."
+    text = sentences(
+        change,
+        "It would remove the indirect effect too." if repair.removes_indirect else None,
+        total if study.outcome.numeric else None,
+        alike if repair.partition else None,
+        weighted if study.sample.survey is not None else None,
+    )
+    return Paragraph(text, "lead")
 
 
 def _fewest_in(change: Change) -> int:
     return min(filter(None, (change.people, change.raised, change.lowered)))
 
 
-def _counts(change: Change) -> tuple[Number, ...]:
-    return (Number(change.raised, "count"), Number(change.lowered, "count"))
+def _row(change: Change, family: str, *cells: str | Number) -> Row:
+    return Row(cells, _fewest_in(change), (family,))
 
 
-def group_table(repair: Repair, outcome: Outcome) -> Table:
-    style, what = level_style(outcome), "Average" if outcome.numeric else "Good outcome"
+def _group(repair: Repair, change: Change, words: Vocabulary) -> Name:
+    return words.label(((repair.column, change.label),))
+
+
+def group_table(repair: Repair, words: Vocabulary) -> Table:
+    what = words.decision if words.study.outcome.numeric else words.good
     return Table(
         "Who changes",
-        ("Group", "Better", "Worse", f"{what} before", f"{what} after"),
+        ("Group", "Better", "Worse", say("{x}, before", x=what), say("{x}, after", x=what)),
         tuple(
-            Row(
-                (each.label, *_counts(each), Number(each.before, style), Number(each.after, style)),
-                _fewest_in(each),
-                ("repair",),
+            _row(
+                each,
+                "repair",
+                *(_group(repair, each, words), count(each.raised), count(each.lowered)),
+                *(words.level(each.before), words.level(each.after)),
             )
             for each in repair.groups
         ),
     )
 
 
-def place_table(repair: Repair, most: int, narrow: bool = False) -> Table:
+def place_table(repair: Repair, words: Vocabulary, most: int) -> Table:
+    def line(each: Change) -> Row:
+        pairs = tuple(zip(repair.partition, each.values, strict=True))
+        text = ", ".join(f"{words.column(column)}: {value}" for column, value in pairs)
+        who = category(pairs, text or "everyone"), _group(repair, each, words)
+        return _row(each, "repair places", *who, count(each.raised), count(each.lowered))
+
     shown = repair.largest[:most]
+    more = say("{few} of {all} are listed.", few=fixed(len(shown)), all=fixed(repair.places))
     return Table(
         "Where most decisions change",
-        ("Subpopulation", "Group", "Better", "Worse"),
-        tuple(
-            Row(
-                (
-                    values_text(repair.partition, each.values, narrow),
-                    each.label,
-                    *_counts(each),
-                ),
-                _fewest_in(each),
-                ("repair places",),
-            )
-            for each in shown
-        ),
-        f"{len(shown):,} of {repair.places:,} are listed." if repair.places > len(shown) else "",
+        ("Among", "Group", "Better", "Worse"),
+        tuple(map(line, shown)),
+        more if repair.places > len(shown) else "",
     )
 
 
@@ -100,62 +124,82 @@ def _pairs(repair: Repair) -> list[tuple[Comparison, Comparison]]:
     return sorted(pairs, key=lambda pair: (pair[0].column != repair.column, -pair[0].group_people))
 
 
-def audit_chart(repair: Repair, outcome: Outcome) -> BarChart:
+def _gaps(pair: tuple[Comparison, Comparison]) -> dict[str, list[Measure]]:
+    return {
+        "Overall": [each.raw.gap for each in pair],
+        "Direct": [each.direct.weighted.gap for each in pair],
+        "Indirect": [each.indirect.effect for each in pair],
+    }
+
+
+def _fewest(comparison: Comparison) -> int:
+    return min(comparison.group_people, comparison.reference_people)
+
+
+def audit_chart(repair: Repair, words: Vocabulary) -> BarChart:
     pair = _pairs(repair)[0]
+    group = words.group(pair[0].group)
+    others = words.group(((pair[0].column, pair[0].reference),))
     return BarChart(
-        f"Before and after: {pair[0].label} against {pair[0].reference}",
+        say("Before and after: {group} against {others}", group=group, others=others),
         "The overall gap and its direct and indirect parts, as they are and in the what-if.",
-        gap_axis(outcome),
-        gap_style(outcome),
+        say("Gap (above zero where {group} are worse off)", group=group),
+        gap_style(words.study.outcome),
         tuple(
-            replace(bar, series=series)
-            for series, each in zip(("Before", "After"), pair, strict=True)
-            for bar in parts_chart(each, outcome).bars
+            Bar(
+                part, gap.value, gap.interval, series, False, _fewest(pair[0]), blank=blank_for(gap)
+            )
+            for part, gaps in _gaps(pair).items()
+            for series, gap in zip(("Before", "After"), gaps, strict=True)
         ),
     )
 
 
-def audit_table(repair: Repair, outcome: Outcome, intervals: bool = True) -> Table:
-    style, pairs = gap_style(outcome), _pairs(repair)
-    rows = []
+def audit_table(repair: Repair, words: Vocabulary) -> Table:
+    pairs, rows = _pairs(repair), []
     for pair in pairs[:MOST_COMPARED]:
-        group, people = group_label(pair[0].group), fewest(pair[0])
-        for (name, before), (_, after) in zip(*map(parts_of, pair), strict=True):
-            numbers = [cell(each, style) for each in (before, after)]
-            shown = (each if intervals else replace(each, interval=None) for each in numbers)
-            rows.append(Row((group, name, *shown), people))
-        met = ("met" if each.direct.partition.all_above_tau else "not met" for each in pair)
-        rows.append(Row((group, "Strict test", *met), people))
-    note = "Both use the same graph. The strict test is Definition 1."
-    if len(pairs) > MOST_COMPARED:
-        note += f" {MOST_COMPARED} of {len(pairs)} groups are listed."
+        group, people = words.label(pair[0].group), _fewest(pair[0])
+        for part, gaps in _gaps(pair).items():
+            rows.append(Row((group, part, *(words.gap(x, blank_for(x)) for x in gaps)), people))
+        met = (remark("yes" if each.direct.partition.all_above_tau else "no") for each in pair)
+        rows.append(Row((group, "Worse off everywhere?", *met), people))
+    note = say(
+        "Both use the same graph. The last line for a group asks whether its gap passes the "
+        "threshold in every subpopulation (Definition 1)."
+    )
+    more = say("{few} of {all} groups are listed.", few=fixed(MOST_COMPARED), all=fixed(len(pairs)))
     return Table(
-        "The audit before and after", ("Group", "Gap", "Before", "After"), tuple(rows), note
+        "The audit before and after",
+        ("Group", "Gap", "Before", "After"),
+        tuple(rows),
+        sentences(note, more if len(pairs) > MOST_COMPARED else None),
     )
 
 
-def caveats(repair: Repair) -> Iterator[Paragraph]:
+def caveats(repair: Repair, words: Vocabulary) -> Iterator[Paragraph]:
     own = [pair for pair in _pairs(repair) if pair[0].column == repair.column]
-    unmeasured = [before.label for before, _ in own if before.direct.weighted.gap.value is None]
-    if unmeasured:
-        yield Paragraph(
-            f"The direct gap cannot be measured for {names(unmeasured)}, so nothing shows whether "
-            "this repair closes it.",
-            "warning",
+    if unmeasured := [before for before, _ in own if before.direct.weighted.gap.value is None]:
+        text = say(
+            "The direct gap cannot be measured for {groups}, so nothing shows whether this repair "
+            "closes it.",
+            groups=listed((words.group(each.group) for each in unmeasured), most=MOST_NAMED),
         )
-    grown = [before.label for before, after in own if _grew(before, after)]
+        yield Paragraph(text, "warning")
+    grown = [before for before, after in own if _grew(before, after)]
     if grown and not repair.removes_indirect:
-        yield Paragraph(
-            f"Closing the direct gaps this way widens the indirect effect on {names(grown)}. The "
-            "repair can be asked to remove that too.",
-            "warning",
+        text = say(
+            "Closing the direct gaps this way widens the indirect effect on {groups}. The repair "
+            "can be asked to remove that too.",
+            groups=listed((words.group(each.group) for each in grown), most=MOST_NAMED),
         )
+        yield Paragraph(text, "warning")
     if repair.unmet:
-        yield Paragraph(
-            f"No whole number of people meets the target exactly for {repair.unmet:,} of the gaps. "
-            "Some of those are rounded up and some down, so that they cancel on average.",
-            "note",
+        text = say(
+            "No whole number of changes meets the target exactly for {count} of the gaps. Some of "
+            "those are rounded up and some down, so that they cancel on average.",
+            count=fixed(repair.unmet),
         )
+        yield Paragraph(text, "note")
 
 
 def _grew(before: Comparison, after: Comparison) -> bool:
@@ -163,23 +207,27 @@ def _grew(before: Comparison, after: Comparison) -> bool:
     return old is not None and new is not None and new > max(old[1], 0)
 
 
+def workings(repair: Repair, words: Vocabulary, places: int) -> Iterator[Block]:
+    yield from caveats(repair, words)
+    if repair.changed:
+        yield audit_chart(repair, words)
+        yield group_table(repair, words)
+        yield audit_table(repair, words)
+        yield place_table(repair, words, places)
+
+
 def _build(result: Result) -> list[Block]:
-    repair, outcome = result.get(REPAIR), result.study.outcome
+    repair, words = result.get(REPAIR), Vocabulary.of(result)
     if repair is None:
         return []
-    blocks: list[Block] = [lead(repair, result.study), Paragraph(WHAT_IF), *caveats(repair)]
-    if repair.changed:
-        blocks += [audit_chart(repair, outcome), audit_table(repair, outcome)]
-        blocks += [group_table(repair, outcome), place_table(repair, PLACES_IN_REPORT)]
-    return blocks
+    return [lead(repair, words), Paragraph(WHAT_IF), *workings(repair, words, PLACES_IN_REPORT)]
 
 
 def _summary(result: Result) -> list[Paragraph]:
     repair = result.get(REPAIR)
     if repair is None:
         return []
-    sentence = lead(repair, result.study)
-    return [Paragraph(f"A what-if. {sentence.text}", people=sentence.people)]
+    return [Paragraph(sentences("A what-if.", lead(repair, Vocabulary.of(result)).text))]
 
 
 SECTIONS: tuple[Section, ...] = (

@@ -14,16 +14,9 @@ from fairdesk.engine.plan import SettingValue
 from fairdesk.engine.result import Result
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.table import Table
-from fairdesk.report.blocks import Block, Paragraph
-from fairdesk.report.sections.repair import (
-    WHAT_IF,
-    audit_chart,
-    audit_table,
-    caveats,
-    group_table,
-    lead,
-    place_table,
-)
+from fairdesk.report.blocks import Paragraph
+from fairdesk.report.messages import Vocabulary
+from fairdesk.report.sections.repair import WHAT_IF, lead, workings
 from fairdesk.report.what_if import save_what_if
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.session import Session
@@ -78,20 +71,10 @@ class RepairPage(ResultPage):
         self._follow_plan()
 
     def show_result(self, result: Result) -> None:
-        repair, outcome = result[REPAIR], result.study.outcome
-        self._lead.show_blocks([lead(repair, result.study), Paragraph(WHAT_IF, "note")])
-        blocks: list[Block] = [
-            *(Paragraph(notice.message, "warning") for notice in result.notices_of(REPAIR)),
-            *caveats(repair),
-        ]
-        if repair.changed:
-            blocks += [
-                audit_chart(repair, outcome),
-                group_table(repair, outcome),
-                audit_table(repair, outcome, intervals=False),
-                place_table(repair, MOST_LISTED, narrow=True),
-            ]
-        self._details.show_blocks(blocks)
+        repair, words = result[REPAIR], Vocabulary.of(result)
+        self._lead.show_blocks([lead(repair, words), Paragraph(WHAT_IF, "note")])
+        notices = (Paragraph(notice.message, "warning") for notice in result.notices_of(REPAIR))
+        self._details.show_blocks([*notices, *workings(repair, words, MOST_LISTED)])
         self._actions.setVisible(bool(repair.changed))
         self._problem.show_text("")
 
@@ -100,7 +83,10 @@ class RepairPage(ResultPage):
         chosen = COLUMN.of(plan)
         names = dict.fromkeys([*plan.protected, *filter(None, [chosen])])
         self._column.offer_texts(names, chosen)
-        targets = {TARGET.default: "0", "tau": f"tau ({TAU.of(plan):g})"}
+        targets = {
+            TARGET.default: "zero",
+            "tau": f"the smallest gap that counts ({TAU.of(plan):.0%})",
+        }
         targets.setdefault(TARGET.of(plan), TARGET.of(plan))
         self._target.offer(targets.items(), TARGET.of(plan))
         for setting, box in self._switches.items():

@@ -23,7 +23,7 @@ def test_a_repair_is_proposed_listed_and_exported(app, page, source, tmp_path):
     content = source.read_bytes()
     app.click("Propose a repair")
     assert "Changing 40 decisions of 2,000" in app.text(page)
-    app.pick("Gap to bring each subpopulation within", "tau (0.05)")
+    app.pick("Gap to bring each subpopulation within", "the smallest gap that counts (5%)")
     assert "Changing 20 decisions" in app.text(page)
 
     app.click("Show who changes")

@@ -27,6 +27,8 @@ def _grouping(study: Study, plan: Plan) -> Grouping:
     if name not in study.protected:
         hint = suggestion(name, study.protected)
         raise InputError(f'"{name}" is not protected, so it has no gaps to repair. {hint}')
+    if not study.grouping(name).compared(plan):
+        raise InputError(f'"{name}" has only one known group, so it has no gaps to repair.')
     return study.grouping(name)
 
 
@@ -57,7 +59,7 @@ class Layout:
         )
         self.counts, weights = cells.people, study.sample.weights
         self.cells = replace(
-            _with_comparable(cells),
+            _with_comparable(cells, self.grouping.unknown),
             people=self.sums(weights),
             total=self.sums(weights * self.population.y),
         )
@@ -98,7 +100,7 @@ class Layout:
         return found
 
 
-def _with_comparable(cells: Cells) -> Cells:
+def _with_comparable(cells: Cells, unknown: tuple[int, ...]) -> Cells:
     """Marks the cells that the weighted gap counts, by the same rule."""
     reference = cells.of_reference(cells.people)
     totals = sums_by(cells.group, cells.people)[cells.group]
@@ -107,6 +109,6 @@ def _with_comparable(cells: Cells) -> Cells:
     usable = can_stand_for(cells.people, size * share) & can_stand_for(
         reference, size * (1 - share)
     )
-    usable &= ~cells.is_reference
+    usable &= ~cells.is_reference & ~np.isin(cells.group, unknown)
     joined = cells.by_stratum(usable.astype(float))[cells.stratum] > 0
     return replace(cells, compared=usable | (cells.is_reference & joined))

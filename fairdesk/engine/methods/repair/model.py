@@ -41,6 +41,8 @@ class Repair:
     rows: Ints
     people: Ints
     outcomes: Floats
+    # The sum of the changes in an amount, over the file's own rows.
+    net_change: float
     before: Effects
     after: Effects
 

@@ -120,6 +120,7 @@ def _run(inputs: Inputs) -> Repair:
         rows=rows,
         people=picked[rows],
         outcomes=outcome.sign * new_y[rows],
+        net_change=float(outcome.sign * picked @ (new_y - everyone.y)),
         before=inputs[EFFECTS],
         after=effects_in(what_if, inputs[GRAPH], plan, inputs.progress.part(0.5, 1)),
     )

@@ -34,8 +34,7 @@ def headline(test: SituationTest, words: Vocabulary) -> Paragraph:
         others=others,
     )
     chance = say(
-        "Chance alone would flag {usual:about} ({usual:range}), so some of these are probably "
-        "real."
+        "Chance alone would flag {usual:about} ({usual:range}), so some of these are probably real."
         if harmed.beyond_chance
         else "Chance alone would flag {usual:about} ({usual:range}), so the list may hold no real "
         "case.",
