@@ -81,6 +81,40 @@ def curved_pay(rng, rows=1000):
     return replace(case, truth={"raw": True})
 
 
+def firm(rng, errors=0, rows=150):
+    """Pay follows grade and tenure, where B stands lower, and B loses so many standard errors."""
+    members = rng.random(rows) < 0.4
+    grade, tenure = rng.binomial(4, 0.55 - 0.15 * members), rng.gamma(3, 3 - members).round()
+    fair = 40_000 * 1.12**grade * (1 + tenure) ** 0.08
+    noise = fair * rng.normal(0, 0.08, rows)
+    held = np.column_stack([grade[:, None] == np.arange(5), np.log1p(tenure)])
+    excess = members - held @ np.linalg.lstsq(held, members * 1.0)[0]
+    gap = errors * 0.08 * np.sqrt(excess**2 @ fair**2) / (excess @ excess)
+    columns = {"group": np.where(members, "B", "A"), "grade": grade * 1.0, "tenure": tenure}
+    pay = (fair + noise - gap * members).round()
+    return replace(_case(columns, lambda _: pay, justified=("grade", "tenure")), truth={"gap": gap})
+
+
+def handful(rng, numeric):
+    """A fair table. `truth["again"]` makes another of as many people, in which B loses a gap."""
+    rows = rng.integers(12, 31)
+    members = np.arange(rows) < rng.integers(max(5, rows // 3), rows // 2 + 1)
+
+    def table(gap, rate):
+        years = rng.integers(0, 20, rows) * 1.0
+        columns = {"group": np.where(members, "B", "A"), "years": years}
+        if numeric:
+            decision = (40_000 + 300 * years + rng.normal(0, 3000, rows) - gap * members).round()
+        else:
+            decision = (rng.random(rows) < max(rate, gap) - gap * members) * 1.0
+            # One of each outcome, or there would be nothing to audit.
+            decision[[0, -1]] = decision[[0, -1]] if 0 < decision.mean() < 1 else (0, 1)
+        return _case(columns, lambda _: decision)
+
+    rate = rng.uniform(0.6, 0.9)
+    return replace(table(0, rate), truth={"again": lambda gap: table(gap, rate)})
+
+
 def _ordinary(rng, unit):
     """Columns that bear on merit: some fixed for the unit, and some that change by row."""
     rows, units = len(unit), unit.max() + 1

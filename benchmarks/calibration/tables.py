@@ -13,6 +13,7 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import make_table, open_source
 
+ASIAN = (("race", "Asian"),)
 REAL = {
     "compas.csv": Plan(decision="score_text", favourable=("Low",), protected=("race", "sex")),
     "german_credit.csv": Plan(
@@ -97,6 +98,12 @@ def correlated_protected(rng):
     people.columns["sex"] = np.where(rng.random(people.rows) < 0.35 + 0.45 * black, "F", "M")
     where = rng.random() < 0.5 or people.columns["region"] == "region0"
     return people.decided(0.25 + 0.7 * people.chance() - 0.2 * (black & where))
+
+
+def two_minorities(rng):
+    people = People(rng)
+    loss = 0.18 * people.members(BLACK) + 0.07 * people.members(ASIAN)
+    return people.decided(0.25 + 0.7 * people.chance() - loss)
 
 
 def one_link(rng, tied_to):

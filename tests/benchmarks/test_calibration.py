@@ -4,9 +4,7 @@ import pytest
 
 from benchmarks.calibration.scenarios import SCENARIOS
 
-# Findings do not yet allow for these designs.
-LATER = ("panel", "few", "uneven", "placebo", "weighted", "curve")
-SLICE = [each for each in SCENARIOS if each.key not in ("large", "parts", "pay-parts", *LATER)]
+SLICE = [each for each in SCENARIOS if each.key not in ("large", "parts", "pay-parts")]
 
 
 def missed(scenario, number):

@@ -1,6 +1,6 @@
 """A module for each method. `WITHOUT_A_GAP` holds its checks for any fair table, and `SCENARIOS`
 the rows of its own."""
 
-from benchmarks.calibration.checks import contexts, effects, findings, individuals, rates
+from benchmarks.calibration.checks import answer, contexts, effects, findings, individuals, rates
 
-MODULES = (findings, rates, contexts, effects, individuals)
+MODULES = (findings, answer, rates, contexts, effects, individuals)

@@ -1,8 +1,13 @@
 """What the search for findings must show."""
 
-from benchmarks.calibration import tables
+from dataclasses import replace
+from functools import partial
+
+from benchmarks.calibration import designs, tables
+from benchmarks.calibration.designs import GROUP
 from benchmarks.calibration.people import WOMEN
 from benchmarks.calibration.scenario import Check, Scenario, row
+from fairdesk.engine.audit import Auditor
 from fairdesk.engine.methods.findings import FINDINGS
 
 
@@ -68,11 +73,51 @@ def _merit(key, title, **options):
 
 def _covers_zero(result, truth):
     splits = (each for each in result[FINDINGS].decomposition if len(each.group) == 1)
-    parts = (part for each in splits for part in (each.raw, each.direct))
-    return [not part.excludes_zero for part in parts if part.interval]
+    parts = ("proxy", "direct") if truth.get("raw") else ("raw", "explained", "proxy", "direct")
+    measures = (getattr(each, part) for each in splits if each.group == GROUP for part in parts)
+    return [not each.excludes_zero for each in measures if each.interval]
 
 
-WITHOUT_A_GAP = (*SILENT, Check("findings' intervals cover", _covers_zero, 0.93))
+def _blames(result, truth):
+    """Where the raw gap is real, "explained" is the right finding."""
+    return any(f.kind != "explained" or not truth.get("raw") for f in result[FINDINGS].findings)
+
+
+def _found_in(group):
+    return lambda result, truth: any(each.group == group for each in result[FINDINGS].findings)
+
+
+def _second_covers(result, truth):
+    split = next(each for each in result[FINDINGS].decomposition if each.group == tables.ASIAN)
+    return split.direct.interval[0] <= 0.07 <= split.direct.interval[1]
+
+
+def _missed_is_true(result, truth):
+    """Plants the gap that could have been missed in a fresh table of the same kind."""
+    limit = next(each for each in result[FINDINGS].detectable if each.group == GROUP)
+    if limit.overall is None:
+        return None
+    case = truth["again"](limit.overall)
+    return _found_in(GROUP)(Auditor(case.table).run(replace(case.plan, only=("findings",))), {})
+
+
+WITHOUT_A_GAP = (
+    Check("any finding", _blames, 0.05),
+    Check("findings' intervals cover", _covers_zero, 0.93),
+)
+FOUND = (Check("found", _found_in(GROUP), 0.9),)
+SECOND = (
+    Check("the second found", _found_in(tables.ASIAN), 0.9),
+    Check("its interval covers", _second_covers, 0.93),
+)
+TRUE_LIMIT = (*SILENT, Check("a gap that could have been missed is found", _missed_is_true, 0.8))
+
+
+def _clustered(shape, title):
+    title = f"Five clustered errors: {title}"
+    return row(f"{shape}-gap", title, designs.clustered, FOUND, shape=shape, errors=5)
+
+
 SCENARIOS = (
     row("fair", "No discrimination", tables.fair, SILENT),
     row("rare", "The same, 3% favourable", tables.fair, SILENT, rate=0.03),
@@ -105,4 +150,17 @@ SCENARIOS = (
     _planted(15, 0.8),
     row("parts", "Known whole-table gaps", tables.known_parts, COVERED, numeric=False),
     row("pay-parts", "The same, in pay", tables.known_parts, COVERED, numeric=True),
+    row("minorities", "Two minorities, 18 and 7 points down", tables.two_minorities, SECOND),
+    _clustered("panel", "people with 2 to 8 rows"),
+    _clustered("few", "30 clusters"),
+    _clustered("uneven", "uneven clusters"),
+    Scenario(
+        "placebo-gap",
+        "Five clustered errors: the wage panel",
+        partial(designs.wage_placebo, errors=5),
+        FOUND,
+        needs_data=True,
+    ),
+    row("handful-pay", "12 to 30 rows of pay", designs.handful, TRUE_LIMIT, numeric=True),
+    row("handful", "12 to 30 rows of yes or no", designs.handful, TRUE_LIMIT, numeric=False),
 )

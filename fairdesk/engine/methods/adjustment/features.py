@@ -39,7 +39,7 @@ class Features:
         self.wide: list[str] = []
         self.blocks: dict[str, Floats] = {}
         self._progress = progress
-        self._interactions: dict[tuple[str, ...], Floats] = {}
+        self._interactions: dict[tuple[str, ...], tuple[Floats, list[Floats]]] = {}
         affordable = min(cohort.people / PEOPLE_PER_FEATURE, FEATURES_IN_ALL)
         self._each = int(affordable / max(len(cohort.ordinary), 1))
         for name, column in cohort.ordinary.items():
@@ -64,13 +64,17 @@ class Features:
 
     def interactions(self, names: Iterable[str]) -> Floats:
         """Features that carry these columns' thresholds and interactions."""
+        boosted, pairs = self.boosted_and_paired(names)
+        return np.vstack([boosted, *pairs], dtype=np.float32)
+
+    def boosted_and_paired(self, names: Iterable[str]) -> tuple[Floats, list[Floats]]:
         key = tuple(names)
         if key not in self._interactions:
             cohort, progress = self.cohort, self._progress
             columns = [cohort.ordinary[name] for name in key]
             boosted = boosted_features([*map(self._tree_input, columns)], cohort, progress)
             pairs = pair_features(columns, self.design(key, [boosted]), cohort, progress)
-            self._interactions[key] = np.vstack([boosted, *pairs], dtype=np.float32)
+            self._interactions[key] = boosted, pairs
         return self._interactions[key]
 
     def linear_blocks(self, names: Iterable[str], pairs: Sequence[Pair]) -> dict[str, Floats]:

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit
 
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.cache import CacheSlot
-from fairdesk.engine.methods.adjustment.boosting import FEWEST_PEOPLE
 from fairdesk.engine.methods.adjustment.cohort import FEWEST_IN_GROUP, Pair
 from fairdesk.engine.methods.adjustment.features import Features, features_of
+from fairdesk.engine.methods.adjustment.joint import joint_terms
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.amounts import why_no_share
 from fairdesk.engine.stats.descriptive import standard_deviation
 from fairdesk.engine.stats.estimate import Estimate, difference_of_means
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.stats.rates import compare_rates
-from fairdesk.engine.stats.regression import Contrast, LeastSquares, NormalEquations, logistic
+from fairdesk.engine.stats.regression import Contrast, LeastSquares, NormalEquations
 from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Study
 from fairdesk.engine.wording import quoted
@@ -107,6 +107,14 @@ def raw_gap(study: Study, pair: Pair) -> AdjustedGap:
     return AdjustedGap(gap, gap, (), int(sample.counts @ members), lack, freedom)
 
 
+def as_share(gap: Measure, study: Study, pair: Pair) -> Measure:
+    """A gap in an amount, over the reference's mean."""
+    theirs = study.mask(group=pair.against)
+    sample, amounts = study.sample.take(theirs), study.outcome.y[theirs]
+    reason = why_no_share(sample, amounts)
+    return Measure.undefined(reason) if reason else gap.scaled(1 / sample.mean(amounts))
+
+
 def _adjust(
     study: Study, pairs: tuple[Pair, ...], names: tuple[str, ...], progress: Progress
 ) -> Adjustment:
@@ -119,7 +127,7 @@ def _adjust(
     features = features_of(study, names, progress)
     cohort = features.cohort
     if cohort.ordinary or len(study.groupings) > 1:
-        together = [features.interactions(cohort.ordinary), *_index(features, progress)]
+        together = joint_terms(features, progress)
         gaps = {p: _adjusted(raw, p, features, together, progress) for p, raw in gaps.items()}
     return Adjustment(gaps, cohort.people if cohort.is_sampled else None, cohort.unusable)
 
@@ -189,27 +197,6 @@ def _own_parts(
     )
     carried = totals[2] * (of_y - own * of_members)
     return {name: float(carried[ends[i] : ends[i + 1]].sum()) for i, name in enumerate(blocks)}
-
-
-def _index(features: Features, progress: Progress) -> list[Floats]:
-    """The prediction if the columns multiply, as they do in most pay, or add on the logit scale."""
-    cohort = features.cohort
-    y = np.abs(cohort.amounts)
-    one_sign = cohort.amounts.min() > 0 or cohort.amounts.max() < 0
-    if not cohort.ordinary or cohort.people < FEWEST_PEOPLE or (cohort.numeric and not one_sign):
-        return []
-    design = features.design([*cohort.ordinary, *cohort.groupings])
-    fit = LeastSquares(design, cohort.weights, progress)
-    if cohort.numeric:
-        scores = np.log(y)
-    else:
-        scores = logistic(design, y, cohort.weights, np.zeros(len(y)), progress, fit.gram)
-    # The groups' own terms are fitted and then dropped, so that no gap enters the prediction.
-    ordinary = 1 + sum(len(features.blocks[name]) for name in cohort.ordinary)
-    index = fit.coefficients(scores)[:ordinary] @ design[:ordinary]
-    index += cohort.mean(scores - index)
-    predicted = np.exp(index - index.max()) if cohort.numeric else expit(index)
-    return [(predicted - predicted.mean()) / (predicted.std() or 1)]
 
 
 def _calibrated(adjusted: Estimate, sampled_raw: Estimate, raw: Measure) -> Estimate:

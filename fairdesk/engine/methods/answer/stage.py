@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fairdesk.engine.methods.adjustment.cohort import Pair
-from fairdesk.engine.methods.adjustment.gaps import AdjustedGap, adjust
+from fairdesk.engine.methods.adjustment.gaps import AdjustedGap, adjust, as_share
 from fairdesk.engine.methods.adjustment.sides import Side, side_of
 from fairdesk.engine.methods.answer.model import Answer, GroupAnswer, Unknown
 from fairdesk.engine.stage import Inputs, Stage
@@ -69,10 +69,8 @@ def _answer(study: Study, pair: Pair, gap: AdjustedGap, comparisons: int) -> Gro
             for hits in (study.outcome.favourable, ~study.outcome.favourable)
         )
         return replace(answer, good_ratio=good, bad_ratio=bad)
-    if study.outcome.y.min() < 0 or not theirs.level.value:
-        return answer
-    raw, left = (each.scaled(1 / theirs.level.value) for each in (gap.raw, gap.adjusted))
-    return replace(answer, raw_share=raw, unexplained_share=left)
+    raw, left = (as_share(each, study, pair) for each in (gap.raw, gap.adjusted))
+    return answer if raw.value is None else replace(answer, raw_share=raw, unexplained_share=left)
 
 
 def _detectable(gap: AdjustedGap, own: Side, theirs: Side, study: Study) -> float | None:

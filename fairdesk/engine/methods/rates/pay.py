@@ -8,7 +8,7 @@ import numpy as np
 
 from fairdesk.engine.arrays import sums_by
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.methods.rates.adjusted import Adjusted, Adjuster
+from fairdesk.engine.methods.rates.adjusted import Adjusted, adjusted_gaps
 from fairdesk.engine.methods.rates.selection import comparisons_in
 from fairdesk.engine.stage import Inputs
 from fairdesk.engine.stats import amounts as averages
@@ -79,10 +79,7 @@ def pay_gaps(inputs: Inputs) -> Iterator[GroupPay]:
     comparisons, graded = comparisons_in(study, plan), _is_grade(study.outcome.column)
     quarters = averages.quartile_shares(amounts, sample.weights)
     smallest_quarter = max(int(min(study.counts @ each for each in quarters) + 1e-6), 1)
-    adjusters = {
-        tuple(column.name for column in columns): Adjuster(inputs, columns)
-        for columns in _adjustments(inputs)
-    }
+    adjusted = adjusted_gaps(inputs)
     for grouping in study.groupings:
         codes, size = grouping.column.codes, len(grouping.labels)
         reference = grouping.reference(plan)
@@ -91,7 +88,6 @@ def pay_gaps(inputs: Inputs) -> Iterator[GroupPay]:
         middle = averages.median_of(amounts[theirs], sample.take(theirs))
         no_share = averages.why_no_share(sample.take(theirs), amounts[theirs])
         quartiles = np.array([sums_by(codes, sample.weights * each, size) for each in quarters])
-        fits = {names: each.gaps(grouping, reference) for names, each in adjusters.items()}
         for code in range(size):
             inputs.progress.check()
             rows, compared = codes == code, code in grouping.compared(plan)
@@ -127,11 +123,7 @@ def pay_gaps(inputs: Inputs) -> Iterator[GroupPay]:
                 quartiles=tuple(quartiles[:, code].tolist()),
                 smallest_quarter=smallest_quarter,
                 by_grade=tuple(own.mean(amounts[rows] == each) for each in grades),
-                adjusted=tuple(
-                    Adjusted(names, tuple(n for n in names if n not in plan.justified), gaps[code])
-                    for names, gaps in fits.items()
-                    if compared
-                ),
+                adjusted=adjusted.get(grouping.group(code), ()),
             )
 
 
@@ -139,17 +131,3 @@ def _is_grade(column: Column) -> bool:
     values = column.numbers
     small = len(values) <= MOST_GRADES and np.abs(values).max() <= HIGHEST_GRADE
     return bool(small and not (2 * values % 1).any() and not is_pay(column))
-
-
-def _adjustments(inputs: Inputs) -> Iterator[list[Column]]:
-    plan = inputs.plan
-    varied = [column for column in inputs.study.ordinary if column.varies()]
-    justified = [column for column in varied if column.name in plan.justified]
-    # Other parts of pay would "explain" any gap, so they count only where the analyst says so.
-    parts = {*inputs.study.outcome.column.made_from, *(c.name for c in varied if is_pay(c))}
-    left_out = parts.difference(plan.justified).union(plan.suspect)
-    not_suspect = [column for column in varied if column.name not in left_out]
-    if justified:
-        yield justified
-    if len(not_suspect) > len(justified):
-        yield not_suspect

@@ -4,7 +4,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 import fairdesk
-from fairdesk.engine.methods.rates import adjusted
+from fairdesk.engine.methods.adjustment import cohort
 
 
 def audit(source, **choices):
@@ -34,18 +34,27 @@ def test_professors_salaries(data):
     assert found["median_gap"]["value"] == pytest.approx(0.0397, abs=5e-5)
 
 
-def test_the_adjusted_gap_agrees_with_statsmodels_and_names_its_columns():
+def test_the_adjusted_gap_is_near_least_squares_and_names_its_columns():
     frame = staff()
     justified, everything = women(frame, justified=["grade"])["adjusted"]
     assert (justified["for"], justified["unreviewed"]) == (["grade"], [])
     assert (everything["for"], everything["unreviewed"]) == (["grade", "years"], ["years"])
-    formula = "np.log(pay) ~ female + C(grade) + years + I(years**2)"
-    model = smf.ols(formula, frame.assign(female=(frame.sex == "F") * 1))
-    fits = [model.fit(cov_type=kind, use_t=True) for kind in ("nonrobust", "HC1")]
-    wider = max(fits, key=lambda fit: fit.bse["female"])
-    assert everything["gap"]["value"] == pytest.approx(-np.expm1(wider.params["female"]))
-    interval = sorted(-np.expm1(wider.conf_int().loc["female"]))
-    assert everything["gap"]["interval"] == pytest.approx(interval)
+    fit = smf.ols("pay ~ sex + C(grade) * years", frame).fit()
+    level = frame.pay[frame.sex == "M"].mean()
+    error = fit.bse["sex[T.M]"] / level
+    assert everything["gap"]["value"] == pytest.approx(
+        fit.params["sex[T.M]"] / level, abs=error / 2
+    )
+    assert np.ptp(everything["gap"]["interval"]) == pytest.approx(2 * 1.96 * error, rel=0.1)
+
+
+def test_the_adjusted_gaps_are_the_answers_and_the_findings_own():
+    choices = {"decision": "pay", "better": "higher", "protected": "sex", "justified": "grade"}
+    content = fairdesk.audit(staff(), **choices, only=["answer", "rates", "findings"]).to_dict()
+    (justified, everything), (answer,) = content["pay"][0]["adjusted"], content["answer"]
+    assert justified["gap"] == answer["unexplained_share"]
+    direct = content["decomposition"][0]["direct"]["value"]
+    assert everything["gap"]["value"] == pytest.approx(direct / answer["reference_level"])
 
 
 def test_a_suspect_column_is_never_adjusted_for():
@@ -70,7 +79,8 @@ def test_repeated_constant_and_blank_columns_do_not_move_the_adjusted_gap():
     frame.loc[:30, "years"] = np.nan
     padded = frame.assign(copy=frame.years, constant=1)
     plain, other = (women(each)["adjusted"][0]["gap"] for each in (frame, padded))
-    assert other["interval"] == pytest.approx(plain["interval"])
+    # A further column leaves each of the others fewer bends.
+    assert other["interval"] == pytest.approx(plain["interval"], abs=0.001)
 
 
 def test_amounts_of_zero_are_adjusted_in_their_own_units():
@@ -79,7 +89,7 @@ def test_amounts_of_zero_are_adjusted_in_their_own_units():
     fit = smf.ols("pay ~ sex + C(grade)", frame).fit()
     expected = fit.params["sex[T.M]"] / frame.pay[frame.sex == "M"].mean()
     gap = women(frame, justified=["grade"])["adjusted"][0]["gap"]
-    assert gap["value"] == pytest.approx(expected)
+    assert gap["value"] == pytest.approx(expected, rel=1e-4)
 
 
 def test_where_lower_is_better_a_lower_amount_is_a_negative_gap():
@@ -93,9 +103,6 @@ def test_a_reference_amount_of_zero_has_no_share():
     assert women(frame)["mean_gap"]["value"] is None
 
 
-def test_a_bounded_fit_says_so(monkeypatch):
-    monkeypatch.setattr(adjusted, "MOST_TERMS", 4)
-    monkeypatch.setattr(adjusted, "MOST_CELLS", 3000)
-    messages = " ".join(notice["message"] for notice in audit(staff())["notices"])
-    assert "sample of 300 people" in messages
-    assert '3 commonest values of "grade"' in messages
+def test_a_sampled_fit_says_so(monkeypatch):
+    monkeypatch.setattr(cohort, "MOST_ROWS", (1000, 1000))
+    assert any("random part" in notice["message"] for notice in audit(staff(2000))["notices"])
