@@ -111,6 +111,11 @@ _EDITS: dict[str, tuple[str, str, Callable[[str], Edit]]] = {
         _compute,
     ),
     "combine": ("NEW=COL,COL", "one column from several yes/no columns", _listed(edits.Combine)),
+    "race-and-ethnicity": (
+        "NEW=RACE,ETHNICITY",
+        "one column from the two, in which Hispanic overrides race",
+        _listed(edits.RaceAndEthnicity),
+    ),
     "outcome-counts": (
         "NEW=COL,COL",
         "these columns count the people with each outcome; their names are the values of NEW",

@@ -8,6 +8,8 @@ from fairdesk.examples import EXAMPLES, Example
 from fairdesk.jobs import hiring, layoffs, lending, other, pay, scores, stops
 from fairdesk.jobs.declaration import Job
 
+__all__ = ["JOBS", "OTHER", "Job", "every_example", "job_named"]
+
 OTHER = other.JOB
 JOBS = (pay.JOB, hiring.JOB, layoffs.JOB, lending.JOB, stops.JOB, scores.JOB, OTHER)
 

@@ -21,7 +21,7 @@ from fairdesk.jobs import job_named
 from fairdesk.jobs.likely import likely_decisions, likely_protected
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Guesses:
     outcome: OutcomeGuess = field(default_factory=OutcomeGuess)
     neither: tuple[str, ...] = ()
@@ -74,6 +74,10 @@ def with_guesses(table: Table, plan: Plan) -> Plan:
             good = tuple(value.casefold() for value in plan.favourable)
             undecided = (value for value in neither(decision) if value.casefold() not in good)
             plan = replace(plan, leave_out=tuple(undecided))
+    return with_column_guesses(table, plan)
+
+
+def with_column_guesses(table: Table, plan: Plan) -> Plan:
     found = guess(table, plan)
     references = {name: each.value for name, each in found.references.items()}
     plan = replace(plan, reference=tuple((references | dict(plan.reference)).items()))

@@ -2,16 +2,19 @@
 
 import re
 
+from fairdesk.engine.plan import Plan
+from fairdesk.engine.plan.edits import Combine, RaceAndEthnicity
 from fairdesk.engine.study.groups import MOST_GROUPS
 from fairdesk.engine.study.guesses import Guess
 from fairdesk.engine.study.guesses.later import holds_pay, is_later_pay
 from fairdesk.engine.study.guesses.topics import topic_of, topic_of_name
 from fairdesk.engine.table import Column, Table, suggest
-from fairdesk.engine.table.derive import ticked
+from fairdesk.engine.table.derive import hispanic, ticked
 from fairdesk.engine.table.inference.names import words_of
 from fairdesk.jobs.declaration import Job
 
 _MOST_OUTCOMES = 12
+_COMBINED = "Race and ethnicity"
 
 
 def likely_decisions(table: Table, job: Job) -> list[Guess]:
@@ -55,6 +58,22 @@ def likely_protected(table: Table, job: Job) -> list[str]:
         elif own:
             found.append(min(own, key=lambda each: _obscurity(each, topic)).name)
     return found
+
+
+def one_race_column(table: Table, plan: Plan) -> Combine | RaceAndEthnicity | None:
+    """How the protected columns for race and ethnicity could be made one."""
+    own = [table.column(name) for name in plan.protected if name in table.names]
+    topics = {each: topic_of(each) for each in own if not each.made_from}
+    columns = [each for each, topic in topics.items() if topic in ("race", "ethnicity")]
+    edit: Combine | RaceAndEthnicity | None = None
+    if len(columns) > 1 and all(ticked(each) is not None for each in columns):
+        edit = Combine(_COMBINED, tuple(each.name for each in columns))
+    elif races := [each for each in columns if topics[each] == "race" and not each.ordered]:
+        # The ethnicity need not have been ticked.
+        others = [c for c in (*own, *table.columns) if topic_of_name(c.name) == "ethnicity"]
+        if others := [each for each in others if hispanic(each) is not None]:
+            edit = RaceAndEthnicity(_COMBINED, (races[0].name, others[0].name))
+    return None if _COMBINED in table.names else edit
 
 
 def _trait(column: Column, hinted: bool) -> bool:

@@ -76,7 +76,19 @@ def load(origin: Origin, plan: Plan, progress: Progress) -> Loaded:
     if isinstance(origin, Example):
         plan = origin.plan
     source = _read(origin, plan, progress.part(0, 0.7))
-    return _typed(origin, source, as_declared(plan, source), progress.part(0.7, 1))
+    plan = as_declared(plan, source)
+    loaded = _typed(origin, source, plan, progress.part(0.7, 1))
+    is_new = isinstance(origin, Example) or not plan.decision
+    return _set_up(loaded, progress) if plan.job and is_new and loaded.is_read_as(plan) else loaded
+
+
+def _set_up(loaded: Loaded, progress: Progress) -> Loaded:
+    from fairdesk.engine.audit.runner import Auditor
+    from fairdesk.jobs.applying import set_up
+
+    start = (loaded.source, loaded.auditor.table, loaded.plan)
+    table, plan = set_up(*start, progress.part(1, 1), from_nothing=True)
+    return replace(loaded, auditor=Auditor(table), plan=plan, read_as=plan)
 
 
 def _typed(origin: Origin, source: Source, plan: Plan, progress: Progress) -> Loaded:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from fairdesk import __version__
-from fairdesk.examples import EXAMPLES
+from fairdesk.jobs import every_example
 from fairdesk.ui import recent
 from fairdesk.ui.pages import PAGES
 from fairdesk.ui.theme import Mode, theme
@@ -58,7 +58,7 @@ def _file_menu(window: MainWindow, menu: QMenu) -> None:
     recents = menu.addMenu("Open &recent")
     recents.aboutToShow.connect(lambda: _list_recent(window, recents))
     examples = menu.addMenu("Open an e&xample")
-    for example in EXAMPLES:
+    for example in every_example():
         _add(examples, example.title, partial(documents.open, example))
     _add(menu, "&Paste a table", documents.paste, "Ctrl+Shift+V")
     menu.addSeparator()

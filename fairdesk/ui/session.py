@@ -61,6 +61,11 @@ class Session(QObject):
         # Why the plan cannot be applied to the data.
         self.problem: InputError | None = None
         self.live = False
+        # The job for the next file that is opened.
+        self.next_job: str | None = None
+        # True while Undo puts an earlier plan back.
+        self.undoing = False
+        self._last_change: _Change | None = None
         self._job: Job | None = None
         self._opening: Job | None = None
 
@@ -80,7 +85,7 @@ class Session(QObject):
 
     def open(self, origin: Origin, plan: Plan | None = None, run: bool = False) -> None:
         """Replace the data. The window's `open` first asks about unsaved work."""
-        start = plan or _blank_plan()
+        start = plan or replace(_blank_plan(), job=self.next_job)
 
         def failed(error: InputError) -> None:
             self.open_failed.emit(origin, start, error)
@@ -97,9 +102,16 @@ class Session(QObject):
         """Make an undoable change. `label` completes "Undo …"; `run` acts as if Run was pressed."""
         self.live |= run
         if plan != self.plan:
-            self.undo_stack.push(_Change(self, plan, label))
+            self._last_change = _Change(self, plan, label)
+            self.undo_stack.push(self._last_change)
         elif run:
             self.run()
+
+    def amend(self, plan: Plan) -> None:
+        """Add to the last change what followed from it, so that one Undo takes back both."""
+        if self._last_change and plan != self.plan:
+            self._last_change.after = plan
+            self.set_plan(plan)
 
     def give_role(
         self, names: Sequence[str], role: Role, actual_value: str = "", run: bool = False
@@ -142,6 +154,7 @@ class Session(QObject):
         self._stop()
         self.loaded, self.plan, self.result, self.problem = loaded, loaded.plan, None, None
         self.live = run or loaded.had_results
+        self._last_change = None
         self.undo_stack.clear()
         self.opened.emit()
         self.table_changed.emit()
@@ -225,10 +238,14 @@ def _blank_plan() -> Plan:
 class _Change(QUndoCommand):
     def __init__(self, session: Session, plan: Plan, label: str) -> None:
         super().__init__(label.replace("&", "&&"))
-        self._session, self._before, self._after = session, session.plan, plan
+        self._session, self._before, self.after = session, session.plan, plan
 
     def redo(self) -> None:
-        self._session.set_plan(self._after)
+        self._session.set_plan(self.after)
 
     def undo(self) -> None:
-        self._session.set_plan(self._before)
+        self._session.undoing = True
+        try:
+            self._session.set_plan(self._before)
+        finally:
+            self._session.undoing = False

@@ -177,6 +177,18 @@ class Combine:
 
 
 @dataclass(frozen=True)
+class RaceAndEthnicity:
+    """One group a person, as on the US EEO-1 form: Hispanic, or else their race."""
+
+    name: str
+    # The race, then the ethnicity.
+    columns: tuple[str, ...]
+
+    def describe(self) -> str:
+        return f'"{self.name}" combines {quoted(self.columns)}. Hispanic overrides race.'
+
+
+@dataclass(frozen=True)
 class StackCounts:
     """A count column for each outcome becomes a row for each, with one count column."""
 
@@ -198,13 +210,13 @@ Correction = (
     | FillBlanks
     | ScaleBelow
 )
-Derivation = Bin | DatePart | Compute | Combine | StackCounts
+Derivation = Bin | DatePart | Compute | Combine | RaceAndEthnicity | StackCounts
 Edit = RenameColumn | Correction | Derivation
 
 
 def inputs_of(edit: Edit) -> tuple[str, ...]:
     """The columns that an edit needs."""
-    if isinstance(edit, Compute | Combine | StackCounts):
+    if isinstance(edit, Compute | Combine | RaceAndEthnicity | StackCounts):
         return edit.columns
     return () if edit.column is None else (edit.column,)
 

@@ -15,6 +15,7 @@ from fairdesk.engine.plan.edits import (
     Correction,
     Derivation,
     Edit,
+    RaceAndEthnicity,
     RenameColumn,
     SetType,
     StackCounts,
@@ -173,7 +174,7 @@ def _extended(table: Table, edit: Derivation, edits: Sequence[Edit]) -> Table:
     column, notices = derive(edit, inputs)
     column = replace(_corrected(column, edits), made_from=_ancestors(inputs), set_aside="")
     columns = table.columns
-    if isinstance(edit, Bin | Combine):
+    if isinstance(edit, Bin | Combine | RaceAndEthnicity):
         reason = f'"{edit.name}" takes its place'
         columns = tuple(replace(c, set_aside=reason) if c in inputs else c for c in columns)
     return replace(table, columns=(*columns, column), notices=(*table.notices, *notices))

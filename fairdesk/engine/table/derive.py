@@ -10,7 +10,14 @@ import numpy as np
 from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
-from fairdesk.engine.plan.edits import Bin, Combine, Compute, DatePart, StackCounts
+from fairdesk.engine.plan.edits import (
+    Bin,
+    Combine,
+    Compute,
+    DatePart,
+    RaceAndEthnicity,
+    StackCounts,
+)
 from fairdesk.engine.table.days import as_days
 from fairdesk.engine.table.inference.numbers import parse_numbers
 from fairdesk.engine.table.inference.spellings import NO, YES
@@ -18,11 +25,14 @@ from fairdesk.engine.table.model import Column, banded
 from fairdesk.engine.table.source import texts
 
 NONE_OF_THESE = "None of these"
+HISPANIC = "Hispanic or Latino"
 SEVERAL = "More than one"
 Made = tuple[Column, list[Notice]]
 
 
-def derive(edit: Bin | DatePart | Compute | Combine, inputs: Sequence[Column]) -> Made:
+def derive(
+    edit: Bin | DatePart | Compute | Combine | RaceAndEthnicity, inputs: Sequence[Column]
+) -> Made:
     if isinstance(edit, Bin):
         if not edit.cuts or not np.isfinite(edit.cuts).all():
             raise InputError(f'Say at which numbers the bands of "{edit.column}" start.')
@@ -30,6 +40,8 @@ def derive(edit: Bin | DatePart | Compute | Combine, inputs: Sequence[Column]) -
         return banded(numbers, tuple(sorted(set(edit.cuts)))), []
     if isinstance(edit, DatePart):
         return Column.of_numbers(edit.name, _date_part(edit, inputs[0])), []
+    if isinstance(edit, RaceAndEthnicity):
+        return _race_and_ethnicity(edit, inputs)
     if len(inputs) < 2:
         raise InputError(f'"{edit.name}" needs at least two columns to be made from.')
     return _combine(edit, inputs) if isinstance(edit, Combine) else _compute(edit, inputs)
@@ -130,6 +142,35 @@ def _combine(edit: Combine, inputs: Sequence[Column]) -> Made:
     codes = np.select([yeses == 1, yeses > 1, ~unsure], [chosen, count, count + 1], count + 2)
     labels = [*_without_common_start(edit.columns), SEVERAL, NONE_OF_THESE, None]
     return Column.of_labels(edit.name, codes, labels).take(np.arange(rows)), []
+
+
+def hispanic(column: Column) -> tuple[Mask, Mask] | None:
+    """For each code, whether it says Hispanic and whether it says not. None if none says so."""
+    if (yes := ticked(column)) is not None:
+        return yes, np.append(~yes[:-1], False)
+    labels = [label.casefold() for label in (*column.labels, "")]
+    named = np.array([bool(re.search("hispan|latin[oaxe]", label)) for label in labels])
+    denied = np.array([bool(re.search(r"\b(not|non|no)\b|nonhisp", label)) for label in labels])
+    return (named & ~denied, named & denied) if (named & ~denied).any() else None
+
+
+def _race_and_ethnicity(edit: RaceAndEthnicity, inputs: Sequence[Column]) -> Made:
+    if len(inputs) != 2 or (answers := hispanic(inputs[1])) is None:
+        raise InputError(
+            f'"{edit.name}" is made from a race and then an ethnicity whose values say who is '
+            'Hispanic, such as "Hispanic or Latino" or "yes".'
+        )
+    race, (yes, no) = inputs[0].as_categories(), (each[inputs[1].codes] for each in answers)
+    labels = [HISPANIC if _says_hispanic(label) else label for label in race.labels]
+    codes = np.where(yes, race.size, race.codes)
+    column = Column.of_labels(edit.name, codes, [*labels, None, HISPANIC])
+    fact = f'Where "{inputs[1].name}" gives no answer, "{edit.name}" is the race alone.'
+    notices = [] if (yes | no).all() else [Notice(edit.name, fact)]
+    return column.take(np.arange(len(codes))), notices
+
+
+def _says_hispanic(label: str) -> bool:
+    return label.casefold() in ("hispanic", "latino", "hispanic/latino")
 
 
 def _without_common_start(names: Sequence[str]) -> list[str]:

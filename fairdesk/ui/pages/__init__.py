@@ -16,7 +16,7 @@ class PageEntry(NamedTuple):
 
 
 PAGES = (
-    PageEntry("welcome", "Welcome", "WelcomePage", needs="nothing"),
+    PageEntry("welcome", "Start", "StartPage", needs="nothing"),
     PageEntry("data", "Data", "DataPage"),
     PageEntry("setup", "Set-up", "SetupPage"),
     PageEntry("findings", "Findings", "FindingsPage"),

@@ -1,11 +1,13 @@
-"""Opens a file, a recent project or an example."""
+"""Start: asks for the job, then for a file or one of that job's examples."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtGui import QGuiApplication, QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QGridLayout, QRadioButton, QWidget
 
-from fairdesk.examples import EXAMPLES, Example
+from fairdesk.examples import Example
+from fairdesk.jobs import JOBS, OTHER, Job
 from fairdesk.ui import recent
 from fairdesk.ui.loading import Pasted
 from fairdesk.ui.pages.base import Page
@@ -15,27 +17,50 @@ from fairdesk.ui.widgets.basics import button, card, clear, column, row, scrolli
 
 # Text that can be selected is slower to lay out, and the first window waits for this page.
 label = partial(basics.label, selectable=False)
+JOBS_IN_A_ROW = 4
 
 
-class WelcomePage(Page):
+class _JobCard(QFrame):
+    """A click anywhere on it chooses the job."""
+
+    def __init__(self, job: Job, choose: Callable[[Job], None]) -> None:
+        super().__init__()
+        self.setProperty("tone", "card")
+        self.radio = QRadioButton(job.title)
+        self.radio.setStyleSheet("font-weight: 600")
+        self.radio.setAccessibleDescription(job.question)
+        self.radio.toggled.connect(lambda checked: checked and choose(job))
+        layout = column(self.radio, label(job.question), None, spacing=4)
+        layout.setContentsMargins(12, 10, 12, 10)
+        self.setLayout(layout)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.radio.click()
+
+
+class StartPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._recent = column(spacing=0)
-        examples = QGridLayout()
-        examples.setSpacing(10)
-        for place, example in enumerate(EXAMPLES):
-            examples.addWidget(self._example_card(example), place // 2, place % 2)
+        self._needs = label()
+        self._examples = row(spacing=10)
+        jobs, group = QGridLayout(), QButtonGroup(self)
+        jobs.setSpacing(10)
+        for place, job in enumerate(JOBS):
+            each = _JobCard(job, self._choose)
+            group.addButton(each.radio)
+            jobs.addWidget(each, *divmod(place, JOBS_IN_A_ROW))
+            jobs.setColumnStretch(place % JOBS_IN_A_ROW, 1)
         opening = column(
-            label("Start from your own table", "heading"),
-            label(
-                "One row for each person (or a count of people), with the decision and a column "
-                "such as sex or race. CSV, Excel, ODS, SPSS, Stata, SAS and Parquet all open."
-            ),
+            self._needs,
             row(
                 button("Open a file…", lambda: session.open_wanted.emit(None), "primary"),
                 button("Paste a table", self._paste),
-                label("or drop a file on this window", "note", wrap=False),
+                label("or drop a file on this window.", "note", wrap=False),
                 None,
+            ),
+            label(
+                "CSV, Excel, ODS, SPSS, Stata, SAS, Parquet and saved projects all open.", "note"
             ),
         )
         content = column(
@@ -45,14 +70,18 @@ class WelcomePage(Page):
                 "leaves this computer.",
                 "lead",
             ),
+            label("1. What do you want to check?", "heading"),
+            jobs,
+            label("2. Open your table", "heading"),
             card(opening),
             label("Or try an example", "heading"),
-            examples,
+            self._examples,
             self._recent,
             None,
-            spacing=12,
+            spacing=10,
         )
         self.setLayout(column(scrolling(content)))
+        self._choose(OTHER)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -64,6 +93,13 @@ class WelcomePage(Page):
             link = button(path.name, partial(self.session.open_wanted.emit, path), "link")
             link.setToolTip(tooltip(str(path)))
             self._recent.addLayout(row(link, None))
+
+    def _choose(self, job: Job) -> None:
+        self.session.next_job = job.name
+        self._needs.setText(job.needs)
+        clear(self._examples)
+        for example in job.examples:
+            self._examples.addWidget(self._example_card(example), 1)
 
     def _example_card(self, example: Example) -> QWidget:
         link = button(example.title, partial(self.session.open_wanted.emit, example), "link")

@@ -4,11 +4,20 @@ from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidgetAction
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QWidgetAction,
+)
 
-from fairdesk.ui.widgets.basics import caption
+from fairdesk.ui.widgets.basics import caption, column, holder, named
 
 WIDEST_CAPTION = 320
+# A longer list scrolls, and can be searched.
+MOST_LINES = 16
 
 
 class CheckList(QPushButton):
@@ -30,11 +39,15 @@ class CheckList(QPushButton):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemClicked.connect(self._toggle)
         self.list.installEventFilter(self)
+        self.search = named(QLineEdit(placeholderText="Search"), f"Search {name}")
+        self.search.textChanged.connect(self._filter)
+        self.search.installEventFilter(self)
+        self._content = holder(column(self.search, self.list, spacing=2))
         menu = QMenu(self)
-        action = QWidgetAction(menu)
-        action.setDefaultWidget(self.list)
-        menu.addAction(action)
-        menu.aboutToShow.connect(self.list.setFocus)
+        self._action = QWidgetAction(menu)
+        self._action.setDefaultWidget(self._content)
+        menu.addAction(self._action)
+        menu.aboutToShow.connect(self._begin)
         self.setMenu(menu)
 
     def offer(self, items: Iterable[str], ticked: Sequence[str]) -> None:
@@ -46,12 +59,32 @@ class CheckList(QPushButton):
                 self.list.addItems(items)
                 self.list.setCurrentRow(0)
             self._show(tuple(ticked))
+
+    def _begin(self) -> None:
+        self.search.clear()
+        long = len(self._items) > MOST_LINES
+        self.search.setVisible(long)
         width = min(max(self.list.sizeHintForColumn(0) + 30, 180), 720)
-        self.list.setFixedSize(width, min(len(items), 16) * self.list.sizeHintForRow(0) + 8)
+        lines = min(len(self._items), MOST_LINES)
+        self.list.setFixedSize(width, lines * max(self.list.sizeHintForRow(0), 0) + 8)
+        self._content.adjustSize()
+        # A menu measures its content again only when one of its actions changes.
+        self._action.setText(f"{self._content.sizeHint()}")
+        (self.search if long else self.list).setFocus()
+
+    def _filter(self, wanted: str) -> None:
+        shown = [wanted.casefold() in text.casefold() for text in self._items]
+        for place, matches in enumerate(shown):
+            self.list.setRowHidden(place, not matches)
+        self.list.setCurrentRow(shown.index(True) if any(shown) else -1)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            if event.key() == Qt.Key.Key_Space and self.list.currentRow() >= 0:
+            if watched is self.search and event.key() == Qt.Key.Key_Down:
+                self.list.setFocus()
+                return True
+            ticks = Qt.Key.Key_Space if watched is self.list else Qt.Key.Key_Return
+            if event.key() == ticks and self.list.currentRow() >= 0:
                 self._toggle(self.list.currentItem())
                 return True
             if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

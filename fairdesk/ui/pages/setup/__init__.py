@@ -1,4 +1,4 @@
-"""The Set-up page: the three choices, the other columns' roles, and Run."""
+"""The Set-up page: the job's questions, each with a guess filled in, and Run."""
 
 from fairdesk.ui.pages.setup.page import SetupPage
 

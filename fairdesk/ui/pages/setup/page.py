@@ -1,20 +1,26 @@
-"""Puts the parts of Set-up together, with its notices and the Run button."""
+"""Puts the job's questions together, with their warnings and the Run button."""
 
+import importlib
 from functools import partial
+
+from PySide6.QtWidgets import QFrame
 
 from fairdesk.engine.audit.catalogue import METHODS
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.questions import Unanswered
 from fairdesk.examples import Example
+from fairdesk.jobs import JOBS, job_named
+from fairdesk.jobs.declaration import Ask
 from fairdesk.report.words import counted
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.pages.data.checks import answer_actions, things_to_check
-from fairdesk.ui.pages.setup.roles import RolesTable
-from fairdesk.ui.pages.setup.sentences import Sentences
+from fairdesk.ui.pages.setup.guide import Guide
+from fairdesk.ui.pages.setup.part import Part, tell
+from fairdesk.ui.pages.setup.warnings import open_warnings, warning_banner
 from fairdesk.ui.session import Focus, Session
-from fairdesk.ui.widgets.background_editor import BackgroundEditor
 from fairdesk.ui.widgets.basics import (
     Banner,
+    Choice,
     button,
     card,
     clear,
@@ -27,52 +33,72 @@ from fairdesk.ui.widgets.basics import (
 from fairdesk.ui.widgets.setting_editor import settings_form
 from fairdesk.ui.workers import Job
 
-MOST_WARNINGS = 6
-LONGEST_NAME = 24
+MOST_WARNINGS = 4
+_BASIS = "roles.RolesTable"
+
+
+class _Question:
+    def __init__(self, ask: Ask, session: Session, guide: Guide) -> None:
+        module, name = ask.part.split(".")
+        kind = getattr(importlib.import_module(f"{__package__}.{module}"), name)
+        self.part: Part = kind(session, guide)
+        self.title, self.hint = label(tone="heading"), label(tone="note")
+        self.warnings = column(spacing=4)
+        self.card: QFrame = card(column(self.title, self.hint, self.part, self.warnings, spacing=6))
 
 
 class SetupPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.sentences = Sentences(session)
-        self.roles = RolesTable(session)
+        self.guide = Guide(session, self)
         self.problem = Banner(tone="error")
         self.run_button = button("Run", session.run_and_show, "primary")
+        self._job_choice = Choice("The job", self.guide.choose_job)
+        self._job_question = label(tone="note")
+        self._questions: dict[str, _Question] = {}
+        self._asks: tuple[Ask, ...] = ()
+        self._cards = column(spacing=10)
         self._example, self._to_check = Banner(), Banner()
         self._checked: object = None
         self._job: Job | None = None
         self._warnings = column(spacing=4)
-        self._warned: tuple[Notice, ...] = ()
+        self._warned: tuple[Notice, ...] | None = ()
+        self._shown: object = None
         self._readiness = label(tone="note")
+        self._to_basis = button("Choose what is a fair basis", self._show_basis, "link")
         self._advanced = holder(column())
         self._advanced.hide()
         self.advanced_button = button("Show advanced settings", self._toggle_advanced, "link")
-        content = column(
-            self._example,
-            self._to_check,
-            card(column(self.sentences, BackgroundEditor(session))),
-            self._warnings,
-            label("The other columns", "heading"),
-            label(
-                "You can leave these as they are. A gap that a justified column accounts for is "
-                "reported as explained; one that runs through a suspect or unreviewed column is "
-                "reported as a possible proxy.",
-                "note",
-            ),
-            self.roles,
-            row(self.advanced_button, None),
-            self._advanced,
-        )
-        content.setStretchFactor(self.roles, 1)
-        footer = row(self._readiness, self.run_button)
+        job = row(label("The job", "strong", wrap=False), self._job_choice)
+        job.addWidget(self._job_question, 1)
+        top = (job, self._example, self._to_check, self._warnings)
+        bottom = (row(self.advanced_button, None), self._advanced, None)
+        self._scroll = scrolling(column(*top, self._cards, *bottom))
+        footer = row(self._readiness, self._to_basis, self.run_button)
         footer.setStretch(0, 1)
-        self.setLayout(column(scrolling(content), self.problem, footer))
-        for signal in (session.plan_changed, session.result_changed):
+        self.setLayout(column(self._scroll, self.problem, footer))
+        changes = (session.plan_changed, session.table_changed, session.result_changed)
+        for signal in (*changes, self.guide.changed):
             signal.connect(self._follow)
+        session.opened.connect(lambda: self._scroll.verticalScrollBar().setValue(0))
         self._follow()
 
+    def part(self, name: str) -> Part:
+        """By its name in an `Ask`."""
+        return self._questions[name].part
+
     def _follow(self) -> None:
-        session, result = self.session, self.session.result
+        session, result, plan = self.session, self.session.result, self.session.plan
+        job = job_named(plan.job)
+        self._job_choice.offer(((each.name, each.title) for each in JOBS), job.name)
+        self._job_question.setText(job.question)
+        self._ask(job.asks)
+        study = result and result.study
+        state = (session.table, plan, study, session.problem, self.guide.found, session.running)
+        if session.table and state != self._shown:
+            self._shown = state
+            for ask in self._asks:
+                self.part(ask.part).follow(session.table, plan)
         origin = session.loaded.origin if session.loaded else None
         hint = f"{origin.about} {origin.look_for}" if isinstance(origin, Example) else ""
         self._example.show_text(hint)
@@ -82,11 +108,31 @@ class SetupPage(Page):
             self.problem.show_text(question.text, answer_actions(session, question))
         else:
             self.problem.show_text(str(session.problem or ""))
-        self.run_button.setEnabled(session.plan.is_complete and not session.problem)
+        self.run_button.setEnabled(plan.is_complete and not session.problem)
         self._readiness.setText(self._readiness_text())
+        asked = any(ask.part == _BASIS for ask in self._asks)
+        self._to_basis.setVisible(asked and bool(study and study.ordinary) and not plan.justified)
         if result or not session.running:
-            notices = (*result.study.table.notices, *result.study.notices) if result else ()
-            self._warn(tuple(notice for notice in notices if notice.warning))
+            self._warn(open_warnings(result, plan) if result else ())
+
+    def _ask(self, asks: tuple[Ask, ...]) -> None:
+        if asks == self._asks:
+            return
+        self._asks, self._warned = asks, None
+        for question in self._questions.values():
+            self._cards.removeWidget(question.card)
+            question.card.hide()
+        for number, ask in enumerate(asks, 1):
+            if ask.part not in self._questions:
+                self._questions[ask.part] = _Question(ask, self.session, self.guide)
+            question = self._questions[ask.part]
+            self._cards.addWidget(question.card)
+            question.title.setText(f"{number}. {ask.title}")
+            tell(question.hint, ask.hint)
+            question.card.show()
+
+    def _show_basis(self) -> None:
+        self._scroll.verticalScrollBar().setValue(self._questions[_BASIS].card.y())
 
     def _look_for_questions(self) -> None:
         """Once for each file, since the analyst lands here and may never turn to the Data page."""
@@ -101,10 +147,12 @@ class SetupPage(Page):
             )
 
     def _point_to_questions(self, texts: list[str]) -> None:
+        """It quotes none of them, since those that bear on the audit are shown where they apply."""
         if texts:
-            more = f" That is one of {len(texts)} things to check." if texts[1:] else ""
+            things = counted(len(texts), "thing", "things")
+            text = f"The Data page has {things} to check about how the file was read."
             answer = ("Check the data", partial(self.session.navigate, "data", Focus()))
-            self._to_check.show_text(texts[0] + more, [answer])
+            self._to_check.show_text(text, [answer])
 
     def _dismiss_questions(self) -> None:
         self.session.workers.cancel(self._job)
@@ -121,35 +169,28 @@ class SetupPage(Page):
         if result is None:
             return ""
         ledger = result.study.ledger
-        left_out = (
+        left_out = [
             f" {counted(e.count, 'row', 'rows')} left out: {e.reason}." for e in ledger.left_out
-        )
-        return f"The audit covers {counted(ledger.people)}.{''.join(left_out)}"
+        ]
+        if len(left_out) > 2:
+            left_out = [f" {ledger.read - ledger.used:,} rows are left out."]
+        covered = counted(ledger.people, *(("record", "records") if ledger.clusters else ()))
+        return f"The audit covers {covered}.{''.join(left_out)}"
 
     def _warn(self, notices: tuple[Notice, ...]) -> None:
         if notices == self._warned:
             return
-        self._warned = notices
-        clear(self._warnings)
-        table = self.session.table
-        asked = {question.notice: question for question in table.questions} if table else {}
-        for notice in notices[:MOST_WARNINGS]:
-            if question := asked.get(notice):
-                if question.text == self._to_check.text:
-                    self._dismiss_questions()
-                answers = answer_actions(self.session, question)
-                self._warnings.addWidget(Banner(question.text, "caution", answers))
-                continue
-            if notice.offer == "ignore" and notice.column:
-                what = notice.column if len(notice.column) <= LONGEST_NAME else "it"
-                ignore = partial(self.session.give_role, [notice.column], "ignored")
-                action = (f"Ignore {what}", ignore)
-            else:
-                action = ("Go to Data", partial(self.session.navigate, "data", Focus()))
-            self._warnings.addWidget(Banner(notice.message, "caution", [action]))
-        if len(notices) > MOST_WARNINGS:
-            more = len(notices) - MOST_WARNINGS
-            self._warnings.addWidget(label(f"{more} more are noted beside their columns.", "note"))
+        self._warned, plan = notices, self.session.plan
+        questions = [self._questions[ask.part] for ask in self._asks]
+        for layout in (self._warnings, *(each.warnings for each in self._questions.values())):
+            clear(layout)
+        for notice in notices:
+            own = (q for q in questions if notice.column and q.part.concerns(notice.column, plan))
+            layout = next((question.warnings for question in own), self._warnings)
+            if layout.count() < MOST_WARNINGS:
+                layout.addWidget(warning_banner(self.session, notice))
+            elif layout.count() == MOST_WARNINGS:
+                layout.addWidget(label("More will show as you answer these.", "note"))
 
     def _toggle_advanced(self) -> None:
         showing, layout = self._advanced.isHidden(), self._advanced.layout()

@@ -1,201 +1,227 @@
-"""A line for each column, on which the analyst gives it a role."""
+"""A line for each column: whether it is a fair basis, and its short name."""
 
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
-    QMenu,
+    QLineEdit,
     QTableWidget,
     QTableWidgetItem,
-    QWidget,
 )
 
-from fairdesk.engine.plan import Role
-from fairdesk.engine.table import Column
-from fairdesk.report.blocks import Row, Table
+from fairdesk.engine.plan import Plan, Role
+from fairdesk.engine.table import Column, Table
+from fairdesk.engine.wording import quoted
+from fairdesk.report import blocks
 from fairdesk.report.words import value_text
+from fairdesk.ui.pages.setup.guide import Guide
+from fairdesk.ui.pages.setup.part import Part
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.basics import Choice, button, caption, column, label, named, row, tooltip
+from fairdesk.ui.widgets.basics import button, column, label, named, row, tooltip
 from fairdesk.ui.widgets.exporting import copy_table, offer_export, save_table, with_export_links
 
-ROLES: dict[Role, str] = {
-    "unreviewed": "Not reviewed",
-    "justified": "Justified: a fair basis",
-    "suspect": "Suspect: not a fair basis",
-    "ignored": "Ignored",
+_HEADER = ("Column", "Holds", "Shrinks the gap", "Is searched", "Is not used", "Short name", "Note")
+_NAME, _HOLDS, _FAIR, _UNFAIR, _OUT, _SHORT, _NOTE = range(7)
+_ANSWERS: dict[int, tuple[Role, str]] = {
+    _FAIR: ("justified", "Fair basis"),
+    _UNFAIR: ("suspect", "Not fair"),
+    _OUT: ("ignored", "Leave it out"),
+}
+# Roles that other questions give.
+_SETTLED: dict[Role | None, str] = {
+    "decision": "The decision",
     "protected": "Protected",
+    "later": "Set after the decision",
+    "copy": "A copy of a group",
     "actual": "What really happened",
     "count": "Count of people",
     "weight": "Survey weight",
 }
-_BUTTONS: dict[Role, str] = {
-    "justified": "Justified",
-    "suspect": "Suspect",
-    "ignored": "Ignored",
-    "unreviewed": "Not reviewed",
-}
+MOST_LINES = 11
 # A column with more values than this cannot be a list of what really happened.
 MOST_ACTUAL_VALUES = 20
-FEWEST_LINES = 5
-_HEADER = ("Column", "Holds", "Role", "Note")
-_NAME, _HOLDS, _ROLE, _NOTE = range(4)
-_ARROW = "  ▾"
 
 
-class RolesTable(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
+class RolesTable(Part):
+    def __init__(self, session: Session, guide: Guide) -> None:
+        super().__init__(session, guide)
         self._names: list[str] = []
-        self.view = named(QTableWidget(0, 4), "The roles of the columns")
-        self.view.setHorizontalHeaderLabels(_HEADER)
-        self.view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.view.setAlternatingRowColors(True)
-        self.view.setShowGrid(False)
-        self.view.setWordWrap(False)
-        self.view.setTabKeyNavigation(False)
-        self.view.verticalHeader().hide()
-        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
-        header = self.view.horizontalHeader()
+        self._listed_for: object = None
+        self.view = view = named(QTableWidget(0, len(_HEADER)), "The roles of the columns")
+        view.setHorizontalHeaderLabels(_HEADER)
+        view.setEditTriggers(QAbstractItemView.EditTrigger.AnyKeyPressed)
+        view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        view.setAlternatingRowColors(True)
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+        view.setTabKeyNavigation(False)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        header = view.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setHighlightSections(False)
         header.setSectionResizeMode(_NOTE, QHeaderView.ResizeMode.Stretch)
-        self.view.setMinimumHeight((FEWEST_LINES + 1) * (self.fontMetrics().height() + 12))
-        offer_export(self.view, "table", self._copy, self._save)
-        self.view.cellClicked.connect(self._on_click)
-        self.view.cellActivated.connect(self._on_activation)
-        self.view.itemSelectionChanged.connect(self._enable_buttons)
-        self.buttons = {
-            role: button(text, partial(self._give_selected, role))
-            for role, text in _BUTTONS.items()
-        }
-        self.actual = Choice("The value that merits the good outcome", self._choose_actual)
-        self._actual_label = label(wrap=False)
-        marks = row(label("Mark the selected columns as", wrap=False), *self.buttons.values())
-        marks.addLayout(
-            with_export_links(label("Ctrl+click selects several.", "note"), self.view), 1
-        )
-        self.setLayout(column(marks, row(self._actual_label, self.actual, None), self.view))
-        for signal in (session.table_changed, session.plan_changed):
-            signal.connect(self._follow)
-        session.result_changed.connect(self._follow_study)
-        self._listed_for: object = None
-        self._study: object = None
-        self._follow()
+        offer_export(view, "table", self._copy, self._save)
+        view.cellClicked.connect(self._on_click)
+        view.itemChanged.connect(self._rename)
+        view.itemSelectionChanged.connect(self._enable_buttons)
+        view.installEventFilter(self)
+        self.search = named(QLineEdit(placeholderText="Search the columns"), "Search the columns")
+        self.search.setMaximumWidth(220)
+        self.search.textChanged.connect(self._filter)
+        session.opened.connect(self.search.clear)
+        self._buttons = [
+            button(text, partial(self._give_selected, role)) for role, text in _ANSWERS.values()
+        ]
+        self._accepted = label(tone="strong")
+        marks = row(self.search, label("Mark the selected:", wrap=False), *self._buttons)
+        marks.addLayout(with_export_links(label("Ctrl+click selects several.", "note"), view), 1)
+        self.setLayout(column(marks, view, self._accepted))
+
+    def concerns(self, column: str, plan: Plan) -> bool:
+        settled = (plan.decision, *plan.protected, plan.cluster, plan.count, plan.weight)
+        return column not in settled
 
     def line_of(self, name: str) -> int:
         return self._names.index(name)
 
     def role_of(self, name: str) -> Role:
         """The role that applies, given or not."""
-        table, result = self._session.table, self._session.result
-        if result:
-            set_aside = name in result.study.set_aside
-        else:
-            set_aside = bool(table and table.column(name).set_aside)
-        return self._session.plan.role(name) or ("ignored" if set_aside else "unreviewed")
+        return self.session.plan.role(name) or ("ignored" if self._aside(name) else "unreviewed")
 
-    def _follow_study(self) -> None:
-        result = self._session.result
-        if result and result.study is not self._study:
-            self._study = result.study
-            self._follow()
-
-    def _follow(self) -> None:
-        table, plan, result = self._session.table, self._session.plan, self._session.result
-        if table is None:
-            return
-        if table is not self._listed_for:
-            self._listed_for = table
-            self._list(table.columns)
+    def follow(self, table: Table, plan: Plan) -> None:
+        # The columns that wait for an answer come first.
+        order = sorted(table.columns, key=lambda c: (plan.role(c.name) in _SETTLED, _idle(c)))
+        result, short = self.session.result, dict(plan.reporting.words.columns)
         notes: dict[str | None, list[str]] = {}
         for notice in (*(result.study.notices if result else ()), *table.notices):
-            notes.setdefault(notice.column, []).append(notice.message)
-        for line, name in enumerate(self._names):
-            role = self.role_of(name)
-            self.view.setRowHidden(line, role in ("decision", "protected"))
-            self._put(line, _ROLE, ROLES.get(role, "") + _ARROW)
-            if role == "ignored" and (reason := table.column(name).set_aside):
-                notes.setdefault(name, [f"Ignored by default: {reason}."])
-            self._put(line, _NOTE, " ".join(notes.get(name, ())))
-        has_actual = plan.actual is not None and plan.actual[0] in table.names
-        self.actual.setVisible(has_actual)
-        self._actual_label.setVisible(has_actual)
-        if plan.actual and has_actual:
-            name, value = plan.actual
-            self._actual_label.setText(f"The good outcome was deserved when {name} is")
-            self.actual.offer_texts(_values(table.column(name)), value)
-        self._enable_buttons()
+            # A warning has its banner.
+            notes.setdefault(notice.column, []).extend(() if notice.warning else [notice.message])
+        with QSignalBlocker(self.view):
+            if order != self._listed_for:
+                self._list(order)
+            for line, each in enumerate(order):
+                role = self.role_of(each.name)
+                self._show_role(line, role)
+                self._put(line, _SHORT, short.get(each.name, ""))
+                note = " ".join(notes.get(each.name, ()))
+                if each.set_aside and plan.role(each.name) is None:
+                    note = f"Left out because {each.set_aside}."
+                self._put(line, _NOTE, note)
+        self._filter()
+        self._accepted.setText(
+            f"The answer will show how much of the gap is left after {quoted(plan.justified)}."
+            if plan.justified
+            else "No column is accepted as fair yet, so the whole gap will count as unexplained."
+        )
 
-    def _list(self, columns: tuple[Column, ...]) -> None:
-        self._names = [each.name for each in columns]
-        self.view.clearSelection()
-        self.view.setRowCount(len(columns))
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        keys = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() in keys:
+            if self.view.currentRow() >= 0:
+                self._act(self.view.currentRow(), self.view.currentColumn())
+            return True
+        return False
+
+    def _aside(self, name: str) -> bool:
+        table, result = self.session.table, self.session.result
+        if result:
+            return name in result.study.set_aside
+        return name == self.session.plan.cluster or bool(table and table.column(name).set_aside)
+
+    def _list(self, columns: list[Column]) -> None:
+        view, measure = self.view, self.fontMetrics().horizontalAdvance
+        self._listed_for, self._names = columns, [each.name for each in columns]
+        view.clearSelection()
+        view.clearSpans()
+        view.setRowCount(len(columns))
         for line, each in enumerate(columns):
             self._put(line, _NAME, each.name)
             self._put(line, _HOLDS, _holds(each))
-        measure = self.fontMetrics().horizontalAdvance
-        self.view.setColumnWidth(_NAME, min(max(map(measure, [*self._names, "Column"])) + 24, 360))
-        self.view.setColumnWidth(_HOLDS, 260)
-        self.view.setColumnWidth(_ROLE, max(map(measure, ROLES.values())) + 44)
+        view.setColumnWidth(_NAME, min(max(map(measure, [*self._names, "Column"])) + 24, 250))
+        view.setColumnWidth(_HOLDS, measure("x" * 29))
+        for place, (_, text) in _ANSWERS.items():
+            view.setColumnWidth(place, max(measure(text) + 40, measure(_HEADER[place]) + 20))
+        view.setColumnWidth(_SHORT, measure("x" * 16))
+        lines = min(len(columns), MOST_LINES) * view.verticalHeader().defaultSectionSize()
+        view.setFixedHeight(lines + view.horizontalHeader().sizeHint().height() + 4)
 
-    def _put(self, line: int, place: int, text: str) -> None:
-        present = self.view.item(line, place)
-        if present is None or present.text() != text:
-            item = QTableWidgetItem(text)
-            item.setToolTip(tooltip(text if place != _ROLE else ""))
+    def _show_role(self, line: int, role: Role) -> None:
+        settled = _SETTLED.get(role)
+        if bool(settled) != (self.view.columnSpan(line, _FAIR) > 1):
+            self.view.setSpan(line, _FAIR, 1, len(_ANSWERS) if settled else 1)
+        for place, (answer, text) in _ANSWERS.items():
+            state = Qt.CheckState.Checked if answer == role else Qt.CheckState.Unchecked
+            item = self._put(line, place, settled or text)
+            item.setData(Qt.ItemDataRole.CheckStateRole, None if settled else state)
+
+    def _put(self, line: int, place: int, text: str) -> QTableWidgetItem:
+        item = self.view.item(line, place)
+        if item is None:
+            item = QTableWidgetItem()
+            flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+            item.setFlags(flags | Qt.ItemFlag.ItemIsEditable if place == _SHORT else flags)
             self.view.setItem(line, place, item)
+        if item.text() != text:
+            item.setText(text)
+            item.setToolTip(tooltip("" if place in _ANSWERS else text))
+        return item
+
+    def _text(self, line: int, place: int) -> str:
+        item = self.view.item(line, place)
+        return item.text() if item else ""
+
+    def _filter(self) -> None:
+        wanted = self.search.text().casefold().split()
+        for line, name in enumerate(self._names):
+            known_as = f"{name} {self._text(line, _SHORT)}".casefold()
+            self.view.setRowHidden(line, not all(word in known_as for word in wanted))
+        self._enable_buttons()
 
     def _selected(self) -> list[str]:
         lines = sorted(index.row() for index in self.view.selectionModel().selectedRows())
-        return [self._names[line] for line in lines if not self.view.isRowHidden(line)]
+        names = (self._names[line] for line in lines if not self.view.isRowHidden(line))
+        return [name for name in names if self.session.plan.role(name) not in _SETTLED]
 
     def _enable_buttons(self) -> None:
-        for each in self.buttons.values():
+        for each in self._buttons:
             each.setEnabled(bool(self._selected()))
 
     def _on_click(self, line: int, place: int) -> None:
-        if place == _ROLE and not QGuiApplication.keyboardModifiers():
-            self._open_menu(line)
+        if not QGuiApplication.keyboardModifiers():
+            self._act(line, place)
 
-    def _on_activation(self, line: int, place: int) -> None:
-        self._open_menu(line)
-
-    def _open_menu(self, line: int) -> None:
-        table, name = self._session.table, self._names[line]
-        if table is None or any(menu.isVisible() for menu in self.findChildren(QMenu)):
-            return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        selected = self._selected()
-        for role, text in ROLES.items():
-            if role != "actual":
-                names = selected if name in selected and role not in ("count", "weight") else [name]
-                menu.addAction(text, partial(self._session.give_role, names, role))
-            elif table.column(name).missing_code <= MOST_ACTUAL_VALUES:
-                # Which value is the deserving one is never assumed.
-                values = menu.addMenu(text)
-                for value in _values(table.column(name)):
-                    wording = caption(f"The good outcome was deserved when it is {value}")
-                    values.addAction(wording, partial(self._session.give_role, [name], role, value))
-        corner = self.view.visualRect(self.view.model().index(line, _ROLE)).bottomLeft()
-        menu.popup(self.view.viewport().mapToGlobal(corner))
+    def _act(self, line: int, place: int) -> None:
+        name = self._names[line]
+        if place == _SHORT:
+            self.view.edit(self.view.model().index(line, place))
+        elif place in _ANSWERS and self.role_of(name) not in _SETTLED:
+            answer = _ANSWERS[place][0]
+            self.session.give_role([name], "unreviewed" if answer == self.role_of(name) else answer)
 
     def _give_selected(self, role: Role) -> None:
-        self._session.give_role(self._selected(), role)
+        self.session.give_role(self._selected(), role)
 
-    def _as_block(self) -> Table:
-        model, lines = self.view.model(), range(len(self._names))
-        rows = (
-            Row(tuple(model.index(line, place).data().removesuffix(_ARROW) for place in range(4)))
-            for line in lines
-            if not self.view.isRowHidden(line)
-        )
-        return Table("The roles of the columns", _HEADER, tuple(rows))
+    def _rename(self, item: QTableWidgetItem) -> None:
+        plan, name = self.session.plan, self._names[item.row()]
+        short = {**dict(plan.reporting.words.columns), name: item.text().strip()}
+        words = replace(plan.reporting.words, columns=tuple(p for p in short.items() if p[1]))
+        reporting = replace(plan.reporting, words=words)
+        self.session.change(replace(plan, reporting=reporting), f"give {name} a short name")
+
+    def _as_block(self) -> blocks.Table:
+        roles = {**_SETTLED, **dict(_ANSWERS.values()), "unreviewed": "Not reviewed"}
+        rows = []
+        for line, name in enumerate(self._names):
+            holds, short, note = (self._text(line, place) for place in (_HOLDS, _SHORT, _NOTE))
+            rows.append(blocks.Row((name, holds, roles[self.role_of(name)], short, note)))
+        header = ("Column", "Holds", "Role", "Short name", "Note")
+        return blocks.Table("The roles of the columns", header, tuple(rows))
 
     def _copy(self) -> None:
         copy_table(self, self._as_block())
@@ -203,13 +229,9 @@ class RolesTable(QWidget):
     def _save(self) -> None:
         save_table(self, self._as_block())
 
-    def _choose_actual(self, value: str) -> None:
-        if actual := self._session.plan.actual:
-            self._session.give_role([actual[0]], "actual", value)
 
-
-def _values(each: Column) -> list[str]:
-    return [each.text(code) for code in range(min(each.missing_code, MOST_ACTUAL_VALUES))]
+def _idle(each: Column) -> bool:
+    return bool(each.set_aside) or each.missing_code < 2
 
 
 def _holds(each: Column) -> str:
@@ -220,6 +242,6 @@ def _holds(each: Column) -> str:
         ends = (0, levels - 1)
         is_date = each.kind == "date"
         low, high = (each.text(c) if is_date else value_text(each.value(c)) for c in ends)
-        return f"{each.kind}s from {low} to {high}"
+        return f"{low} to {high}"
     listed = ", ".join(each.labels[:4])
     return listed if levels <= 4 else f"{levels:,} values: {listed}…"

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from fairdesk.engine.study import Grouping
 from fairdesk.engine.study.unknown import doubtful
 from fairdesk.engine.wording import quoted
+from fairdesk.ui.pages.setup.part import prompt
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.basics import Banner, button, clear, column, label, row
+from fairdesk.ui.widgets.basics import Banner, button, clear, column, row
 from fairdesk.ui.widgets.check_list import CheckList
 
 
@@ -48,7 +49,7 @@ class UnknownValues(QWidget):
 
     def _add_line(self, name: str) -> CheckList:
         values = CheckList(f"Unknown values of {name}", partial(self._choose, name), "no value")
-        lead = label(f"In {name}, count as unknown", wrap=False)
+        lead = prompt(f"In {name}, count as unknown")
         self._lines.addLayout(row(lead, values, None))
         return values
 

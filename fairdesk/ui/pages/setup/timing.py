@@ -1,0 +1,127 @@
+"""What came after the decision, what copies a group, and what is fixed from birth."""
+
+from dataclasses import replace
+from functools import partial
+
+from fairdesk.engine.plan import Plan, Role
+from fairdesk.engine.table import Table
+from fairdesk.engine.table.fixed import fixed_columns
+from fairdesk.engine.wording import quoted
+from fairdesk.ui.pages.setup.guide import Guide
+from fairdesk.ui.pages.setup.part import Part, prompt, tell
+from fairdesk.ui.pages.setup.roles import MOST_ACTUAL_VALUES
+from fairdesk.ui.session import Session
+from fairdesk.ui.widgets.basics import Banner, Choice, column, label, row
+from fairdesk.ui.widgets.check_list import CheckList
+
+MOST_NAMED = 4
+_KINDS: dict[Role, tuple[str, str]] = {
+    "later": ("Set after the decision", "may have been set after the decision"),
+    "copy": ("Copies of a group", "may copy a protected column"),
+}
+
+
+class Timing(Part):
+    def __init__(self, session: Session, guide: Guide) -> None:
+        super().__init__(session, guide)
+        self._lists = {
+            role: CheckList(title, partial(self._choose, role), "none")
+            for role, (title, _) in _KINDS.items()
+        }
+        self._notes = {role: label(tone="note") for role in _KINDS}
+        self._doubts = {role: Banner(tone="caution") for role in _KINDS}
+        self._fixed = CheckList("Fixed from birth", self._choose_fixed, "none")
+        self._why_fixed = label(tone="note")
+        self._actual = Choice("What really happened", self._choose_actual)
+        self._merit = Choice("The value that merits the good outcome", self._choose_merit)
+        self._about_actual = label(tone="note")
+        # The column picked, until its deserving value is: that is never assumed.
+        self._picked: str | None = None
+        session.opened.connect(lambda: setattr(self, "_picked", None))
+        lines = column()
+        for role, (title, _) in _KINDS.items():
+            line = row(prompt(title), self._lists[role])
+            line.addWidget(self._notes[role], 1)
+            lines.addLayout(line)
+            lines.addWidget(self._doubts[role])
+        fixed = row(prompt("Fixed from birth"), self._fixed)
+        actual = row(prompt("What really happened later"), self._actual, self._merit)
+        for line, note in ((fixed, self._why_fixed), (actual, self._about_actual)):
+            line.addWidget(note, 1)
+            lines.addLayout(line)
+        self.setLayout(lines)
+
+    def follow(self, table: Table, plan: Plan) -> None:
+        free = [name for name in table.names if name not in (plan.decision, *plan.protected)]
+        for role, (_, doubt) in _KINDS.items():
+            chosen, reasons = _holders(plan, role), self._reasons(role)
+            self._lists[role].offer(free, chosen)
+            self._notes[role].setText(_with_reasons(chosen, reasons) or "None was recognised.")
+            self._doubts[role].show_text("")
+            if used := [n for n in reasons if plan.role(n) in (None, "justified") and n in free]:
+                text = f"{quoted(used, MOST_NAMED)} {doubt}"
+                text += f": {reasons[used[0]]}." if len(used) == 1 else "."
+                mend = partial(self._choose, role, (*chosen, *used))
+                self._doubts[role].show_text(text, [("Set aside", mend)])
+                tell(self._notes[role], _with_reasons(chosen, reasons) or " ")
+        fixed = fixed_columns(table, plan)
+        self._fixed.offer((name for name in table.names if name != plan.decision), list(fixed))
+        why = "These stay in use, but nothing in the table can be their cause."
+        self._why_fixed.setText(f"Recognised by their names and values. {why}" if fixed else why)
+        self._offer_actual(table, plan, free)
+
+    def _offer_actual(self, table: Table, plan: Plan, free: list[str]) -> None:
+        name, merit = plan.actual or (self._picked, None)
+        few = [n for n in free if n == name or 1 < table.column(n).size - 1 <= MOST_ACTUAL_VALUES]
+        self._actual.offer([(None, "not in this table"), *((n, n) for n in few)], name)
+        self._merit.setVisible(name in few)
+        self._about_actual.setText(
+            "" if name in few else "Such as who repaid or reoffended. It lets errors be compared."
+        )
+        if name and name in few:
+            each = table.column(name)
+            values = map(each.text, range(min(each.missing_code, MOST_ACTUAL_VALUES)))
+            offered = ((value, f"{value} deserved the good outcome") for value in values)
+            self._merit.offer([(None, "who deserved the good outcome?"), *offered], merit)
+
+    def _reasons(self, role: Role) -> dict[str, str]:
+        columns = self.guide.found.columns
+        return columns.later if role == "later" else columns.copies
+
+    def _choose(self, role: Role, names: tuple[str, ...]) -> None:
+        plan = self.session.plan
+        for name in (*_holders(plan, role), *names):
+            # A guess that is turned down must not come back.
+            other: Role | None = "unreviewed" if name in self._reasons(role) else None
+            plan = plan.with_role(name, role if name in names else other)
+        self.session.change(plan, "say which columns cannot explain the decision")
+
+    def _choose_fixed(self, names: tuple[str, ...]) -> None:
+        plan, table = self.session.plan, self.session.table
+        before = fixed_columns(table, plan) if table else {}
+        for name in set(names).symmetric_difference(before):
+            plan = plan.with_fixed(name, name in names)
+        self.session.change(plan, "say what is fixed from birth")
+
+    def _choose_actual(self, name: str | None) -> None:
+        plan, self._picked = self.session.plan, name
+        if plan.actual and plan.actual[0] != name:
+            self.guide.choose(replace(plan, actual=None), "say what really happened")
+        elif table := self.session.table:
+            self.follow(table, plan)
+
+    def _choose_merit(self, value: str | None) -> None:
+        if value is not None and (name := self._actual.value):
+            plan, self._picked = self.session.plan.with_role(name, "actual", value), None
+            self.guide.choose(plan, "say what really happened")
+
+
+def _holders(plan: Plan, role: Role) -> tuple[str, ...]:
+    return plan.later if role == "later" else plan.copies
+
+
+def _with_reasons(names: tuple[str, ...], reasons: dict[str, str]) -> str:
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(reasons.get(name, "you said so"), []).append(name)
+    return "\n".join(f"{quoted(each, MOST_NAMED - 1)}: {why}." for why, each in alike.items())
