@@ -18,7 +18,7 @@ from fairdesk.engine.study.selection import select
 from fairdesk.engine.table import Source, Table, make_table
 from fairdesk.engine.table.inference.names import words_of
 from fairdesk.jobs import job_named
-from fairdesk.jobs.likely import likely_decisions, likely_protected
+from fairdesk.jobs.likely import likely_count, likely_decisions, likely_protected
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,8 @@ def with_likely_columns(table: Table, plan: Plan) -> Plan:
             plan = plan.with_role(free[0], "decision")
     for name in () if plan.protected or plan.background else likely_protected(table, job):
         plan = plan if plan.role(name) else plan.with_role(name, "protected")
+    if not plan.count and (count := likely_count(table)) and not plan.role(count):
+        plan = plan.with_role(count, "count")
     return plan
 
 

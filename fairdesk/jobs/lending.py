@@ -31,6 +31,7 @@ JOB = Job(
     ),
     examples=(example_named("redlining"),),
     words={"person": "applicant", "people": "applicants", "good": "approved", "bad": "denied"},
+    insists_on_words=True,
     decision_names=r"action( taken)?|approved|den(y|ied)|decision|loan status",
     outline=("rates", "findings", "proxies"),
     recognise=_recognise,

@@ -1,7 +1,9 @@
 """The likeliest decision and protected columns for a job. Only the window acts on these."""
 
+import math
 import re
 
+from fairdesk.engine.arrays import combine
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.edits import Combine, RaceAndEthnicity
 from fairdesk.engine.study.groups import MOST_GROUPS
@@ -58,6 +60,17 @@ def likely_protected(table: Table, job: Job) -> list[str]:
         elif own:
             found.append(min(own, key=lambda each: _obscurity(each, topic)).name)
     return found
+
+
+def likely_count(table: Table) -> str | None:
+    """A table of counts has one row for each mix of a few categories."""
+    for name in suggest(table).count[:1]:
+        others = [each for each in table.columns if each.name != name]
+        mixes = math.prod(float(each.missing_code) for each in others if not each.set_aside)
+        keys = [(each.codes, each.size) for each in others if not each.set_aside]
+        if keys and mixes <= 2 * table.rows and combine(keys, table.rows)[1] == table.rows:
+            return name
+    return None
 
 
 def one_race_column(table: Table, plan: Plan) -> Combine | RaceAndEthnicity | None:

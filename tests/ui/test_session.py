@@ -3,7 +3,6 @@ import threading
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMenu
 
 from fairdesk.engine.audit import runner
 from fairdesk.examples import EXAMPLES
@@ -56,12 +55,10 @@ def test_three_choices_make_a_plan_and_undo_takes_them_back(app, file):
 
 def test_a_role_is_chosen_from_the_keyboard(app, file):
     app.open(file, run=False, **HIRING)
-    roles = app.window.page("setup").roles
+    roles = app.window.page("setup").part("roles.RolesTable")
     roles.view.setCurrentCell(roles.line_of("grade"), 0)
-    app.qtbot.keyClick(roles.view, Qt.Key.Key_Return)
-    [menu] = app.visible(QMenu, roles)
-    for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return):
-        app.qtbot.keyClick(menu, key)
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Space):
+        app.qtbot.keyClick(roles.view, key)
     assert app.session.plan.justified == ("grade",)
 
 

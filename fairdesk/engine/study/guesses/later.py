@@ -29,7 +29,7 @@ _BY_NAME = {
 # These follow a yes or a no, but may be settled before an amount such as a price.
 _AFTER_YES_OR_NO = {
     r"\b(severance|interest rate|rate spread|(loan|closing) costs|origination (charges|fees?)"
-    r"|points and fees|discount points|lender credits|purchaser|offer accepted)\b": (
+    r"|points and fees|discount points|lender credits|purchaser|hoepa|offer accepted)\b": (
         "by its name, it is a cost or a term that follows the decision"
     ),
 }

@@ -40,6 +40,9 @@ def guess_notices(study: Study, plan: Plan) -> Iterator[Notice]:
 
 def _about_rows(study: Study, plan: Plan) -> Iterator[Notice]:
     outcome, person, weight = study.outcome, study.guesses.person, study.guesses.weight
+    if plan.job and not outcome.numeric:
+        # A job may have guessed it.
+        yield Notice(outcome.name, f"The good outcome is {quoted(outcome.good_labels)}.")
     undecided = [each for each in neither(outcome.column) if each not in outcome.good_labels]
     if undecided and not plan.leave_out:
         fact = (

@@ -75,7 +75,7 @@ class Groups(Part):
         choice = Choice(f"Reference group for {name}", partial(self._choose_reference, name))
         known = [each for code, each in enumerate(grouping.labels) if code not in grouping.unknown]
         choice.offer_texts(dict.fromkeys([*known, chosen]), chosen)
-        line = row(prompt(f"Compare each {name} with"), choice)
+        line = row(prompt(f"In {name}, compare with"), choice)
         if grouping.cuts or (name in table.names and table.column(name).ordered):
             cuts = QLineEdit(" ".join(map(spell_number, grouping.cuts)))
             cuts.setMaximumWidth(120)

@@ -137,7 +137,7 @@ class SetupPage(Page):
     def _look_for_questions(self) -> None:
         """Once for each file, since the analyst lands here and may never turn to the Data page."""
         session, loaded, plan = self.session, self.session.loaded, self.session.plan
-        if loaded is None or plan.edits or session.live:
+        if loaded is None or plan.edits != loaded.plan.edits or session.live:
             self._dismiss_questions()
         elif loaded.source is not self._checked:
             self._checked, table = loaded.source, loaded.auditor.table

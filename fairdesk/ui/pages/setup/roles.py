@@ -24,7 +24,15 @@ from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import button, column, label, named, row, tooltip
 from fairdesk.ui.widgets.exporting import copy_table, offer_export, save_table, with_export_links
 
-_HEADER = ("Column", "Holds", "Shrinks the gap", "Is searched", "Is not used", "Short name", "Note")
+_HEADER = (
+    "Column",
+    "Holds",
+    "Can explain a gap",
+    "Cannot",
+    "Not used at all",
+    "Short name",
+    "Note",
+)
 _NAME, _HOLDS, _FAIR, _UNFAIR, _OUT, _SHORT, _NOTE = range(7)
 _ANSWERS: dict[int, tuple[Role, str]] = {
     _FAIR: ("justified", "Fair basis"),
@@ -71,7 +79,7 @@ class RolesTable(Part):
         view.itemSelectionChanged.connect(self._enable_buttons)
         view.installEventFilter(self)
         self.search = named(QLineEdit(placeholderText="Search the columns"), "Search the columns")
-        self.search.setMaximumWidth(220)
+        self.search.setFixedWidth(self.fontMetrics().horizontalAdvance("x" * 27))
         self.search.textChanged.connect(self._filter)
         session.opened.connect(self.search.clear)
         self._buttons = [
@@ -149,7 +157,7 @@ class RolesTable(Part):
             view.setColumnWidth(place, max(measure(text) + 40, measure(_HEADER[place]) + 20))
         view.setColumnWidth(_SHORT, measure("x" * 16))
         lines = min(len(columns), MOST_LINES) * view.verticalHeader().defaultSectionSize()
-        view.setFixedHeight(lines + view.horizontalHeader().sizeHint().height() + 4)
+        view.setFixedHeight(lines + 2 * self.fontMetrics().height())
 
     def _show_role(self, line: int, role: Role) -> None:
         settled = _SETTLED.get(role)

@@ -22,7 +22,9 @@ class RowsAndPeople(Part):
         self._weight_offer = Banner()
         person = row(prompt("One person can have"), self._cluster)
         person.addWidget(self._why, 1)
-        count = row(prompt("One row stands for"), self._count, None)
+        count = row(prompt("One row stands for"), self._count)
+        self._why_count = label(tone="note")
+        count.addWidget(self._why_count, 1)
         weight = row(prompt("Survey weight"), self._weight, None)
         self.setLayout(
             column(person, self._person_doubt, count, self._count_doubt, weight, self._weight_offer)
@@ -45,6 +47,8 @@ class RowsAndPeople(Part):
         self._weight.offer([(None, "none"), *((name, name) for name in numbers)], plan.weight)
         self._offer_clusters([each.name for each in free], plan)
         self._count_doubt.show_text("")
+        guessed = plan.job and plan.count in suggest(table).count
+        self._why_count.setText("Suggested because it is named like a count." if guessed else "")
         likely = [name for name in suggest(table).count if plan.role(name) is None]
         for name in () if plan.count else likely[:1]:
             text = f'Does "{name}" say how many people each row stands for?'

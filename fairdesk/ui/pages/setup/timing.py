@@ -40,9 +40,9 @@ class Timing(Part):
         session.opened.connect(lambda: setattr(self, "_picked", None))
         lines = column()
         for role, (title, _) in _KINDS.items():
-            line = row(prompt(title), self._lists[role])
-            line.addWidget(self._notes[role], 1)
-            lines.addLayout(line)
+            lines.addLayout(row(prompt(title), self._lists[role], None))
+            self._notes[role].setIndent(2 * self.fontMetrics().height())
+            lines.addWidget(self._notes[role])
             lines.addWidget(self._doubts[role])
         fixed = row(prompt("Fixed from birth"), self._fixed)
         actual = row(prompt("What really happened later"), self._actual, self._merit)
@@ -56,14 +56,13 @@ class Timing(Part):
         for role, (_, doubt) in _KINDS.items():
             chosen, reasons = _holders(plan, role), self._reasons(role)
             self._lists[role].offer(free, chosen)
-            self._notes[role].setText(_with_reasons(chosen, reasons) or "None was recognised.")
+            tell(self._notes[role], _with_reasons(chosen, reasons))
             self._doubts[role].show_text("")
             if used := [n for n in reasons if plan.role(n) in (None, "justified") and n in free]:
                 text = f"{quoted(used, MOST_NAMED)} {doubt}"
                 text += f": {reasons[used[0]]}." if len(used) == 1 else "."
                 mend = partial(self._choose, role, (*chosen, *used))
                 self._doubts[role].show_text(text, [("Set aside", mend)])
-                tell(self._notes[role], _with_reasons(chosen, reasons) or " ")
         fixed = fixed_columns(table, plan)
         self._fixed.offer((name for name in table.names if name != plan.decision), list(fixed))
         why = "These stay in use, but nothing in the table can be their cause."

@@ -17,13 +17,16 @@ from fairdesk.ui.pages.setup.part import Part, prompt
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import Banner, clear, column, named
 
-_PEOPLE = {"person": "One person", "people": "Several people"}
-_OUTCOMES = {"good": "The good outcome: they were", "bad": "The bad outcome: they were"}
-_AMOUNTS = {"amount": "The amount", "unit": "Its unit"}
-# Of a column with more groups, the largest can be named.
-MOST_GROUPS = 12
 # A field of `Words`, or a protected column and one of its groups.
 Key = str | tuple[str, str]
+_PEOPLE: dict[Key, str] = {"person": "One person", "people": "Several people"}
+_OUTCOMES: dict[Key, str] = {
+    "good": "The good outcome: they were",
+    "bad": "The bad outcome: they were",
+}
+_AMOUNTS: dict[Key, str] = {"amount": "The amount", "unit": "Its unit"}
+# Of a column with more groups, the largest can be named.
+MOST_GROUPS = 12
 
 
 class Wording(Part):
@@ -99,7 +102,7 @@ def _with_words(plan: Plan, words: Words) -> Plan:
 
 
 def _prompts(study: Study) -> dict[Key, str]:
-    prompts: dict[Key, str] = {**_PEOPLE, **(_AMOUNTS if study.outcome.numeric else _OUTCOMES)}  # type: ignore[dict-item]
+    prompts = _PEOPLE | (_AMOUNTS if study.outcome.numeric else _OUTCOMES)
     for grouping in study.groupings:
         known = [code for code in range(len(grouping.labels)) if code not in grouping.unknown]
         for code in sorted(known, key=lambda code: -grouping.people[code])[:MOST_GROUPS]:
@@ -119,7 +122,7 @@ def _sample(words: Vocabulary, plan: Plan) -> str:
         amount = f"… {words.unit}".strip()
         return (
             f"Among these {words.people}, {words.decision} was {amount} lower for {group} than "
-            f"for {others}, for the average {words.person}."
+            f"for {others}."
         )
     return (
         f"{sentence(group)} were {words.bad} … times as often as {others}. "
