@@ -22,7 +22,7 @@ class Notice:
     # What happened, in words for any reader.
     fact: str
     # The one click that the window offers beside the notice.
-    offer: Literal["ignore", "keep"] | None = None
+    offer: Literal["ignore", "keep", "full_time"] | None = None
     warning: bool = False
     # What the analyst can do about it, which a report leaves out.
     advice: str = ""

@@ -193,7 +193,7 @@ class Documents(QObject):
         self._safe_plan = None if isinstance(origin, Pasted | Recovered) else loaded.plan
         if isinstance(origin, Path):
             recent.note(origin)
-        if isinstance(origin, Path) and not loaded.from_project:
+        if isinstance(origin, Path) and not loaded.from_project and not loaded.guessed:
             self._safe_plan = loaded.plan.narrowed(["reading"])
         if isinstance(origin, Recovered):
             self._recovery.adopt_found()

@@ -52,6 +52,8 @@ class Loaded:
     from_project: bool = False
     had_results: bool = False
     revision: Revision = ()
+    # Whether `plan` holds a job's guesses and none of the analyst's work.
+    guessed: bool = False
 
     @property
     def file(self) -> Path | None:
@@ -86,9 +88,10 @@ def _set_up(loaded: Loaded, progress: Progress) -> Loaded:
     from fairdesk.engine.audit.runner import Auditor
     from fairdesk.jobs.applying import set_up
 
+    guessed = not loaded.plan.decision
     start = (loaded.source, loaded.auditor.table, loaded.plan)
     table, plan = set_up(*start, progress.part(1, 1), from_nothing=True)
-    return replace(loaded, auditor=Auditor(table), plan=plan, read_as=plan)
+    return replace(loaded, auditor=Auditor(table), plan=plan, read_as=plan, guessed=guessed)
 
 
 def _typed(origin: Origin, source: Source, plan: Plan, progress: Progress) -> Loaded:

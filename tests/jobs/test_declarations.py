@@ -18,7 +18,9 @@ from fairdesk.report.sections import SECTIONS
 
 def audited(name, only="findings"):
     example = job_named(name).examples[0]
-    return fairdesk.audit(pd.read_csv(io.StringIO(example.csv())), **example.choices, only=only)
+    actual = dict([example.plan.actual]) if example.plan.actual else None
+    choices = {**example.choices, "actual": actual, "only": only}
+    return fairdesk.audit(pd.read_csv(io.StringIO(example.csv())), **choices)
 
 
 def from_nothing(text, job):

@@ -6,8 +6,6 @@ import docx
 import pandas as pd
 import pypdf
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog
 
 from fairdesk.engine.methods.graph import GRAPH
 from tests.tables import applicants, write_csv
@@ -45,9 +43,7 @@ def points(text, before):
 def test_from_a_file_to_rules_a_graph_and_a_report(app, tmp_path):
     people = applicants(2000)
     open_file(app, write_csv(people, tmp_path))
-    app.pick("The decision", "hired")
-    app.tick("Good outcomes", "yes")
-    app.tick("Protected columns", "sex", "race")
+    assert (app.session.plan.decision, app.session.plan.protected) == ("hired", ("sex", "race"))
     app.press("F5")
     assert app.window.current_key == "findings"
     listed = app.window.page("findings").list
@@ -82,12 +78,9 @@ def test_from_a_file_to_rules_a_graph_and_a_report(app, tmp_path):
 
 def test_errors_of_a_risk_score_by_race_and_a_pdf_of_them(app, data, tmp_path):
     open_file(app, data / "compas_raw.csv")
-    app.click("score_text")
-    app.tick("Good outcomes", "Low")
-    app.click("race")
-    app.click("Ignore decile_score")
+    app.tick("Protected columns", "sex")
+    assert {"decile_score", "is_recid", "two_year_recid"} <= set(app.session.plan.later)
     app.select(ROLES, "c_charge_desc")
-    app.select(ROLES, "event", modifier=Qt.KeyboardModifier.ShiftModifier)
     app.click("Leave it out")
     app.select(ROLES, "age_cat", "priors_count", "c_charge_degree")
     app.click("Fair basis")
@@ -129,12 +122,8 @@ def gap_in_like_records(data):
 def test_the_pay_gap_at_full_time_in_the_eu_layout_as_word(app, data, tmp_path):
     path = data / "files" / "logib_pay_sheet.xlsx"
     open_file(app, path)
-    assert "people work different hours" in app.text()
-    app.click("Check the data")
-    app.click("Add pay at full-time equivalent…")
-    app.click("Add", app.visible(QDialog)[0])
-    app.click("Go to Set-up")
-    app.click("Gender")
+    assert app.text().count("people work different hours") == 1
+    app.click("Audit full-time pay")
     app.select(ROLES, "Age", "Years of service", "Education", "Level of", "Professional position")
     app.click("Fair basis")
     app.click("Run")
@@ -167,11 +156,12 @@ def test_the_gap_left_in_a_loan_book_and_who_was_treated_unlike_others(app, data
     app.click('Combine into "Race"')
     app.click("Go to Set-up")
     assert "gdlin | 0, 1 |" in app.text()
-    app.click("approve")
-    app.tick("Good outcomes", "1")
-    app.click("Race")
-    app.click("Ignore action")
-    assert re.search(r"^reject \| 0, 1 \| Ignored", app.text(), re.MULTILINE)
+    app.pick("The decision", "approve")
+    app.tick("Protected columns", "male")
+    assert (app.session.plan.favourable, app.session.plan.protected) == (("1",), ("Race",))
+    app.click("Leave it out")
+    assert app.session.plan.ignore == ("action",)
+    assert "reject" in app.session.result.study.set_aside
     app.named(ROLES).setFocus()
     app.press("Ctrl+A")
     app.click("Leave it out")
@@ -202,7 +192,6 @@ def test_a_corrected_graph_and_its_block_sets_come_back_from_a_project(make_app,
     app.click("Go to Set-up")
     app.click("occupation")
     app.tick("Good outcomes", "1")
-    app.click("sex")
     app.click("Run")
     app.go("graph")
     assert points(app.text(), "Gap") == 29.8

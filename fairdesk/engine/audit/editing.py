@@ -8,8 +8,10 @@ from fairdesk.engine.audit.catalogue import setting_named
 from fairdesk.engine.conditions import Condition, Value
 from fairdesk.engine.plan import Plan, SettingValue
 from fairdesk.engine.plan.edits import (
+    Combine,
     Edit,
     MergeValues,
+    RaceAndEthnicity,
     RenameColumn,
     SetType,
     StackCounts,
@@ -26,10 +28,19 @@ def with_edits(plan: Plan, *edits: Edit) -> Plan:
         plan = replace(plan, edits=(*plan.edits, edit))
         if isinstance(edit, StackCounts):
             plan = without_columns(plan, edit.columns).with_role(edit.count, "count")
+        elif isinstance(edit, Combine | RaceAndEthnicity) and plan.job:
+            plan = with_protection_moved(plan, edit)
         elif isinstance(edit, MergeValues):
             plan = _following(plan, edit)
         elif isinstance(edit, SetType) and edit.kind == "category":
             plan = replace(plan, bands=tuple(b for b in plan.bands if b[0] != edit.column))
+    return plan
+
+
+def with_protection_moved(plan: Plan, edit: Combine | RaceAndEthnicity) -> Plan:
+    """A column that combines protected ones takes their place."""
+    for name in set(edit.columns).intersection(plan.protected):
+        plan = plan.with_role(name, None).with_role(edit.name, "protected")
     return plan
 
 

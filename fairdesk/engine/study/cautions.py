@@ -76,7 +76,7 @@ def reading_notices(table: Table, plan: Plan, names: Sequence[str | None]) -> li
             "different hours, so part of any gap may be part-time work."
         )
         advice = "To compare like with like, add pay at full-time equivalent on the Data page."
-        notices.append(Notice(pay.name, message, warning=True, advice=advice))
+        notices.append(Notice(pay.name, message, "full_time", warning=True, advice=advice))
     if plan.better and (is_pay(pay) or scaled):
         for name in sorted(filter(None, set(names) - {pay.name})):
             if is_pay(table.column(name)):

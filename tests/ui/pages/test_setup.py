@@ -18,6 +18,7 @@ def file(tmp_path):
     frame.loc[:39, "hired"] = "withdrew"
     frame["desk"] = np.where(frame.hired == "yes", rng.integers(1, 9, len(frame)), np.nan)
     frame["ethnicity"] = rng.choice(["Hispanic", "Not Hispanic"], len(frame))
+    frame["stayed"] = rng.choice(["yes", "no"], len(frame))
     frame["survey weight"] = rng.uniform(1, 3, len(frame)).round(2)
     return write_csv(frame, tmp_path)
 
@@ -69,7 +70,7 @@ def test_the_reference_stays_when_the_outcome_changes_and_undo_takes_guesses_bac
 
 def test_a_guess_that_is_turned_down_stays_down_even_in_a_saved_project(started, tmp_path):
     started.tick("Set after the decision", "desk")
-    started.tick("Protected columns", "ethnicity")
+    started.tick("Protected columns", "stayed")
     assert started.session.plan.later == ()
     started.tick("Neither good nor bad", "withdrew")
     assert started.text().count("no decision may have been reached") == 1
@@ -129,12 +130,12 @@ def test_the_person_the_weight_the_birth_traits_and_the_truth_reach_the_plan(sta
     started.click("Weight the rows by it")
     started.pick("The same person", "several rows, with the same desk")
     started.tick("Fixed from birth", "grade")
-    started.pick("What really happened", "ethnicity")
+    started.pick("What really happened", "stayed")
     assert started.session.plan.actual is None
-    started.pick("The value that merits the good outcome", "Hispanic deserved the good outcome")
+    started.pick("The value that merits the good outcome", "yes deserved the good outcome")
     plan = started.session.plan
     assert (plan.weight, plan.cluster, plan.fixed) == ("survey weight", "desk", (("grade", True),))
-    assert plan.actual == ("ethnicity", "Hispanic")
+    assert plan.actual == ("stayed", "yes")
 
 
 def test_another_job_guesses_anew_until_the_analyst_has_answered(app, tmp_path):

@@ -35,8 +35,12 @@ _AFTER_YES_OR_NO = {
 }
 _RESULT = re.compile(r"\b(status|stage|outcome|result|decision|disposition|verdict|reason)\b")
 _PLACEHOLDER = re.compile(r"n\.?a\.?|not applicable|exempt|-+", re.IGNORECASE)
-_PAY = re.compile(r"sal(ary|aries)?\b|wages?\b|\bearn")
-_FIRST = re.compile(r"\b(b|beg\w*|start\w*|init\w*|entry|first|hire|hiring) ?(sal|pay|wage)")
+_PAY = re.compile(
+    r"\b(b|beg|begin|start|cur|curr|ln|log|base|avg)?sal(ary|aries|now|beg(in)?)?\b|wages?\b|\bearn"
+)
+_FIRST = re.compile(
+    r"\b(b|beg\w*|start\w*|init\w*|entry|first|hire|hiring) ?(sal|pay|wage)|\bsalbeg"
+)
 _NOW = re.compile(r"\b(now|current|present|today|final|latest|new)\b")
 # A column with more values than this that settles the decision is the test behind it.
 _MOST_GRADES = 20

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
-from fairdesk.engine.audit.editing import with_edits
+from fairdesk.engine.audit.editing import with_edits, with_protection_moved
 from fairdesk.engine.conditions import spell_number
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.edits import Combine, RaceAndEthnicity
@@ -97,10 +97,8 @@ class Groups(Part):
         self.guide.choose(plan, "reset the reference groups")
 
     def _combine(self, edit: Combine | RaceAndEthnicity) -> None:
-        plan = with_edits(self.session.plan, edit)
-        for name in edit.columns:
-            plan = plan.with_role(name, None)
-        self.guide.choose(plan.with_role(edit.name, "protected"), "combine the columns")
+        plan = with_protection_moved(with_edits(self.session.plan, edit), edit)
+        self.guide.choose(plan, "combine the columns")
 
     def _choose_protected(self, names: tuple[str, ...]) -> None:
         plan = self.session.plan

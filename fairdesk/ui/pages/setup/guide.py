@@ -9,12 +9,13 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import Table
-from fairdesk.examples import Example
 from fairdesk.jobs.applying import Guesses, guess, set_up, with_column_guesses, with_job
 from fairdesk.ui.session import Session
 from fairdesk.ui.workers import Job
 
 Fill = Callable[[Table, Plan], Plan]
+_OUTCOME = ("decision", "favourable", "better", "leave_out")
+_BASIS = (*_OUTCOME, "protected", "bands")
 
 
 class Guide(QObject):
@@ -63,9 +64,8 @@ class Guide(QObject):
 
     def _without_stale(self, plan: Plan) -> Plan:
         before, columns = self._session.plan, self.found.columns
-        outcome = ("decision", "favourable", "better", "leave_out")
         stale = set(columns.copies if plan.protected != before.protected else ())
-        stale |= set(columns.later if plan.narrowed(outcome) != before.narrowed(outcome) else ())
+        stale |= set(columns.later if plan.narrowed(_OUTCOME) != before.narrowed(_OUTCOME) else ())
         for name in stale.intersection((*plan.later, *plan.copies)):
             plan = plan.with_role(name, None)
         return plan
@@ -73,13 +73,17 @@ class Guide(QObject):
     def _start_afresh(self) -> None:
         loaded = self._session.loaded
         self.found, self._fills, self._asked = Guesses(), [], None
-        own = loaded is None or loaded.from_project or isinstance(loaded.origin, Example)
-        self._untouched = None if own or loaded is None else loaded.plan
+        self._plan = self._session.plan
+        self._untouched = loaded.plan if loaded and loaded.guessed else None
 
     def _follow(self) -> None:
         session, plan, loaded = self._session, self._session.plan, self._session.loaded
+        before, self._plan = self._plan, plan
         if session.undoing:
             self._fills = []
+        elif plan.job and not self._fills and plan.narrowed(_BASIS) != before.narrowed(_BASIS):
+            # Another page can change these too.
+            self._fills = [with_column_guesses]
         if loaded is None or not loaded.is_read_as(plan):
             self._cancel()
             return
@@ -107,7 +111,7 @@ class Guide(QObject):
             self.found = outcome
             self.changed.emit()
         else:
-            self._fills = []
+            self._fills, self._plan = [], outcome
             self._session.amend(outcome)
             self._follow()
 
