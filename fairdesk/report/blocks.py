@@ -7,6 +7,7 @@ None where no count of people can be read from it, or where the block's message 
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, Literal, TypeVar
 
 from fairdesk.engine.conditions import Group
@@ -107,6 +108,26 @@ class BarChart(Content):
     bars: tuple[Bar, ...]
     # Labelled lines across the bars, such as a threshold.
     marks: tuple[tuple[str, float], ...] = ()
+
+    def start(self, bar: Bar) -> float:
+        """Where on the axis one of its bars begins."""
+        return 0.0
+
+    def is_step(self, bar: Bar) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Waterfall(BarChart):
+    """A total, the steps that change it, and the total that is left. Never sort its bars."""
+
+    def start(self, bar: Bar) -> float:
+        if not self.is_step(bar):
+            return 0.0
+        return sum(each.value or 0 for each in takewhile(lambda each: each is not bar, self.bars))
+
+    def is_step(self, bar: Bar) -> bool:
+        return bar is not self.bars[0] and bar is not self.bars[-1]
 
 
 @dataclass(frozen=True)

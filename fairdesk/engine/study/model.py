@@ -57,6 +57,11 @@ class Study:
         return self.sample.size
 
     @property
+    def bad_is_rarer(self) -> bool:
+        """If so, it is the outcome to speak of."""
+        return not self.outcome.numeric and self.sample.mean(self.outcome.favourable) > 0.5
+
+    @property
     def protected(self) -> tuple[str, ...]:
         return tuple(grouping.name for grouping in self.groupings)
 

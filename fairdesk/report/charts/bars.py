@@ -25,6 +25,7 @@ from fairdesk.report.numbers import Number
 # Far enough apart in lightness to tell in grey, and light enough to show an interval.
 FILLS = ("#4f81b8", "#f6d5a5", "#9fb0a0", "#ffffff")
 PLAIN_FILL = "#b4cbe5"
+STEP_FILL = "#d9dde3"
 BAR = 11.0
 GAP = 6.0
 WIDEST_LABEL = 0.38 * WIDTH
@@ -64,6 +65,9 @@ def draw_bars(chart: BarChart) -> Drawing:
         for bar, own in zip(bars, heights, strict=True):
             plain = FILLS[0] if bar.emphasised else PLAIN_FILL
             fill = FILLS[series.index(bar.series)] if keyed else plain
+            if chart.is_step(bar) and bar.value is not None:
+                fill, reach = STEP_FILL, height + GAP - BAR / 2
+                shapes += _joins(bar, chart, across, edge + own / 2, reach)
             shapes += _bar_shapes(bar, chart, across, edge + own / 2, fill)
             edge += own
         y += height + GAP
@@ -97,7 +101,7 @@ def _rows(bars: Sequence[Bar], keyed: bool, named: bool) -> list[tuple[str, list
 def _scale(chart: BarChart, room: float) -> Scale:
     values = [0.0, *(value for _, value in chart.marks)]
     for bar in chart.bars:
-        values += [] if bar.value is None else [bar.value, *(bar.interval or ())]
+        values += [] if bar.value is None else [chart.start(bar) + bar.value, *(bar.interval or ())]
     for steps in (6, 4, 2, 1):
         scale = scale_for(values, chart.style, steps)
         widest = max(text_width(label, SIZE) for label in scale.labels)
@@ -121,12 +125,19 @@ def _bar_shapes(bar: Bar, chart: BarChart, across: Across, y: float, fill: str) 
     if bar.value is None or math.isnan(bar.value):
         return text_lines(lines, WIDTH, top, anchor="end", colour=MUTED)
     shapes = text_lines(lines, WIDTH, top, anchor="end", bold=bar.emphasised)
-    shapes.append(_bar(across(0), across(bar.value), y, fill))
+    shapes.append(_bar(across(chart.start(bar)), across(chart.start(bar) + bar.value), y, fill))
     if bar.interval and not any(map(math.isnan, bar.interval)):
         shapes.append(Path(tuple((across(end), y) for end in bar.interval), INK, 0.9))
         for x in (across(end) for end in bar.interval if math.isfinite(end)):
             shapes.append(Path(((x, y - 2.5), (x, y + 2.5)), INK, 0.9))
     return shapes
+
+
+def _joins(bar: Bar, chart: BarChart, across: Across, y: float, reach: float) -> list[Shape]:
+    """Thin lines from a step's ends to the bars above and below it."""
+    start = chart.start(bar)
+    ends = ((across(start), y - reach), (across(start + (bar.value or 0)), y + reach))
+    return [Path(((x, y), (x, end)), MUTED, 0.5) for x, end in ends]
 
 
 def _mark_labels(marks: Sequence[tuple[str, float]], top: float) -> tuple[list[Shape], float]:

@@ -62,7 +62,7 @@ class Plot(pg.PlotWidget):
         for place, together in enumerate(sharing.values()):
             for depth, bar in enumerate(together):
                 y = place + (depth - (len(together) - 1) / 2) * thickness
-                self._draw_bar(bar, chart.style, y, thickness * 0.92, series)
+                self._draw_bar(bar, chart, y, thickness * 0.92, series)
         for _, value in (("", 0.0), *chart.marks):
             dash = Qt.PenStyle.DashLine if value else Qt.PenStyle.SolidLine
             self.addItem(pg.InfiniteLine(value, pen=self._pen(colours.muted, 1, dash)))
@@ -72,14 +72,22 @@ class Plot(pg.PlotWidget):
         self.setYRange(-0.6, len(sharing) - 0.4, padding=0)
         self.fit_bars(chart)
 
-    def _draw_bar(self, bar: Bar, style: Style, y: float, depth: float, series: list[str]) -> None:
+    def _draw_bar(
+        self, bar: Bar, chart: BarChart, y: float, depth: float, series: list[str]
+    ) -> None:
         colours, kind = theme.colours, series.index(bar.series)
-        ends = _finite([0.0, bar.value, *(bar.interval or ())])
+        start = chart.start(bar)
+        end = start + (bar.value or 0)
+        ends = _finite([start, end, *(bar.interval or ())])
         if bar.value is not None and math.isfinite(bar.value):
             highlight = bar.emphasised and len(series) == 1
             colour = QColor(colours.series[5] if highlight else _colour(kind))
+            if chart.is_step(bar):
+                colour = QColor(colours.series[-1])
+                joins = [start, start, end, end], [y - 1 + depth / 2, y, y, y + 1 - depth / 2]
+                self.addItem(pg.PlotCurveItem(*joins, pen=self._pen(colours.muted, 1)))
             brush = QBrush(colour, _PATTERNS[2 if highlight else kind % 3])
-            shape = {"x0": [0], "x1": [bar.value], "y": [y], "height": depth}
+            shape = {"x0": [start], "x1": [end], "y": [y], "height": depth}
             self.addItem(pg.BarGraphItem(**shape, brush=brush, pen=pg.mkPen(colour)))
         if bar.interval and len(_finite(bar.interval)) == 2:
             (low, high), cap = bar.interval, depth / 4
@@ -90,7 +98,7 @@ class Plot(pg.PlotWidget):
                     pen=self._pen(colours.text, 1.3),
                 )
             )
-        text = pg.TextItem(_bar_text(bar, style), colours.text, anchor=(0, 0.5))
+        text = pg.TextItem(_bar_text(bar, chart.style), colours.text, anchor=(0, 0.5))
         text.setPos(max(ends), y)
         self.addItem(text, ignoreBounds=True)
 
@@ -107,7 +115,8 @@ class Plot(pg.PlotWidget):
         side = max((metrics.size(0, name).width() for name in names), default=0) + 14
         self._side.setTicks([list(enumerate(names))])
         self._side.setWidth(side)
-        ends = [end for bar in bars for end in (bar.value, *(bar.interval or ()))]
+        ends = [chart.start(bar) + (bar.value or 0) for bar in bars]
+        ends += [end for bar in bars for end in bar.interval or ()]
         reach = _finite([0.0, *ends, *(value for _, value in chart.marks)])
         low, span = min(reach), (max(reach) - min(reach)) or 1.0
         texts = (metrics.horizontalAdvance(_bar_text(bar, chart.style)) for bar in bars)
@@ -202,7 +211,7 @@ def _colour(place: int) -> str:
 
 
 def _bar_text(bar: Bar, style: Style) -> str:
-    return bar.blank if bar.value is None else spell(bar.value, style)
+    return bar.blank if bar.value is None else bar.text or spell(bar.value, style)
 
 
 def _finite(values: Sequence[float | None]) -> list[float]:

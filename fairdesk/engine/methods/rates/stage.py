@@ -55,8 +55,7 @@ def _run(inputs: Inputs) -> Rates:
     errors = () if study.merited is None else tuple(error_rates(inputs, study.merited))
     inputs.progress.step(0.6)
     pay = tuple(pay_gaps(inputs) if study.outcome.numeric else ())
-    bad_is_rarer = not study.outcome.numeric and study.sample.mean(study.outcome.favourable) > 0.5
-    return Rates(tables, stratified, errors, pay, bad_is_rarer)
+    return Rates(tables, stratified, errors, pay, study.bad_is_rarer)
 
 
 def _tables(inputs: Inputs) -> Iterator[RateTable]:
