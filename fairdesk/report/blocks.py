@@ -130,6 +130,17 @@ class Waterfall(BarChart):
         return bar is not self.bars[0] and bar is not self.bars[-1]
 
 
+@dataclass(frozen=True, kw_only=True)
+class ExpansionChart(BarChart):
+    """Each bar is a version of one rule, and stands beside its conditions, kept or stripped."""
+
+    conditions: tuple[str, ...]
+    # For each bar, whether each condition is kept.
+    kept: tuple[tuple[bool, ...], ...]
+    # The words for kept and for stripped.
+    tags: tuple[str, str]
+
+
 @dataclass(frozen=True)
 class Line:
     label: str

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QListWidget, QTabWidget, QWidget
 
 from fairdesk.engine.arrays import Ints
 from fairdesk.engine.methods.findings import FINDINGS, Finding
+from fairdesk.engine.methods.findings.relevance import finding_about
 from fairdesk.engine.plan import Role
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Paragraph
@@ -92,6 +93,15 @@ class FindingsPage(ResultPage):
             text += f" The same goes for {listing(others)}."
         ignore = partial(self.session.give_role, names, "ignored", run=True)
         self._giveaway.show_text(text, [("Ignore them" if others else "Ignore it", ignore)])
+
+    def show_focus(self, result: Result, focus: Focus) -> None:
+        findings = result[FINDINGS].findings
+        place = finding_about(findings, focus.group, focus.conditions, focus.columns)
+        if place is None:
+            self.session.said.emit("No finding here concerns those people. See the Answer.")
+            return
+        self.tabs.setCurrentIndex(0)
+        self.list.setCurrentRow(place)
 
     def _likest(self, findings: tuple[Finding, ...]) -> int:
         """The finding that was on show or, where a change of role replaced it, its successor."""

@@ -6,8 +6,8 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from fairdesk.report.blocks import Block, Bullets, Figure, Heading, Paragraph, Table
-from fairdesk.report.charts import chart_svg
+from fairdesk.report.blocks import Block, Bullets, ExpansionChart, Figure, Heading, Paragraph, Table
+from fairdesk.report.charts import bare_svg
 from fairdesk.ui.widgets.basics import Banner, clear, column, holder, label, row
 from fairdesk.ui.widgets.chart_view import ChartView
 from fairdesk.ui.widgets.exporting import copy_chart, offer_export, save_chart, with_export_links
@@ -48,7 +48,7 @@ def block_widget(block: Block) -> QWidget:
         return _bullets(block)
     if isinstance(block, Table):
         return _table(block)
-    if isinstance(block, Figure):
+    if isinstance(block, Figure | ExpansionChart):
         view = _FigureView(block)
         return holder(
             column(with_export_links(label(block.title, "strong"), view), view, spacing=4)
@@ -75,10 +75,10 @@ def _table(block: Table) -> QWidget:
 
 
 class _FigureView(QSvgWidget):
-    def __init__(self, figure: Figure) -> None:
+    def __init__(self, figure: Figure | ExpansionChart) -> None:
         super().__init__()
         self._figure = figure
-        self.load(QByteArray(chart_svg(figure).encode()))
+        self.load(QByteArray(bare_svg(figure).encode()))
         self.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
         self.setAccessibleName(figure.description)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -87,8 +87,8 @@ class _FigureView(QSvgWidget):
         offer_export(self, "chart", self._copy, self._save)
 
     def heightForWidth(self, width: int) -> int:
-        drawing = self._figure.drawing
-        return int(drawing.height * min(width / drawing.width, 1.5))
+        size = self.renderer().viewBoxF()
+        return int(size.height() * min(width / size.width(), 1.5))
 
     def _copy(self) -> None:
         copy_chart(self, self._figure)

@@ -1,18 +1,25 @@
 """The report's section on rules and contexts. The Rules page shows the same blocks."""
 
-from dataclasses import replace
-
 from fairdesk.engine.methods.expansion import EXPANSION, MERGED_RULES, RELEARNING, RULE_SCORES
 from fairdesk.engine.methods.rules import RULE_LIST, SUBGROUPS
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, Table, details
-from fairdesk.report.sections.rules import contexts, rule_list, scores, subgroups
+from fairdesk.report.messages import Vocabulary, fixed, say, sentences
+from fairdesk.report.sections.rules import (
+    contexts,
+    expansion,
+    leaning,
+    rule_list,
+    scores,
+    subgroups,
+)
 from fairdesk.report.sections.rules.phrases import capped
-from fairdesk.report.words import counted, listing
 
 MOST_RULES = 500
 LEADING_ROWS = 5
 CONTEXTS_BY_GROUP = 2
+# Rules whose expansion is drawn. All but the first are detail.
+DRAWN = 3
 
 
 def _filled(table: Table) -> list[Table]:
@@ -21,23 +28,28 @@ def _filled(table: Table) -> list[Table]:
 
 def _build(result: Result) -> list[Block]:
     blocks: list[Block] = []
-    expansion = result.get(EXPANSION)
+    found = result.get(EXPANSION)
+    if found:
+        blocks += [Heading("Rules that lean on a protected column"), *leaning.introduction(result)]
+        places = [each.rule for each in found.ranking if each.confirmed][:DRAWN]
+        blocks += details(_filled(leaning.leaning_table(result)), not places)
+        for place in places:
+            drawn = [*expansion.opening(result, place), *expansion.workings(result, place)]
+            blocks += details(drawn, place != places[0])
     if result.get(RULE_LIST):
-        blocks += [Heading("The rule list"), *rule_list.introduction(result)]
-        blocks += _filled(rule_list.rule_table(result, with_contexts=True))
-    if expansion:
-        confirmed = any(context.confirmed for context in expansion.contexts)
-        blocks += [Heading("Contexts"), *contexts.introduction(result)]
-        if expansion.contexts:
-            blocks += details(
-                [capped(contexts.varied_table(result, LEADING_ROWS), MOST_RULES)], not confirmed
-            )
+        listed: list[Block] = [Heading("The rule list"), *rule_list.introduction(result)]
+        blocks += details([*listed, *_filled(rule_list.rule_table(result))], bool(found))
+    if found:
+        confirmed = any(context.confirmed for context in found.contexts)
+        blocks += details([Heading("Contexts"), *contexts.introduction(result)], not confirmed)
+        if found.contexts:
+            table = capped(contexts.varied_table(result, LEADING_ROWS), MOST_RULES)
+            blocks += details([table], not confirmed)
         strongest = contexts.adverse(result)[:CONTEXTS_BY_GROUP]
-        blocks += details(contexts.group_table(result, context) for context in strongest)
+        blocks += details(contexts.context_groups(result, context) for context in strongest)
     if result.get(SUBGROUPS):
-        table = _filled(subgroups.subgroup_table(result))
-        found: list[Block] = [Heading("Subgroups"), *subgroups.introduction(result), *table]
-        blocks += details(found, bool(blocks))
+        listed = [Heading("Subgroups"), *subgroups.introduction(result)]
+        blocks += details([*listed, *_filled(subgroups.subgroup_table(result))], bool(blocks))
     return blocks + _other_scores(result)
 
 
@@ -54,20 +66,28 @@ def _other_scores(result: Result) -> list[Block]:
 
 
 def _summary(result: Result) -> list[Paragraph]:
-    expansion = result.get(EXPANSION)
-    if expansion is None:
+    found, words = result.get(EXPANSION), Vocabulary.of(result)
+    if found is None:
         return rule_list.introduction(result) if result.get(RULE_LIST) else []
-    names = f"{listing(expansion.obscured)}, directly or through stand-ins"
-    confirmed = [context for context in expansion.contexts if context.confirmed]
+    confirmed = sum(context.confirmed for context in found.contexts)
+    protected = words.columns(found.obscured, "or")
     if not confirmed:
-        return [Paragraph(f"No context was confirmed in which the decision leans on {names}.")]
-    count = counted(len(confirmed), "confirmed context", "confirmed contexts")
-    text = f"In {count}, rules that imitate the decision lean on {names}."
-    caveat = "Contexts are not adjusted for anything, and may have a fair basis."
-    if adverse := contexts.adverse(result):
-        example = contexts.context_sentence(result, adverse[0])
-        return [replace(example, text=f"{text} {example.text} {caveat}")]
-    return [Paragraph(f"{text} {caveat}")]
+        text = say(
+            "No context was confirmed in which rules lean on {protected}. Rules see only large "
+            "differences, so that does not rule out a gap.",
+            protected=protected,
+        )
+        return [Paragraph(text)]
+    text = say(
+        "In {count} confirmed contexts, rules that imitate the decision lean on {protected}, "
+        "directly or through stand-ins.",
+        one="In one confirmed context, rules that imitate the decision lean on {protected}, "
+        "directly or through a stand-in.",
+        count=fixed(confirmed),
+        protected=protected,
+    )
+    examples = (contexts.context_sentence(words, each) for each in contexts.adverse(result)[:1])
+    return [Paragraph(sentences(text, *examples, contexts.caveat()))]
 
 
 METHOD = (
@@ -80,7 +100,9 @@ METHOD = (
     "quality, the one whose kept columns have the least influence is chosen, and its kept "
     "conditions are a context. A context is confirmed if its rate exceeds everyone else's by "
     "Fisher's exact test, at 5% after allowing for every context that could have been tried; if "
-    "it falls unevenly on the protected groups; and if each of its conditions makes a difference.",
+    "it falls unevenly on a group and its reference; and if each of its conditions makes a "
+    "difference. These tests leave out people of unknown group, and allow for any weights and "
+    "clusters.",
 )
 
 SECTIONS = (Section("rules", "Rules and contexts", _build, _summary, METHOD),)

@@ -6,63 +6,65 @@ from fairdesk.engine.methods.expansion import EXPANSION, Context, Expansion
 from fairdesk.engine.methods.expansion.merging import form
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Table
-from fairdesk.report.numbers import Number, spell
-from fairdesk.report.sections.rules.phrases import (
-    obscuring_text,
-    outcome_label,
-    outcome_text,
-    share,
-    share_text,
-)
-from fairdesk.report.words import conditions_text, counted, group_label, listing
-
-NO_VERDICT = (
-    "A context shows where to look, not that anyone acted unfairly: its rates are not adjusted for "
-    "anything, and its columns may be a fair basis for the decision."
-)
+from fairdesk.report.messages import Message, Vocabulary, fixed, listed, say, sentences
+from fairdesk.report.numbers import Number, count, rate
+from fairdesk.report.sections.rules.leaning import tie_sentence
+from fairdesk.report.sections.rules.phrases import decided, group_table, outcome_label
 
 
 def introduction(result: Result) -> list[Paragraph]:
-    expansion = result[EXPANSION]
-    names, confirmed = listing(expansion.obscured), sum(c.confirmed for c in expansion.contexts)
-    meaning = (
-        f"A context is the part of a rule that stops working once {names} can no longer be read "
-        "from the columns."
+    words, expansion = Vocabulary.of(result), result[EXPANSION]
+    confirmed = sum(each.confirmed for each in expansion.contexts)
+    meaning = say(
+        "A context is the part of a rule that stops working once {protected} can no longer be "
+        "read from the columns.",
+        protected=words.columns(expansion.obscured, "or"),
     )
     if not confirmed:
-        return [
-            Paragraph(
-                f"{meaning} None is confirmed. That clears no one: rules can miss a gap of a few "
-                "points, which the search for findings is built to catch."
-            )
-        ]
-    found = f"{confirmed:,} of {len(expansion.contexts):,} {'is' if confirmed == 1 else 'are'}"
-    return [Paragraph(f"{meaning} {found} confirmed as more than chance. {NO_VERDICT}")]
+        found = say(
+            "None is confirmed. Rules see only large differences, so this takes nothing from a gap "
+            "that the Answer reports."
+        )
+        return [Paragraph(sentences(meaning, found))]
+    found = say(
+        "{count} of {contexts} are confirmed as more than chance.",
+        one="One of {contexts} is confirmed as more than chance.",
+        count=fixed(confirmed),
+        contexts=fixed(len(expansion.contexts)),
+    )
+    return [Paragraph(sentences(meaning, found, caveat()))]
+
+
+def caveat() -> Message:
+    return say(
+        "A context shows where to look, not that anyone acted unfairly: its rates allow for "
+        "nothing else, and its columns may be a fair basis for the decision."
+    )
 
 
 def context_table(result: Result) -> Table:
-    expansion = result[EXPANSION]
+    words = Vocabulary.of(result)
     rows = (
         Row(
             (
-                conditions_text(each.conditions),
-                outcome_label(result.study.outcome, each.outcome),
-                Number(each.covered, "count"),
-                Number(share(each.hits, each.covered), "percent"),
-                Number(share(each.rest_hits, each.rest), "percent"),
+                words.where(each.conditions),
+                outcome_label(words, each.outcome),
+                count(each.covered),
+                rate(each.rate),
+                rate(each.rest_rate),
                 "yes" if each.confirmed else "no",
             ),
             min(each.covered, each.rest),
         )
-        for each in expansion.contexts
+        for each in result[EXPANSION].contexts
     )
-    return Table(
-        "Contexts, strongest first",
-        ("Where", "Outcome", "People", "Rate here", "Rate for the rest", "Confirmed"),
-        tuple(rows),
-        "Ranked by how many more people get the outcome than would at the whole table's rate. "
-        + obscuring_text(expansion.obscured),
+    note = say(
+        "A context counts everyone who fits it, so more than fit the rule that it came from. They "
+        "are ranked by how many more {people} get the outcome than would at the whole table's rate.",
+        people=words.people,
     )
+    header = ("Where", "Outcome", "How many fit", "Rate here", "Rate for the rest", "Confirmed")
+    return Table("Contexts, strongest first", header, tuple(rows), note)
 
 
 def varied_table(result: Result, leading: int) -> Table:
@@ -76,71 +78,77 @@ def varied_table(result: Result, leading: int) -> Table:
     return replace(table, rows=tuple(rows))
 
 
-def context_sentence(result: Result, context: Context) -> Paragraph:
-    return Paragraph(
-        f"Where {conditions_text(context.conditions)}, "
-        f"{outcome_text(result.study.outcome, context.outcome)} for "
-        f"{share_text(context.hits, context.covered)} of {counted(context.covered)}, against "
-        f"{share_text(context.rest_hits, context.rest)} of everyone else.",
-        people=min(context.covered, context.rest),
+def context_sentence(words: Vocabulary, context: Context) -> Message:
+    return say(
+        "Where {conditions}, {decision} is {outcome} for {here} of {people}, against {rest} of "
+        "everyone else.",
+        about=(context.covered, context.rest),
+        conditions=words.where(context.conditions),
+        here=rate(context.rate),
+        people=words.counted(context.covered),
+        rest=rate(context.rest_rate),
+        **decided(words, context.outcome),
     )
 
 
-def context_details(result: Result, place: int) -> list[Block]:
-    context = result[EXPANSION].contexts[place]
-    numbers = listing(str(rule + 1) for rule in context.rules)
-    origin = f"It comes from {'rule' if len(context.rules) == 1 else 'rules'} {numbers}."
-    if _is_justified(result, context):
-        origin += " You marked its columns as justified."
+def opening(result: Result, place: int) -> list[Block]:
+    words, expansion = Vocabulary.of(result), result[EXPANSION]
+    context = expansion.contexts[place]
+    where = words.where(context.conditions)
+    ordinary = not form(context.conditions) & set(expansion.obscured)
+    ties = (tie_sentence(words, where, tie) for tie in context.ties if ordinary)
+    origin = say(
+        "It is part of rules {numbers}.",
+        one="It is part of rule {numbers}.",
+        count=fixed(len(context.rules)),
+        numbers=listed(fixed(rule + 1) for rule in context.rules),
+    )
+    accepted = (
+        say("You accepted its columns as a fair basis.") if _is_justified(result, context) else None
+    )
     return [
-        Heading(f"Context: {conditions_text(context.conditions)}", 3),
-        context_sentence(result, context),
-        Paragraph(f"{confirmation(context, result[EXPANSION])} {origin}"),
-        group_table(result, context),
+        Heading(say("Context: {conditions}", conditions=where), 3),
+        Paragraph(sentences(context_sentence(words, context), *ties)),
+        Paragraph(sentences(confirmation(words, context, expansion), origin, accepted)),
     ]
 
 
-def confirmation(context: Context, expansion: Expansion) -> str:
-    p = f"(p {spell(context.p, 'p')}, allowing for every context that could have been tried)"
-    names = listing(expansion.obscured, "or")
+def confirmation(words: Vocabulary, context: Context, expansion: Expansion) -> Message:
+    protected, sides = words.columns(expansion.obscured, "or"), (context.covered, context.rest)
     if not context.stands_out:
-        return f"Not confirmed: chance could explain how its rate differs from the rest {p}."
+        return say(
+            "The context is not confirmed: chance could explain how its rate differs from the rest "
+            "(p {p}, allowing for every context that could have been tried).",
+            about=sides,
+            p=Number(context.p, "p"),
+        )
     if not context.uneven:
-        return (
-            f"Not confirmed: it does bear on the decision, but its link with {names} could be "
-            "chance."
+        return say(
+            "The context is not confirmed: it does bear on the decision, but its link with "
+            "{protected} could be chance.",
+            protected=protected,
         )
     if context.idle:
-        idle = listing(f"“{conditions_text([each])}”" for each in context.idle)
-        return f"Not confirmed: its rate does differ, but it is not clear that {idle} plays a part."
-    return (
-        f"Confirmed: it is linked with {names}, and chance is unlikely to explain how its rate "
-        f"differs from the rest {p}."
-    )
-
-
-def group_table(result: Result, context: Context) -> Table:
-    where, outcome = conditions_text(context.conditions), result.study.outcome
-    rows = (
-        Row(
-            (
-                group_label(((group.column, group.label),)),
-                Number(group.covered, "count"),
-                Number(group.covered / group.people, "percent"),
-                Number(share(group.hits, group.covered), "percent"),
-            ),
-            group.covered,
-            (f"{group.column} where {where}",),
+        return say(
+            "The context is not confirmed: its rate does differ, but it is not clear that "
+            "“{idle}” plays a part.",
+            idle=words.where(context.idle),
         )
-        for group in context.groups
+    return say(
+        "The context is confirmed: it is linked with {protected}, and chance is unlikely to "
+        "explain how its rate differs from the rest (p {p}, allowing for every context that could "
+        "have been tried).",
+        about=sides,
+        protected=protected,
+        p=Number(context.p, "p"),
     )
-    return Table(
-        f"Groups where {where}",
-        ("Group", "People here", "Share of the group", "Rate here"),
-        tuple(rows),
-        "Unequal shares mean that the context falls on some groups more than others. The rate is "
-        f"how often {outcome_text(outcome, context.outcome)}.",
-    )
+
+
+def context_groups(result: Result, context: Context) -> Table:
+    words = Vocabulary.of(result)
+    where = words.where(context.conditions)
+    title = say("Groups where {conditions}", conditions=where)
+    return group_table(words, title, context.groups, context.outcome, f"where {where}")
 
 
 def _is_justified(result: Result, context: Context) -> bool:

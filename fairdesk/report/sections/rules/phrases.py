@@ -3,54 +3,85 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fairdesk.engine.methods.expansion import GroupCount
 from fairdesk.engine.methods.rules import Rule
-from fairdesk.engine.study import Outcome
-from fairdesk.report.blocks import Table
-from fairdesk.report.numbers import percent
-from fairdesk.report.words import conditions_text, listing
-
-QUALITY = (
-    "Quality is the share of a rule's people who got its outcome, pulled towards even odds when "
-    "they are few."
-)
-SCORE = (
-    "Score adds up the influence on the decision of the columns that the rule cannot do without; "
-    "higher is more suspect, if its context is confirmed."
-)
+from fairdesk.report.blocks import Row, Table
+from fairdesk.report.messages import Message, Name, Vocabulary, fixed, name, say, sentences
+from fairdesk.report.numbers import count, rate
 
 
-def outcome_label(outcome: Outcome, code: int) -> str:
-    return outcome.classes.labels[code] + (" (good)" if outcome.good_classes[code] else "")
+def outcome_name(words: Vocabulary, code: int) -> Name:
+    return name(words.study.outcome.classes.labels[code])
 
 
-def outcome_text(outcome: Outcome, code: int) -> str:
-    return f"{outcome.name} is {outcome.classes.labels[code]}"
+def outcome_label(words: Vocabulary, code: int) -> Message:
+    good = words.study.outcome.good_classes[code]
+    return say("{outcome} (good)" if good else "{outcome}", outcome=outcome_name(words, code))
 
 
-def rule_text(rule: Rule, outcome: Outcome) -> str:
-    then = outcome_text(outcome, rule.outcome)
+def decided(words: Vocabulary, code: int) -> dict[str, Name]:
+    """The values for "{decision} is {outcome}"."""
+    return {
+        "decision": words.column(words.study.outcome.name),
+        "outcome": outcome_name(words, code),
+    }
+
+
+def rule_name(number: int) -> Message:
+    return say("Rule {number}", number=fixed(number))
+
+
+def rule_heading(words: Vocabulary, title: Message, rule: Rule) -> Message:
     if not rule.conditions:
-        return f"if no rule above fits, then {then}"
-    return f"if {conditions_text(rule.conditions)}, then {then}"
-
-
-def share(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
-
-
-def share_text(part: float, whole: float) -> str:
-    return percent(share(part, whole))
-
-
-def obscuring_text(names: Sequence[str]) -> str:
-    return (
-        "To obscure a column is to change it as little as possible, so that it no longer says "
-        f"anything about {listing(names)}."
+        return say(
+            "{title}: if no rule above fits, then {decision} is {outcome}",
+            title=title,
+            **decided(words, rule.outcome),
+        )
+    return say(
+        "{title}: if {conditions}, then {decision} is {outcome}",
+        title=title,
+        conditions=words.where(rule.conditions),
+        **decided(words, rule.outcome),
     )
+
+
+def quality_note(words: Vocabulary) -> Message:
+    return say(
+        "Quality is the share of a rule's {people} who got its outcome, pulled towards even odds "
+        "when they are few.",
+        people=words.people,
+    )
+
+
+def stripping_note(words: Vocabulary, protected: Sequence[str]) -> Message:
+    return say(
+        "To strip (or obscure) a column is to give every group the same spread of its values, so "
+        "that it says nothing about {protected}. A condition on {protected} itself is dropped.",
+        protected=words.columns(protected, "or"),
+    )
+
+
+def group_table(
+    words: Vocabulary, title: Message, groups: Sequence[GroupCount], outcome: int, family: str
+) -> Table:
+    rows = (
+        Row(
+            (words.label(each.group), count(each.covered), rate(each.share), rate(each.rate)),
+            each.covered,
+            (f"{each.column} {family}",),
+        )
+        for each in groups
+        if each.covered
+    )
+    got = say("Of those, {outcome}", outcome=outcome_name(words, outcome))
+    return Table(title, ("Group", "How many fit", "Share of the group", got), tuple(rows))
 
 
 def capped(table: Table, most: int) -> Table:
     if len(table.rows) <= most:
         return table
-    note = f"The first {most} of {len(table.rows):,} are listed."
-    return replace(table, rows=table.rows[:most], note=f"{note} {table.note}".strip())
+    note = say(
+        "The first {most} of {rows} are listed.", most=fixed(most), rows=fixed(len(table.rows))
+    )
+    return replace(table, rows=table.rows[:most], note=sentences(note, table.note))

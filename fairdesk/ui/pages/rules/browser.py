@@ -1,8 +1,9 @@
 """A searchable ranked list beside the details and rows of its selected line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from fairdesk.engine.arrays import Ints, Mask
@@ -10,15 +11,20 @@ from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.rules.relevance import bearing_on
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph, Table
-from fairdesk.report.words import conditions_text, counted, group_text, listing
+from fairdesk.report.messages import Vocabulary
+from fairdesk.report.words import counted
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import (
+    Action,
     Banner,
+    button,
+    clear,
     column,
     holder,
     label,
     named,
+    row,
     scrolling,
     side_by_side,
 )
@@ -36,6 +42,11 @@ class Browser(ResultPage):
 
     # What the lines are, such as "rules".
     lines = ""
+    # The list's share of the width.
+    left_percent = 50
+    # A link asks for a rule by its rank, or for a context by its place.
+    rule_wanted = Signal(int)
+    context_wanted = Signal(int)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -49,18 +60,23 @@ class Browser(ResultPage):
         self._search.setPlaceholderText(f"Search the {self.lines}")
         self.table = TableView(self.lines.capitalize())
         self._note = label(tone="note")
-        self.details = BlocksView()
+        self.details, self.workings = BlocksView(), BlocksView()
+        self._links = row(spacing=14)
+        self._wanted: int | None = None
         self.rows = RowsView(session, "Rows covered")
         self.rows.setFixedHeight(ROWS_HEIGHT)
         self._row_count = label(tone="strong", wrap=False)
         count = with_export_links(self._row_count, self.rows)
         self._covered = holder(column(count, self.rows, spacing=2))
         search = with_export_links(self._search, self.table)
+        self._scroller = scrolling(
+            column(self.details, self._links, self.workings, self._covered, None)
+        )
         self._split = side_by_side(
             self.lines,
             holder(column(search, self.table, self._note, spacing=6)),
-            scrolling(column(self.details, self._covered, None)),
-            56,
+            self._scroller,
+            self.left_percent,
         )
         self.body.addWidget(self._introduction)
         self.body.addWidget(self._narrowed)
@@ -82,6 +98,18 @@ class Browser(ResultPage):
 
     def describe(self, result: Result, place: int) -> Sequence[Block]:
         raise NotImplementedError
+
+    def explain(self, result: Result, place: int) -> Sequence[Block]:
+        """What follows the links."""
+        return ()
+
+    def links(self, result: Result, place: int) -> Iterable[Action]:
+        return ()
+
+    def reveal(self, place: int) -> None:
+        """Select this line, whatever is searched for or narrowed."""
+        self._wanted = place
+        self.focus_on(Focus())
 
     def covered(self, result: Result, place: int) -> Mask:
         """Runs in a worker, so it touches no widget."""
@@ -105,6 +133,9 @@ class Browser(ResultPage):
         self._search.clear()
         self.table.clearSelection()
         self.show_result(result)
+        if self._wanted is not None:
+            self.table.select(self._wanted)
+            self._wanted = None
 
     def _narrow(self, result: Result, count: int) -> list[int]:
         focus = self._linked
@@ -118,7 +149,7 @@ class Browser(ResultPage):
         else:
             text = f"Showing all {self.lines}, since none bears on"
         undo = [("Show all" if places else "Dismiss", lambda: self.focus_on(Focus()))]
-        self._narrowed.show_text(f"{text} {_focus_text(focus)}.", undo)
+        self._narrowed.show_text(f"{text} {_focus_text(Vocabulary.of(result), focus)}.", undo)
         return places or list(range(count))
 
     def _forget(self) -> None:
@@ -141,11 +172,20 @@ class Browser(ResultPage):
         result, place = self._result, self._selected()
         self.session.workers.cancel(self._job)
         self._covered.hide()
+        clear(self._links)
         if result is None or place is None:
             hint = "Select a line." if self.table.model().rowCount() else "Nothing has those words."
             self.details.show_blocks([Paragraph(hint, "note")])
+            self.workings.show_blocks(())
             return
+        shown = self.details.blocks
         self.details.show_blocks(self.describe(result, place))
+        self.workings.show_blocks(self.explain(result, place))
+        for text, act in self.links(result, place):
+            self._links.addWidget(button(text, act, "link"))
+        self._links.addStretch()
+        if self.details.blocks != shown:
+            self._scroller.verticalScrollBar().setValue(0)
 
         def show(rows: Ints) -> None:
             self.rows.show_rows(result.study.table, rows)
@@ -157,10 +197,10 @@ class Browser(ResultPage):
         )
 
 
-def _focus_text(focus: Focus) -> str:
-    parts = [group_text(focus.group) if focus.group else "people"]
+def _focus_text(words: Vocabulary, focus: Focus) -> str:
+    parts: list[str] = [words.group(focus.group) if focus.group else words.people]
     if focus.conditions:
-        parts.append(f"where {conditions_text(focus.conditions)}")
+        parts.append(f"where {words.where(focus.conditions)}")
     if focus.columns:
-        parts.append(f"through {listing(focus.columns)}")
+        parts.append(f"through {words.columns(focus.columns)}")
     return ", ".join(parts)
