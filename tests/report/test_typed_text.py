@@ -23,7 +23,6 @@ SOURCE = Path(fairdesk.__file__).parent
 # Sections that still write plain strings.
 PENDING = {
     "findings",
-    "proxies",
     "graph",
     "effects",
     "page_one",

@@ -1,4 +1,4 @@
-"""A rule drawn several times over, each condition kept or stripped, beside how often it is right."""
+"""A rule drawn with each condition kept or stripped, beside how often it is then right."""
 
 from collections.abc import Sequence
 

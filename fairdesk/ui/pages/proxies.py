@@ -5,12 +5,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from fairdesk.engine.methods.answer import ANSWER
+from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.methods.proxies import INFLUENCE, LEVELS, OBSCURED, PROXIES
 from fairdesk.engine.methods.proxies.auditing import MODEL
 from fairdesk.engine.methods.proxies.export import LEVEL
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph
-from fairdesk.report.sections.proxies import influence, stand_ins
+from fairdesk.report.messages import Vocabulary
+from fairdesk.report.sections.proxies import distributions, influence, stand_ins
 from fairdesk.report.sections.proxies.leakage import leakage_blocks
 from fairdesk.report.sections.proxies.saving import WHAT_STAYS, save_obscured
 from fairdesk.report.words import listing
@@ -41,7 +44,7 @@ MOST_BARS, ROWS_ON_SHOW = 20, 6
 
 class ProxiesPage(ResultPage):
     stages = (PROXIES,)
-    extras = (INFLUENCE,)
+    extras = (INFLUENCE, ANSWER, FINDINGS)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -51,7 +54,7 @@ class ProxiesPage(ResultPage):
         self._stale = Banner(tone="caution")
         self._protected_label = label("Stand-ins for", wrap=False)
         chooser = (self._protected_label, self.protected)
-        self.header.addLayout(row(*chooser, None, SettingEditor(session, MODEL)))
+        self.header.addLayout(row(*chooser, None))
         self.header.addWidget(self._stale)
         self.tabs = named(QTabWidget(), "Views of proxies")
         self._add_stand_ins_tab()
@@ -82,7 +85,13 @@ class ProxiesPage(ResultPage):
         charts.setStretch(0, 1)
         charts.setStretch(1, 1)
         self._charts = holder(charts)
-        self._add_tab("Influence", self._model, self._charts, self._figures)
+        self._add_tab(
+            "Influence",
+            holder(row(SettingEditor(self.session, MODEL), None)),
+            self._model,
+            self._charts,
+            self._figures,
+        )
 
     def _add_obscuring_tab(self) -> None:
         self._leakage, self._saved, self._unsaved = BlocksView(), Banner(), Banner(tone="error")
@@ -123,7 +132,7 @@ class ProxiesPage(ResultPage):
         self._show_stand_ins()
         self._show_influence(result)
         notes = [Paragraph(notice.message, "note") for notice in result.notices_of(PROXIES)]
-        self._leakage.show_blocks([*leakage_blocks(result[PROXIES]), *notes])
+        self._leakage.show_blocks([*leakage_blocks(Vocabulary.of(result), result[PROXIES]), *notes])
 
     def show_focus(self, result: Result, focus: Focus) -> None:
         for name, _ in focus.group[:1]:
@@ -138,11 +147,12 @@ class ProxiesPage(ResultPage):
         result, name = self._result, self.protected.value
         if result is None or not self.is_showing_result:
             return
-        proxies, influences = result[PROXIES], result.get(INFLUENCE)
-        self._question.setText(stand_ins.question(name))
-        second = stand_ins.hiding_paragraph(influences, name) if influences else _pending(result)
-        self._answer.show_blocks([stand_ins.answer(proxies, influences, name), second])
-        table = stand_ins.stand_in_table(proxies, influences, name)
+        self._question.setText(stand_ins.question(Vocabulary.of(result), name))
+        second = (
+            influence.hiding_paragraph(result, name) if result.get(INFLUENCE) else _pending(result)
+        )
+        self._answer.show_blocks([stand_ins.answer(result, name), second])
+        table = stand_ins.stand_in_table(result, name)
         self.columns.show_table(table)
         self._columns_note.setText(f"{table.note} Select a column to see its values by group.")
         self._listed.setVisible(bool(table.rows))
@@ -152,10 +162,10 @@ class ProxiesPage(ResultPage):
     def _show_distribution(self, place: int) -> None:
         blocks: list[Block] = []
         if self._result and place >= 0:
-            proxies = self._result[PROXIES]
+            words, proxies = Vocabulary.of(self._result), self._result[PROXIES]
             for each in proxies.of(self.protected.value)[place : place + 1]:
-                blocks.append(stand_ins.distribution_chart(proxies, each))
-                blocks.append(stand_ins.distribution_table(proxies, each))
+                blocks.append(distributions.distribution_chart(words, proxies, each))
+                blocks.append(distributions.distribution_table(words, proxies, each))
         self._distribution.show_blocks(blocks)
 
     def _show_influence(self, result: Result) -> None:
@@ -165,13 +175,13 @@ class ProxiesPage(ResultPage):
             self._model.show_blocks([_pending(result)])
             self._figures.show_blocks([])
             return
-        protected = result.study.protected
+        words = Vocabulary.of(result)
         notes = [Paragraph(notice.message, "note") for notice in result.notices_of(INFLUENCE)]
-        self._model.show_blocks(influence.model_paragraphs(influences))
-        self.chart.show_chart(influence.influence_chart(influences, protected, MOST_BARS))
-        self._figures.show_blocks([influence.influence_table(influences), *notes])
+        self._model.show_blocks(influence.model_paragraphs(result))
+        self.chart.show_chart(influence.influence_chart(words, influences, MOST_BARS))
+        self._figures.show_blocks([influence.influence_table(words, influences), *notes])
         self.curve_for.offer(
-            (entry.columns, influence.bar_label(entry, protected)) for entry in influences.entries
+            (entry.columns, influence.bar_label(words, entry)) for entry in influences.entries
         )
         self._show_curve()
 
@@ -180,9 +190,9 @@ class ProxiesPage(ResultPage):
         self._show_curve()
 
     def _show_curve(self) -> None:
-        if influences := self._result and self._result.get(INFLUENCE):
+        if self._result and (influences := self._result.get(INFLUENCE)):
             entry = influences.entry(*self.curve_for.value)
-            self.curve.show_chart(influence.curve_chart([entry]))
+            self.curve.show_chart(influence.curve_chart(Vocabulary.of(self._result), [entry]))
 
     def _save(self) -> None:
         if result := self._result:

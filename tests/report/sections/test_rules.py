@@ -1,12 +1,15 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 import fairdesk
+from fairdesk.engine.methods.expansion import EXPANSION
 from fairdesk.engine.methods.rules import RULE_LIST
-from fairdesk.report.blocks import Paragraph, Table
+from fairdesk.report.blocks import ExpansionChart, Paragraph, Table
+from fairdesk.report.charts import chart_svg
 from fairdesk.report.document.abridging import abridge
-from fairdesk.report.sections.rules import LEADING_ROWS, SECTIONS, rule_list
+from fairdesk.report.sections.rules import LEADING_ROWS, SECTIONS, expansion, leaning, rule_list
 from tests.tables import HIRING, applicants
 
 [SECTION] = SECTIONS
@@ -55,10 +58,10 @@ def test_rules_fitted_to_noise_come_with_a_warning_and_no_accusation():
     result = fairdesk.audit(frame, **HIRING, only=["expansion"])
     assert rule_list.introduction(result)[-1].tone == "warning"
     assert "no context" in SECTION.summary(result)[0].text.lower()
-    details = [rule_list.rule_details(result, p) for p in range(len(result[RULE_LIST].rules))]
+    details = [expansion.workings(result, p) for p in range(len(result[RULE_LIST].rules))]
     texts = [block.text for blocks in details for block in blocks if isinstance(block, Paragraph)]
-    assert any("Not confirmed" in text for text in texts)
-    assert not any("Confirmed" in text for text in texts)
+    assert any("is not confirmed" in text for text in texts)
+    assert not any("is confirmed" in text for text in texts)
 
 
 def test_a_justified_column_is_not_held_up_as_the_example():
@@ -67,3 +70,37 @@ def test_a_justified_column_is_not_held_up_as_the_example():
     assert "Where district is north," in SECTION.summary(result)[0].text
     accepted = replace(result, plan=result.plan.with_role("district", "justified"))
     assert "Where district is north," not in SECTION.summary(accepted)[0].text
+
+
+@pytest.fixture(scope="module")
+def hiring():
+    frame = applicants(3000)
+    return frame, fairdesk.audit(frame, **HIRING, only=["expansion"])
+
+
+def test_rules_that_use_a_protected_column_rank_first_and_each_has_its_reason(hiring):
+    _, result = hiring
+    found = result[EXPANSION]
+    reasons = [str(row.cells[1]) for row in leaning.leaning_table(result).rows]
+    order = ["Uses sex itself", "district reveals race", "No sign of leaning"]
+    assert [each for each in dict.fromkeys(reasons) if each in order] == order
+    assert sorted(each.rule for each in found.ranking) == list(range(len(found.rules)))
+    through = next(each for each in found.ranking if each.kind == "indirect")
+    assert leaning.meaning(result, through).endswith("only because district reveals race.")
+
+
+def test_the_drawn_expansion_starts_from_the_rules_true_rate(hiring):
+    frame, result = hiring
+    top = result[EXPANSION].ranking[0]
+    expanded = result[EXPANSION].rules[top.rule]
+    [chart] = [b for b in abridge(SECTION.build(result)) if isinstance(b, ExpansionChart)]
+    fits = frame[result.study.table.mask(expanded.rule.conditions)]
+    assert chart.bars[0].value == pytest.approx((fits.hired == "no").mean())
+    assert chart.bars[0].value - chart.bars[-1].value == pytest.approx(top.fall)
+    assert all(chart.kept[0]) and not any(chart.kept[-1]) and expanded.best.kept in chart.kept
+    drawn = chart_svg(chart)
+    assert drawn.count(">STRIPPED<") == sum(kept.count(False) for kept in chart.kept)
+    by_sex = {
+        each.label: each.covered for each in top.groups if each.column == "sex" and each.covered
+    }
+    assert by_sex == fits.sex.value_counts().to_dict()

@@ -13,7 +13,7 @@ def page(app, tmp_path):
 
 
 def test_the_page_answers_for_each_protected_column_and_shows_a_columns_values(app, page):
-    assert "No single column was found to stand in for sex" in app.text()
+    assert "No single column gives sex away" in app.text()
     app.pick("Protected column", "race")
     assert "Which columns stand in for race, and does the decision lean on them?" in app.text()
     assert "The decision leans on district" in app.text()

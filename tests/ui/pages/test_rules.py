@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.expansion import EXPANSION
+from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.methods.rules import RULE_LIST
 from fairdesk.ui.session import Focus
 from tests.tables import HIRING, applicants, write_csv
@@ -19,12 +20,13 @@ def lines(tab):
 
 
 def test_selecting_a_rule_shows_its_versions_and_its_own_rows(app, page):
+    app.tab("Rule list")
     tab, result = page.tabs.currentWidget(), app.session.result
     assert "from always guessing" in app.text(tab)
     app.qtbot.keyClick(tab.table, Qt.Key.Key_Down)
     app.wait()
     rule, expanded = result[RULE_LIST].rules[1], result[EXPANSION].rules[1]
-    versions = tab.details.blocks[-1].rows
+    versions = tab.workings.blocks[-1].rows
     assert "Rule 2: if" in app.text(tab)
     assert len(versions) == 2 ** len(rule.conditions)
     assert [row.cells[-1] for row in versions].index("chosen") == expanded.chosen
@@ -32,6 +34,7 @@ def test_selecting_a_rule_shows_its_versions_and_its_own_rows(app, page):
 
 
 def test_sorting_and_searching_keep_the_details_with_the_line(app, page):
+    app.tab("Rule list")
     tab = page.tabs.currentWidget()
     everything = lines(tab)
     tab.table.sortByColumn(3, Qt.SortOrder.DescendingOrder)
@@ -57,13 +60,13 @@ def test_a_link_narrows_the_lists_to_the_finding(app, page):
     focus = Focus((("sex", "female"),), (Condition("district", "==", "north"),))
     app.session.navigate("rules", focus)
     app.wait()
-    assert "bear on people whose sex is female, where district is north" in app.text(tab)
+    assert "bear on women, where district is north" in app.text(tab)
     assert lines(tab)
-    for number, conditions, *_ in lines(tab):
+    for conditions, *rest in lines(tab):
         assert "female" in conditions or "north" in conditions
         assert "is male" not in conditions and "south" not in conditions
-        assert everything[int(number) - 1][1] == conditions
-    assert f"Rule {lines(tab)[0][0]}:" in app.text(tab.details)
+        assert [conditions, *rest] in everything
+    assert lines(tab)[0][0].removeprefix("If ").partition(", then")[0] in app.text(tab.details)
     app.click("Show all")
     assert lines(tab) == everything
 
@@ -72,7 +75,7 @@ def test_contexts_follow_the_column_that_is_obscured(app, page):
     app.tab("Contexts")
     tab = page.tabs.currentWidget()
     assert "sex is female" in [line[0] for line in lines(tab) if line[-1] == "yes"]
-    assert "Share of the group" in tab.details.blocks[-1].header
+    assert "Share of the group" in tab.workings.blocks[-1].header
     app.pick("Score against", "race alone")
     assert app.session.result[EXPANSION].obscured == ("race",)
     assert "sex is female" not in [line[0] for line in lines(tab) if line[-1] == "yes"]
@@ -100,3 +103,24 @@ def test_a_search_that_finds_nothing_says_so_on_every_tab(app, tmp_path):
     ]:
         app.tab(title)
         assert words in app.text(page)
+
+
+def test_a_rule_its_context_and_its_finding_lead_to_each_other(app, tmp_path):
+    app.open(write_csv(applicants(3000), tmp_path), **HIRING, only=["expansion", "findings"])
+    page, found = app.go("rules"), app.session.result[EXPANSION]
+    ranked = page.tabs.currentWidget()
+    assert f"Rule {found.ranking[0].rule + 1}: if" in app.text(ranked)
+    line = next(at for at, each in enumerate(found.ranking) if each.kind == "indirect")
+    leaning = found.ranking[line]
+    app.click_item(ranked.table, ranked.table.model().index(line, 0))
+    assert "only because district reveals race" in app.text(ranked)
+    assert f"{found.contexts[leaning.context].covered:,} people fit that alone" in app.text(ranked)
+    assert ranked.rows.model().rowCount() == leaning.covered
+    app.click("Its context")
+    assert "Context: district is north" in app.text(page)
+    app.click(f"Rule {leaning.rule + 1}")
+    assert page.tabs.currentWidget() is ranked and ranked.table.selected == line
+    app.click("The finding")
+    finding = app.session.result[FINDINGS].findings[app.window.page("findings").list.currentRow()]
+    assert app.window.current_key == "findings"
+    assert finding.group == (("race", "B"),) and "district" in finding.through

@@ -74,6 +74,15 @@ class Influences:
     def entry(self, *columns: str) -> Influence:
         return next(each for each in self.entries if each.columns == columns)
 
+    def relies(self, column: str, protected: str) -> bool:
+        """Whether the model needs what this column reveals about that one."""
+        own = (
+            each
+            for each in self.reliances
+            if (each.column, each.protected) == (column, (protected,))
+        )
+        return any(each.loss.established for each in own)
+
     def of(self, column: str) -> float:
         """One column's influence: the accuracy lost, or zero."""
         losses = (each.loss.accuracy_loss for each in self.entries if each.columns == (column,))

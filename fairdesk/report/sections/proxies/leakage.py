@@ -3,55 +3,73 @@
 from fairdesk.engine.methods.proxies.leakage import FEWEST_IN_GROUP, MOST_GROUPS, Leakage
 from fairdesk.engine.methods.proxies.stand_ins import Proxies
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
-from fairdesk.report.numbers import TOO_FEW, Number, percent
-from fairdesk.report.words import listing
+from fairdesk.report.messages import Vocabulary, fixed, name, say, sentences
+from fairdesk.report.numbers import TOO_FEW, Number, count, rate
 
 
-def leakage_blocks(proxies: Proxies) -> list[Block]:
+def leakage_blocks(words: Vocabulary, proxies: Proxies) -> list[Block]:
     rows = tuple(
         Row(
             (
-                listing(each.protected),
-                Number(each.groups, "count"),
+                words.columns(each.protected),
+                count(each.groups),
                 Number.of(each.before, "percent", TOO_FEW),
                 Number.of(each.after, "percent", TOO_FEW),
-                Number(each.chance, "percent"),
+                rate(each.chance),
             )
         )
         for each in proxies.leakages
     )
-    note = (
-        "The balanced error rate is how often the guess is wrong, with every group counting "
-        "equally. The nearer to a blind guess, the better the group is hidden. Brackets hold 95% "
+    note = say(
+        "How often the guess is wrong, with every known group counting equally (the balanced error "
+        "rate). The nearer to a blind guess, the better the group is hidden. Brackets hold 95% "
         "intervals."
     )
     if any(each.left_out for each in proxies.leakages):
-        note += (
-            f" Only the largest {MOST_GROUPS} groups with {FEWEST_IN_GROUP} or more people among "
-            "those tested are guessed."
+        limit = say(
+            "Only the largest {most} groups with {fewest} or more among those tested are guessed.",
+            most=fixed(MOST_GROUPS),
+            fewest=fixed(FEWEST_IN_GROUP),
         )
+        note = sentences(note, limit)
     header = ("Protected", "Groups", "Wrong before", "Wrong once obscured", "Blind guess")
-    title = "Guessing the group from all the other columns"
-    return [*map(_verdict, proxies.leakages), Table(title, header, rows, note)]
+    table = Table("Guessing the group from all the other columns", header, rows, note)
+    return [*(_verdict(words, each) for each in proxies.leakages), table]
 
 
-def _verdict(each: Leakage) -> Paragraph:
-    name = listing(each.protected)
-    if not (each.before.interval and each.after.interval and each.chance):
-        return Paragraph(f"How well {name} can be guessed is undefined: {each.before.reason}.")
-    before, after, blind = (
-        percent(rate) for rate in (each.before.value, each.after.value, each.chance)
-    )
-    if each.before.interval[1] >= each.chance:
+def _verdict(words: Vocabulary, each: Leakage) -> Paragraph:
+    protected, everyone = words.columns(each.protected), words.study.people
+    if each.before.value is None:
+        reason = name(each.before.reason)
         return Paragraph(
-            f"Even together, the other columns could not be shown to give {name} away: a guess "
-            f"from them is wrong {before} of the time, and a blind one {blind}."
+            say(
+                "How well {protected} can be guessed is undefined: {reason}.",
+                protected=protected,
+                reason=reason,
+            )
         )
-    start = (
-        f"Together the other columns give {name} away in part: a guess from them is wrong {before} "
-        f"of the time, and a blind one {blind}. Once they are obscured it is wrong {after} of the "
-        "time"
+    leaks = each.shows(each.before)
+    before = say(
+        "Together the other columns give {protected} away in part: a guess from them is wrong "
+        "{wrong} of the time, and a blind one {blind}."
+        if leaks
+        else "Together the other columns could not be shown to give {protected} away: a guess from "
+        "them is wrong {wrong} of the time, and a blind one {blind}.",
+        about=everyone,
+        protected=protected,
+        wrong=rate(each.before.value),
+        blind=rate(each.chance),
     )
-    if each.after.interval[1] < each.chance:
-        return Paragraph(f"{start}, so combinations of columns still leak something.", "warning")
-    return Paragraph(f"{start}, which cannot be told from a blind guess.")
+    if not leaks:
+        return Paragraph(before)
+    still = each.shows(each.after)
+    after = say(
+        "Once they are obscured it is wrong {wrong} of the time, so combinations of columns still "
+        "leak something."
+        if still
+        else "Once they are obscured it is wrong {wrong} of the time, which cannot be told from a "
+        "blind guess.",
+        about=everyone,
+        wrong=rate(each.after.value),
+    )
+    return Paragraph(sentences(before, after), "warning" if still else "plain")

@@ -1,181 +1,176 @@
-"""The answer in words, and each column's tie to a protected group."""
+"""Which columns stand in for a protected one, and whether the decision leans on them."""
 
-from collections.abc import Sequence
+from typing import Literal
 
-from fairdesk.engine.methods.proxies import Influences
-from fairdesk.engine.methods.proxies.stand_ins import Proxies, StandIn
-from fairdesk.report.blocks import Bar, BarChart, Cell, Paragraph, Row, Table
-from fairdesk.report.numbers import TOO_FEW, Number, spell, spell_interval
-from fairdesk.report.words import short_listing
+from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.methods.proxies import INFLUENCE, PROXIES
+from fairdesk.engine.methods.proxies.stand_ins import CLEAR, STRONG, StandIn
+from fairdesk.engine.result import Result
+from fairdesk.report.blocks import Cell, Paragraph, Row, Table
+from fairdesk.report.messages import Message, Name, Vocabulary, fixed, say, sentences
+from fairdesk.report.numbers import TOO_FEW, Number
 
 MOST_NAMED = 5
-# The AUC from which a stand-in is called strong, and clear.
-STRONG, CLEAR = 0.75, 0.6
+Lean = Literal["reveals", "gap", "uses", "follows", "unseen"]
 
 
-def question(protected: str) -> str:
-    return f"Which columns stand in for {protected}, and does the decision lean on them?"
+def question(words: Vocabulary, protected: str) -> Message:
+    return say(
+        "Which columns stand in for {protected}, and does the decision lean on them?",
+        protected=words.column(protected),
+    )
 
 
-def answer(proxies: Proxies, influences: Influences | None, protected: str) -> Paragraph:
-    tested = proxies.of(protected)
-    names = [each.column for each in tested if each.established]
+def answer(result: Result, protected: str) -> Paragraph:
+    words, tested = Vocabulary.of(result), result[PROXIES].of(protected)
+    names, name = [each.column for each in tested if each.established], words.column(protected)
+    parts = []
     if not tested:
-        text = f"There is no other column that could stand in for {protected}."
+        parts.append(
+            say("There is no other column that could stand in for {protected}.", protected=name)
+        )
     elif tested[0].auc.value is None:
-        text = f"The groups of {protected} are too small to tell which columns stand in for it."
+        parts.append(
+            say(
+                "The groups of {protected} are too small to tell which columns stand in for it.",
+                protected=name,
+            )
+        )
     elif not names:
-        text = f"No single column was found to stand in for {protected}."
-        if any(each.auc.interval and each.auc.interval[1] >= CLEAR for each in tested):
-            text += " With this few people in some groups, one could have been missed."
+        parts.append(say("No single column gives {protected} away.", protected=name))
+        if any(each.could_be_clear for each in tested):
+            parts = [
+                say(
+                    "No single column is shown to give {protected} away, but with groups this "
+                    "small one could have been missed.",
+                    protected=name,
+                )
+            ]
     else:
-        count = "One column stands" if len(names) == 1 else f"{len(names)} columns stand"
-        text = f"{count} in for {protected}: {_named(names)}."
-        if influences:
-            text += f" {_leaning(influences, protected, names)}"
-    return Paragraph(text, "lead")
-
-
-def _leaning(influences: Influences, protected: str, names: Sequence[str]) -> str:
-    through = [name for name in names if _relies(influences, name, protected)]
-    used = [name for name in names if name not in through and _uses(influences, name)]
-    them = "it" if len(names) == 1 else "them"
-    if not through and not used:
-        return f"The decision could not be shown to lean on {them}."
-    sentences = []
-    if through:
-        reveal = "it reveals" if len(through) == 1 else "they reveal"
-        sentences.append(
-            f"The decision leans on {_named(through)}, and on what {reveal} about {protected}."
+        found = say(
+            "{count} columns stand in for {protected}: {columns}.",
+            one="One column stands in for {protected}: {columns}.",
+            count=fixed(len(names)),
+            protected=name,
+            columns=words.columns(names, most=MOST_NAMED),
         )
-    if used:
-        start = "It also leans" if through else "The decision leans"
-        reveal = "it reveals" if len(used) == 1 else "they reveal"
-        sentences.append(
-            f"{start} on {_named(used)}, though not measurably on what {reveal} about {protected}."
+        parts += [found, *_leaning(result, words, protected, names)]
+    if others := [each for each in _channels(result, protected) if each not in names]:
+        differs = say(
+            "The groups do differ enough in {columns} for part of a gap to run that way.",
+            columns=words.columns(others, most=MOST_NAMED),
         )
-    return " ".join(sentences)
+        parts.append(differs)
+    return Paragraph(sentences(*parts), "lead")
 
 
-def _named(names: Sequence[str]) -> str:
-    return short_listing(names, MOST_NAMED)
+def _channels(result: Result, protected: str) -> list[str]:
+    """The columns through which the findings trace a gap between this column's groups."""
+    found = result.get(FINDINGS)
+    own = (each for each in (found.findings if found else ()) if protected in dict(each.group))
+    named = (name for each in own if each.kind in ("proxy", "explained") for name in each.through)
+    return [name for name in dict.fromkeys(named) if name not in result.study.protected]
 
 
-def _relies(influences: Influences, column: str, protected: str) -> bool:
-    return any(
-        (each.column, each.protected) == (column, (protected,)) and each.loss.established
-        for each in influences.reliances
-    )
+def _lean(result: Result, column: str, protected: str) -> Lean:
+    """The strongest thing that any measure shows, so that no chart or page can say more."""
+    influences = result[INFLUENCE]
+    if influences.relies(column, protected):
+        return "reveals"
+    if column in _channels(result, protected):
+        return "gap"
+    entry = influences.entry(column)
+    return "uses" if entry.direct.established else "follows" if entry.loss.established else "unseen"
 
 
-def _uses(influences: Influences, column: str) -> bool:
-    return influences.entry(column).direct.established
+def _leaning(result: Result, words: Vocabulary, protected: str, names: list[str]) -> list[Message]:
+    if not result.get(INFLUENCE):
+        return []
+    leans = {name: _lean(result, name, protected) for name in names}
+
+    def named(*kinds: Lean) -> dict[str, Message | Name]:
+        own = [name for name in names if leans[name] in kinds]
+        columns = words.columns(own, most=MOST_NAMED)
+        return {"count": fixed(len(own)), "columns": columns} if own else {}
+
+    parts = []
+    if values := named("reveals"):
+        text = say(
+            "The decision leans on {columns}, and on what they reveal about {protected}.",
+            one="The decision leans on {columns}, and on what it reveals about {protected}.",
+            protected=words.column(protected),
+            **values,
+        )
+        parts.append(text)
+    if values := named("gap"):
+        parts.append(
+            say(
+                "Part of a gap between the groups runs through {columns}.",
+                columns=values["columns"],
+            )
+        )
+    if values := named("uses", "follows"):
+        parts.append(say("The decision goes with {columns}.", columns=values["columns"]))
+    return parts or [
+        say(
+            "The decision could not be shown to lean on them.",
+            one="The decision could not be shown to lean on it.",
+            count=fixed(len(names)),
+        )
+    ]
 
 
-def hiding_paragraph(influences: Influences, protected: str) -> Paragraph:
-    loss = influences.entry(protected).loss
-    start = (
-        f"A model that imitates the decision is right for "
-        f"{spell(influences.accuracy.value, 'percent')} of people. With {protected} hidden, "
-        "in its own column and in every other,"
-    )
-    if loss.accuracy_loss and loss.accuracy.interval:
-        interval = spell_interval(loss.accuracy.interval, "points")
-        end = f"it loses {spell(loss.accuracy_loss, 'points')} (95% interval {interval})."
-    elif loss.brier_loss:
-        end = "it is right about as often, but the chances that it gives are measurably worse."
-    else:
-        end = "it does no measurably worse. That alone does not show that the groups fare alike."
-    return Paragraph(f"{start} {end}")
-
-
-def stand_in_table(proxies: Proxies, influences: Influences | None, protected: str) -> Table:
+def stand_in_table(result: Result, protected: str) -> Table:
     """Rows are in the order of `Proxies.of`."""
-    rows = []
+    words, proxies, name = (
+        Vocabulary.of(result),
+        result[PROXIES],
+        Vocabulary.of(result).column(protected),
+    )
+    leans = {
+        "reveals": say("Yes, and on what it reveals about {protected}", protected=name),
+        "gap": say("Yes, and part of a gap runs through it"),
+        "uses": say("Yes"),
+        "follows": say("Yes, or on columns that say the same"),
+        "unseen": say("Too little to see"),
+    }
+    rows, measured = [], result.get(INFLUENCE) is not None
     for each in proxies.of(protected):
         cells: list[Cell] = [
-            each.column,
-            _strength(each),
+            words.column(each.column),
+            _strength(words, each),
             Number.of(each.auc, "percent", TOO_FEW),
             Number(each.auc_after, "percent", blank=TOO_FEW),
         ]
-        if influences:
-            relies = _relies(influences, each.column, protected)
-            leans = "Yes" if _uses(influences, each.column) else "No sign"
-            cells.insert(2, f"Yes, and on what it reveals about {protected}" if relies else leans)
+        if measured:
+            cells.insert(2, leans[_lean(result, each.column, protected)])
         rows.append(Row(tuple(cells), emphasised=each.established))
-    leaning = ("Does the decision lean on it?",) if influences else ()
-    header = ("Column", f"Stands in for {protected}?", *leaning)
-    header += ("Tells the group apart", "Once obscured")
-    note = (
-        "Tells the group apart: given one person from the group and one from outside it, how often "
-        "the column alone says which is which (the AUC, with its 95% interval). A coin gets 50%."
+    header = (
+        "Column",
+        say("Stands in for {protected}?", protected=name),
+        *(("Does the decision lean on it?",) if measured else ()),
+        "Tells the group apart",
+        "Once obscured",
     )
-    return Table(f"What each column reveals about {protected}", header, tuple(rows), note)
+    note = say(
+        "Tells the group apart: given one {person} from the group and one from among {reference}, "
+        "how often the column alone says which is which (the AUC, with its 95% interval). A coin "
+        "gets 50%.",
+        person=words.person,
+        reference=words.group(((protected, proxies.references[protected]),)),
+    )
+    title = say("What each column reveals about {protected}", protected=name)
+    return Table(title, header, tuple(rows), note)
 
 
-def _strength(each: StandIn) -> str:
-    if each.auc.value is None:
-        return "Too few to tell"
+def _strength(words: Vocabulary, each: StandIn) -> Message:
+    if each.auc.value is None or each.group is None:
+        return say("Too few to tell")
     if not each.established:
-        could = each.auc.interval and each.auc.interval[1] >= CLEAR
-        return "Cannot tell" if could else "Little or not at all"
-    word = (
-        "Strongly" if each.auc.value >= STRONG else "Yes" if each.auc.value >= CLEAR else "Weakly"
-    )
-    return f"{word}, for {each.group}"
-
-
-def distribution_chart(proxies: Proxies, each: StandIn) -> BarChart:
-    """One group against everyone else, and that group once obscured."""
-    labels = proxies.groups[each.protected]
-    group = labels[0] if each.group is None else each.group
-    place = labels.index(group)
-    rest = labels[1 - place] if len(labels) == 2 else "Everyone else"
-    series = {
-        group: each.before[place],
-        rest: each.before.sum(axis=0) - each.before[place],
-        f"{group}, once obscured": each.after[place],
-    }
-    bars = tuple(
-        Bar(
-            label,
-            float(people[at] / people.sum()),
-            series=name,
-            people=int(people[at]),
-            families=(name,),
-        )
-        for at, label in enumerate(each.bins)
-        for name, people in series.items()
-    )
-    return BarChart(
-        f"{each.column} by {each.protected}, before and after obscuring",
-        f"The share of people at each value of {each.column}: for {group}, for the others, and for "
-        f"{group} once the column is obscured.",
-        "Share of the group",
-        "percent",
-        bars,
-    )
-
-
-def distribution_table(proxies: Proxies, each: StandIn) -> Table:
-    rows = [
-        Row(
-            (
-                label,
-                when,
-                Number(int(people.sum()), "count"),
-                *(Number(float(share), "percent") for share in people / people.sum()),
-            ),
-            people=int(people[people > 0].min()),
-            families=(when,),
-        )
-        for when, table in (("As they are", each.before), ("Obscured", each.after))
-        for label, people in zip(proxies.groups[each.protected], table, strict=True)
-    ]
-    return Table(
-        f"{each.column} in every group",
-        (each.protected, "Values", "People", *each.bins),
-        tuple(rows),
-        "People move whole, so a very small group cannot match the others exactly.",
+        return say("Cannot tell" if each.could_be_clear else "Little or not at all")
+    group = words.group(((each.protected, each.group),))
+    if each.auc.value >= STRONG:
+        return say("Strongly, for {group}", group=group)
+    return say(
+        "Yes, for {group}" if each.auc.value >= CLEAR else "Weakly, for {group}", group=group
     )

@@ -60,7 +60,7 @@ def context_table(result: Result) -> Table:
     )
     note = say(
         "A context counts everyone who fits it, so more than fit the rule that it came from. They "
-        "are ranked by how many more {people} get the outcome than would at the whole table's rate.",
+        "are ranked by how many more {people} get the outcome than would at the overall rate.",
         people=words.people,
     )
     header = ("Where", "Outcome", "How many fit", "Rate here", "Rate for the rest", "Confirmed")

@@ -77,7 +77,7 @@ def expansion_chart(words: Vocabulary, expansion: Expansion, leaning: Leaning) -
         )
     else:
         spared = say(
-            "With the other conditions stripped of what they reveal about {protected}, it still works"
+            "With the others stripped of what they reveal about {protected}, it still works"
             if best.kept.count(False) > 1
             else "With one condition stripped of what it reveals about {protected}, it still works",
             protected=protected,

@@ -24,14 +24,16 @@ def introduction(result: Result) -> list[Paragraph]:
             )
         ]
     learned = say(
-        "{count} if–then rules were learned from the data, to imitate how {decision} is decided.",
-        one="One if–then rule was learned from the data, to imitate how {decision} is decided.",
+        "These {count} rules were learned from the data to imitate {decision}; nobody need have "
+        "followed them.",
+        one="This rule was learned from the data to imitate {decision}; nobody need have followed "
+        "it.",
         count=fixed(len(expansion.rules)),
         decision=words.decision,
     )
     if leaning:
         found = say(
-            "{count} of them lean on {protected}: they work less well once it is hidden.",
+            "{count} lean on {protected}: they work less well once it is hidden.",
             one="One leans on {protected}: it works less well once that is hidden.",
             count=fixed(leaning),
             protected=protected,

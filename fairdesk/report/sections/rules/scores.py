@@ -60,7 +60,8 @@ def score_table(result: Result) -> Table:
         for title, each in scored_rules(result)
     )
     note = say(
-        "Relearning is the highest level of obscuring, from 0 to 1, at which the rule is learned again."
+        "Relearning is the highest level of obscuring, from 0 to 1, at which the rule is "
+        "learned again."
     )
     scores = (say("Expansion (Method 2)"), say("Merging (Method 1)"), "Relearning (unreliable)")
     note = sentences(note, stripping_note(words, result[RELEARNING].obscured))

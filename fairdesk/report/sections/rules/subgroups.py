@@ -75,7 +75,8 @@ def subgroup_details(result: Result, place: int) -> list[Block]:
         for code, people in enumerate(rule.counts)
     )
     fits = say(
-        "It fits {people}. For {here} of them {decision} is {outcome}, against {everyone} of everyone.",
+        "It fits {people}. For {here} of them {decision} is {outcome}, against {everyone} of "
+        "everyone.",
         about=rule.covered,
         people=words.counted(rule.covered),
         here=rate(rule.shares[rule.outcome]),

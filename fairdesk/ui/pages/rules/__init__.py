@@ -1,4 +1,4 @@
-"""The Rules page: the rules that lean most, their contexts, subgroups, and the ways to score them."""
+"""The Rules page: the rules that lean most, their contexts, subgroups and scores."""
 
 from functools import partial
 
