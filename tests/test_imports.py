@@ -54,8 +54,9 @@ def test_each_import_contract_fails_when_it_is_broken(tmp_path):
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     for folder, module in wrong.values():
         (tmp_path / "fairdesk" / folder / "wrong.py").write_text(f"import {module}\n")
-    command = [Path(sys.executable).with_name("lint-imports"), "--no-cache"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    script = "from importlinter.cli import lint_imports_command as lint; lint()"
+    command = [sys.executable, "-X", "utf8", "-c", script, "--no-cache"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 1
     said = " ".join(done.stdout.split())
     for contract, (folder, module) in wrong.items():

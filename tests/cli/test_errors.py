@@ -58,7 +58,7 @@ def test_a_folder_that_cannot_be_entered_is_named(file, capsys, monkeypatch, fla
     assert "permission to enter that folder" in said
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize("options", [[], ["--json", "-"], ["--help"]])
 def test_a_full_standard_output_is_explained(file, options):
     command = [sys.executable, "-m", "fairdesk", "audit", file, *CHOICES, *options]
@@ -79,7 +79,7 @@ def test_a_file_that_another_program_has_locked_is_to_be_closed(file, capsys, mo
     assert "such as Excel, has it open. Close it" in refusal(
         capsys, file, *CHOICES, "--report", report
     )
-    assert (report.read_text(), list(file.parent.glob(".*.part"))) == ("old", [])
+    assert (report.read_text("utf-8"), list(file.parent.glob(".*.part"))) == ("old", [])
 
 
 def test_a_project_is_never_exported_over_its_source(file, capsys):

@@ -24,7 +24,7 @@ def test_a_project_repeats_a_census_audit_without_the_census(tmp_path, capsys):
     assert status == 0
     rule = json.loads(out)["rule_measures"]["indirect"][0]
     assert rule["marked"] and rule["group"] == {"group": "Black"}
-    assert "read with census.csv" in report.read_text()
+    assert "read with census.csv" in report.read_text("utf-8")
     assert audit(capsys, file, *options, "--json", second)[0] == 2
     second.unlink()
     assert audit(capsys, project, "--json", "-")[:2] == (0, out)

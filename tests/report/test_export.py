@@ -174,7 +174,7 @@ def test_cancelling_leaves_the_old_file_whole(suffix, result, tmp_path):
     progress = Progress(lambda _, done: done > 0.4 and progress.cancel())
     with pytest.raises(Cancelled):
         export_report(result, path, progress)
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+    assert [each.read_text("utf-8") for each in tmp_path.iterdir()] == ["old"]
 
 
 def test_a_full_disk_leaves_the_old_file_whole(result, tmp_path, monkeypatch):
@@ -186,7 +186,7 @@ def test_a_full_disk_leaves_the_old_file_whole(result, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(fairdesk.InputError, match="No space left"):
         export_report(result, path, Progress())
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+    assert [each.read_text("utf-8") for each in tmp_path.iterdir()] == ["old"]
 
 
 def test_the_terminal_summary_gives_the_findings_in_short_lines(result):

@@ -198,7 +198,7 @@ def test_recovered_work_is_never_exported_over_its_source(app, file, tmp_path, s
     if since == "moved":
         file = file.rename(tmp_path / "moved.csv")
     else:
-        file.write_text(file.read_text() + "male,A,north,1,day,no\n")
+        file.write_text(file.read_text("utf-8") + "male,A,north,1,day,no\n")
     app.window.documents.offer_recovery()
     app.click("Recover it")
     before, app.answers = file.read_bytes(), [file, "OK"]

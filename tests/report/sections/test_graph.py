@@ -65,8 +65,8 @@ def test_every_format_keeps_awkward_names_and_undirected_arcs(tmp_path):
         export_graph(graph, Plan(), tmp_path / f"g.{suffix}")
     assert AWKWARD in ElementTree.parse(tmp_path / "g.svg").getroot().itertext()
     assert (tmp_path / "g.png").read_bytes().startswith(b"\x89PNG")
-    assert '"a" -> "pay \\"<b>&\\\\";' in (tmp_path / "g.dot").read_text()
-    assert '"a" -> "b" [dir=none' in (tmp_path / "g.dot").read_text()
+    assert '"a" -> "pay \\"<b>&\\\\";' in (tmp_path / "g.dot").read_text("utf-8")
+    assert '"a" -> "b" [dir=none' in (tmp_path / "g.dot").read_text("utf-8")
     read = nx.read_graphml(tmp_path / "g.graphml")
     assert nx.get_edge_attributes(read, "undirected") == {("a", AWKWARD): False, ("a", "b"): True}
     with pytest.raises(InputError, match="must end in"):

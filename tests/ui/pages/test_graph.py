@@ -141,7 +141,7 @@ def test_the_view_narrows_to_what_lies_between_and_is_exported(app, page, tmp_pa
     assert set(page.canvas.laid_out.nodes) == {"sex", "field", "grade", "hired"}
     app.answers.append(tmp_path / "graph.dot")
     app.click("Export…")
-    assert '"field" -> "grade"' in (tmp_path / "graph.dot").read_text()
+    assert '"field" -> "grade"' in (tmp_path / "graph.dot").read_text("utf-8")
 
 
 def test_the_dutch_census_is_ordered_corrected_compared_saved_and_reopened(

@@ -170,7 +170,7 @@ def test_alarm_is_recovered_to_within_four_pairs(data):
         protected=["HISTORY"],
         settings={"graph.knowledge": False},
     )
-    arcs = list(map(tuple, json.loads((data / "networks/alarm_arcs.json").read_text())))
+    arcs = list(map(tuple, json.loads((data / "networks/alarm_arcs.json").read_text("utf-8"))))
     into = [(end, middle) for a, middle, b in colliders(nx.DiGraph(arcs)) for end in (a, b)]
     truth = Pattern(graph.nodes, into, arcs)
     truth.propagate()
