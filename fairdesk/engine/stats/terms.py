@@ -8,7 +8,8 @@ from fairdesk.engine.arrays import Floats, Ints
 from fairdesk.engine.stats.binning import Coded
 from fairdesk.engine.stats.descriptive import commonest
 
-MOST_BENDS = 7
+# With this many bends or more, the tails get one each too.
+MANY_BENDS = 7
 _SKEWED = 1.0
 
 
@@ -28,9 +29,8 @@ def splines(column: Coded, people: Floats, bends: int) -> Floats:
     people = people[:-1]
     # A value that most people hold, such as 0, would otherwise take every knot.
     reached = np.cumsum(np.minimum(people, np.ceil((people.sum() - people.max() + 1) / 4)))
-    bends = min(bends, MOST_BENDS)
     shares = [0.002, *np.linspace(0.02, 0.98, bends + 2)[1:-1], 0.998]
-    if bends == MOST_BENDS:
+    if bends >= MANY_BENDS:
         shares += [0.02, 0.98]
     knots = np.unique(column.numbers[np.searchsorted(reached, np.array(shares) * reached[-1])])
     if len(knots) < 2:

@@ -1,6 +1,7 @@
 """Turns columns into the features that the regressions adjust for."""
 
 import copy
+import zlib
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -20,6 +21,7 @@ MOST_DUMMIES = 40
 DUMMIES_IN_ALL = 1000
 # A number with this few values may be a code, so each value gets a dummy.
 MOST_CODES = 12
+MOST_BENDS = 7
 PEOPLE_PER_FEATURE = 25
 FEATURES_IN_ALL = 400
 # A value's mean decision is shrunk as if this many average people held it too.
@@ -41,7 +43,11 @@ class Features:
         self._progress = progress
         self._interactions: dict[tuple[str, ...], tuple[Floats, list[Floats]]] = {}
         affordable = min(cohort.people / PEOPLE_PER_FEATURE, FEATURES_IN_ALL)
-        self._each = int(affordable / max(len(cohort.ordinary), 1))
+        # A column that repeats another adds nothing to estimate.
+        distinct = max(
+            len({zlib.crc32(each.codes.tobytes()) for each in cohort.ordinary.values()}), 1
+        )
+        self._each = int(affordable / distinct)
         for name, column in cohort.ordinary.items():
             progress.check()
             self.blocks[name] = self._ordinary_block(column)
@@ -111,7 +117,8 @@ class Features:
         return np.vstack([means / (means.std() or 1), common], dtype=np.float32)
 
     def _splines(self, column: Column) -> Floats:
-        return splines(column, self._people(column), max(self._terms_for(column) - 1, 0))
+        bends = int(np.clip(self._terms_for(column) - 1, 0, MOST_BENDS))
+        return splines(column, self._people(column), bends)
 
     def _terms_for(self, column: Column) -> int:
         """A column that is constant within clusters has only as many observations as they are."""

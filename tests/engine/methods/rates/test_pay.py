@@ -79,7 +79,7 @@ def test_repeated_constant_and_blank_columns_do_not_move_the_adjusted_gap():
     frame.loc[:30, "years"] = np.nan
     padded = frame.assign(copy=frame.years, constant=1)
     plain, other = (women(each)["adjusted"][0]["gap"] for each in (frame, padded))
-    # A further column leaves each of the others fewer bends.
+    # The slight ridge shares an effect between the copies, which moves the last digits.
     assert other["interval"] == pytest.approx(plain["interval"], abs=0.001)
 
 
