@@ -79,7 +79,7 @@ def test_a_table_reads_the_same_however_it_was_saved(way, tmp_path):
         ("cp1251", ["Женщина", "Мужчина", "Отдел продаж"]),
         ("cp1250", ["Księgowość", "Mężczyzna", "Dział sprzedaży"]),
         ("shift_jis", ["女性", "男性", "営業部のマネージャー"]),
-        ("cp1252", ["Søren", "Français", "€ zone"]),
+        ("cp1252", ["Employée", "Comptabilité générale", "Reçu à Genève"]),
         ("mac-roman", ["Zürich", "Genève", "Comptabilité générale"]),
     ],
 )
@@ -90,9 +90,17 @@ def test_other_encodings_are_recognised_and_named(codec, words, tmp_path):
     assert "--encoding" in said(table)
 
 
+def test_a_few_accents_that_fit_several_encodings_get_a_notice_and_can_be_settled(tmp_path):
+    words = ["Søren", "Français", "€ zone"] * 4
+    text = lines([["x", "age"], *([word, str(20 + i)] for i, word in enumerate(words))])
+    path = saved(tmp_path, "a.csv", text.encode("cp1252"))
+    assert "--encoding" in said(table_of(path))
+    assert cells_of(table_of(path, encoding="windows-1252")) == words
+
+
 @pytest.mark.parametrize("codec", ["utf-8", "cp1252"])
 def test_a_first_accent_on_the_last_line_is_read(codec, tmp_path):
-    text = "BMI,x\n" + "22,Sales\n" * 300_000 + "23,Zürich\n"
+    text = "age,x\n" + "22,Sales\n" * 300_000 + "23,Zürich\n"
     assert table_of(saved(tmp_path, "a.csv", text.encode(codec))).column("x").labels[1] == "Zürich"
 
 

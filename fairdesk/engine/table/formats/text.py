@@ -1,7 +1,6 @@
 """Turns a file's bytes into blocks of whole lines."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -15,17 +14,14 @@ BLOCK = 2**21
 _EXAMINED = 2**28
 _UNICODE = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _CANDIDATES = (*_UNICODE, *(name for name in ENCODINGS if name != MIXED))
-# A table holds little language, and on chardet's word alone £300 is mostly the Polish Ł300.
-_FAVOURED = {"Windows-1252": 1.3}
 _AS_WESTERN = dict(enumerate(bytes(range(256)).decode("windows-1252", "replace"), start=0xDC00))
 
 
 def encoding_of(stream: IO[bytes]) -> str:
-    # A first column called BMI would pass for a bitmap's signature.
-    content = re.sub(rb"\A\w\w+", b"", stream.read(_EXAMINED))
-    guesses = chardet.detect_all(content, True, max_bytes=_EXAMINED, include_encodings=_CANDIDATES)
-    best = max(guesses, key=lambda g: g["confidence"] * _FAVOURED.get(g["encoding"] or "", 1))
-    found = best["encoding"] or "ascii"
+    guess = chardet.detect(
+        stream.read(_EXAMINED), max_bytes=_EXAMINED, include_encodings=_CANDIDATES
+    )
+    found = guess["encoding"] or "ascii"
     codec = codecs.lookup("utf-8" if found in ("ascii", "UTF-8-SIG") else found).name
     return next((n for n in _CANDIDATES if codecs.lookup(n).name == codec), codec)
 

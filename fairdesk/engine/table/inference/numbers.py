@@ -17,7 +17,8 @@ from fairdesk.engine.table.source import Texts, distinct, matching
 
 _MOST_SHAPES = 3000
 _CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR"
-_UNIT = rf"(?:US|CA?|AU?|NZ|HK|R)?\$|[€£¥₹₩₽₺₪%]|{_CODES}|S?Fr\.?|kr\.?|zł|Kč|Rs\.?"
+# Ł is the byte of £, in a file that is taken for Central European.
+_UNIT = rf"(?:US|CA?|AU?|NZ|HK|R)?\$|[€£Ł¥₹₩₽₺₪%]|{_CODES}|S?Fr\.?|kr\.?|zł|Kč|Rs\.?"
 _SHAPE = re.compile(
     rf"(?P<before>[-−–+(]? ?(?P<unit>{_UNIT})? ?[-−+(]?)"
     r"(?P<digits>[.,]?9(?:[9.,'’ ]*9)?)(?P<power>[eE][-+]?9{1,3})?"
