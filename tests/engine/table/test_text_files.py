@@ -79,7 +79,7 @@ def test_a_table_reads_the_same_however_it_was_saved(way, tmp_path):
         ("cp1251", ["Женщина", "Мужчина", "Отдел продаж"]),
         ("cp1250", ["Księgowość", "Mężczyzna", "Dział sprzedaży"]),
         ("shift_jis", ["女性", "男性", "営業部のマネージャー"]),
-        ("cp1252", ["Employée", "Comptabilité générale", "Reçu à Genève"]),
+        ("cp1252", ["männlich", "Geschäftsführung", "Straße"]),
         ("mac-roman", ["Zürich", "Genève", "Comptabilité générale"]),
     ],
 )
