@@ -5,6 +5,7 @@ Any text that holds a figure or a name from the data is a `Message` or a `Name` 
 None where no count of people can be read from it, or where the block's message says so itself.
 """
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -79,6 +80,26 @@ class Table(Content):
 
 
 @dataclass(frozen=True)
+class Picture(Content):
+    """What every chart has."""
+
+    # Its point, in a sentence where it has one.
+    title: str
+    # What the chart shows, for someone who cannot see it.
+    description: str
+    # The line under it. Left blank, it names the data's file.
+    source: str = field(default="", kw_only=True)
+    # The analyst's wording is kept under this. Unless given, it is made from the first title and
+    # the description, so that a title written for one finding never stands over another.
+    key: str = field(default="", kw_only=True, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.key:
+            words = f"{self.title}\n{self.description}".encode(errors="replace")
+            object.__setattr__(self, "key", hashlib.sha256(words).hexdigest()[:16])
+
+
+@dataclass(frozen=True)
 class Bar:
     label: str
     value: float | None
@@ -94,20 +115,59 @@ class Bar:
     text: str = ""
     # As for a row.
     groups: tuple[Group, ...] = field(default=(), kw_only=True)
+    # Whether its people are worse off, which one colour says everywhere.
+    worse: bool = field(default=False, kw_only=True)
+    # Its place along the axis of a `CurveChart`.
+    at: float = field(default=0, kw_only=True)
 
 
 @dataclass(frozen=True)
-class BarChart(Content):
-    """Horizontal bars, first at the top."""
+class BarChart(Picture):
+    """Horizontal bars, the largest at the top. Several series are sorted by the first."""
 
-    title: str
-    # What the chart shows, for someone who cannot see it.
-    description: str
     axis: str
     style: Style
     bars: tuple[Bar, ...]
     # Labelled lines across the bars, such as a threshold.
     marks: tuple[tuple[str, float], ...] = ()
+    # For bars whose order means something: steps, bands, a whole and its parts.
+    keep_order: bool = field(default=False, kw_only=True)
+    # For gaps: every bar beyond this value means "worse off".
+    worse_above: float | None = field(default=None, kw_only=True)
+    # What the legend calls that colour, if not "Worse off".
+    worse_label: str = field(default="", kw_only=True)
+    # Decimal places, where not the style's own.
+    places: int | None = field(default=None, kw_only=True)
+
+    def is_worse(self, bar: Bar) -> bool:
+        if bar.value is None:
+            return False
+        return bar.worse or (self.worse_above is not None and bar.value > self.worse_above)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DotChart(BarChart):
+    """Ranked dots with their intervals, on an axis that need not start at zero."""
+
+    # What the legend calls the emphasised dots.
+    marked_label: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrendChart(BarChart):
+    """A line for each series. Each bar's label is its period, and periods keep their order."""
+
+    x_axis: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CurveChart(BarChart):
+    """A line for each series, through its bars' `at`. In the window the marker can be dragged."""
+
+    x_axis: str
+    x_style: Style
+    marker: float | None = None
+    marker_label: str = ""
 
     def start(self, bar: Bar) -> float:
         """Where on the axis one of its bars begins."""
@@ -147,12 +207,13 @@ class Line:
     x: tuple[float, ...]
     y: tuple[float, ...]
     intervals: tuple[tuple[float, float], ...] = ()
+    worse: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
-class LineChart(Content):
-    title: str
-    description: str
+class LineChart(Picture):
+    """For figures about no group, such as a model's accuracy: privacy does not blur them."""
+
     x_axis: str
     y_axis: str
     x_style: Style
@@ -161,13 +222,34 @@ class LineChart(Content):
 
 
 @dataclass(frozen=True)
-class Figure(Content):
-    title: str
-    description: str
+class Cloud:
+    label: str
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+    worse: bool = False
+    # Drawn large and ringed, as for the one point that stands for today's choice.
+    marked: bool = False
+
+
+@dataclass(frozen=True)
+class ScatterChart(Picture):
+    x_axis: str
+    y_axis: str
+    x_style: Style
+    y_style: Style
+    clouds: tuple[Cloud, ...]
+    # The name of the line on which x equals y, if it is to be drawn.
+    diagonal: str = ""
+    # Its points are single people, so a report leaves it out unless the analyst opts in.
+    personal: bool = True
+
+
+@dataclass(frozen=True)
+class Figure(Picture):
     drawing: Drawing
 
 
-Chart = BarChart | LineChart | Figure
+Chart = BarChart | LineChart | ScatterChart | Figure
 Block = Heading | Paragraph | Bullets | Table | Chart
 
 

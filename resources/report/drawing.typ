@@ -26,6 +26,11 @@
           fill: paint(shape.fill),
           stroke: pen(shape),
         ))
+      } else if shape.kind == "Dots" {
+        let dot = circle(radius: shape.radius * unit, fill: paint(shape.fill), stroke: pen(shape))
+        for (x, y) in shape.points {
+          place(top + left, dx: (x - shape.radius) * unit, dy: (y - shape.radius) * unit, dot)
+        }
       } else if shape.kind == "Path" and shape.points.len() > 1 {
         let (first, ..rest) = shape.points.map(point => point.map(each => each * unit))
         let closing = if shape.fill != none { (curve.close(mode: "straight"),) } else { () }

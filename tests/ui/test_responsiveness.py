@@ -33,12 +33,12 @@ def test_a_chart_is_drawn_once_shown_and_never_under_anothers_title(qtbot):
     assert all_taken() and view.plot is None
     view.show()
     qtbot.waitUntil(all_taken)
-    assert view.plot.isVisible() and view.plot.width() == view.width()
+    assert view.plot.isVisible() and 0 < view.plot.width() <= view.width()
     view.show_chart(chart("c", "d", "e"))
     assert not view.plot.isVisible()
     qtbot.waitUntil(all_taken)
     with qtbot.waitSignal(view.bar_clicked) as click:
-        middle = view.plot.mapFromScene(view.plot.getViewBox().sceneBoundingRect().center())
+        middle = view.plot.on_screen((100, view.plot.drawing.bands[1][1] + 5))
         qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=view.plot.mapTo(view, middle))
     assert click.args == ["d"]
 

@@ -42,6 +42,10 @@ class Reporting:
     # A protected column, the block set that is on show for it, and the one compared with that.
     block_sets: tuple[tuple[str, Picked, Picked], ...] = ()
     words: Words = Words()
+    # The source line under every chart; blank for the usual one.
+    source: str = ""
+    # A chart's key, and the analyst's title and source line for it. Either may be blank.
+    captions: tuple[tuple[str, str, str], ...] = ()
 
     def includes(self, key: str, by_default: bool) -> bool:
         return dict(self.sections).get(key, by_default)
@@ -55,6 +59,14 @@ class Reporting:
     def with_block_sets(self, name: str, first: Picked, second: Picked) -> "Reporting":
         others = (entry for entry in self.block_sets if entry[0] != name)
         return replace(self, block_sets=(*others, (name, first, second)))
+
+    def caption_of(self, key: str) -> tuple[str, str]:
+        return next((entry[1:] for entry in self.captions if entry[0] == key), ("", ""))
+
+    def with_caption(self, key: str, title: str, source: str = "") -> "Reporting":
+        own = (key, " ".join(title.split()), " ".join(source.split()))
+        others = [entry for entry in self.captions if entry[0] != key]
+        return replace(self, captions=tuple(sorted([*others, own] if any(own[1:]) else others)))
 
     def with_note(self, key: str, note: str) -> "Reporting":
         """A blank note removes the finding's note."""

@@ -1,10 +1,21 @@
 """Draws any chart from its data: first as plain shapes, then as SVG or PNG."""
 
-from fairdesk.report.blocks import BarChart, Chart, ExpansionChart, LineChart
+from dataclasses import replace
+
+from fairdesk.report.blocks import (
+    BarChart,
+    Chart,
+    CurveChart,
+    ExpansionChart,
+    LineChart,
+    ScatterChart,
+    TrendChart,
+)
 from fairdesk.report.charts.bars import draw_bars
 from fairdesk.report.charts.expansion import draw_expansion
-from fairdesk.report.charts.lines import draw_lines
-from fairdesk.report.charts.parts import WIDTH, text_lines
+from fairdesk.report.charts.lines import draw_curves, draw_lines, draw_trend
+from fairdesk.report.charts.parts import MUTED, WIDTH, text_lines
+from fairdesk.report.charts.scatter import draw_scatter
 from fairdesk.report.charts.svg import drawing_svg
 from fairdesk.report.drawing import Box, Drawing, moved
 from fairdesk.report.lettering import wrap
@@ -12,37 +23,47 @@ from fairdesk.report.typesetting import drawing_png
 
 MARGIN = 12
 TITLE_SIZE = 11
+SOURCE_SIZE = 7.5
 
 
-def draw(chart: Chart) -> Drawing:
-    """The chart without its title, which a report sets as text."""
+def draw(chart: Chart, width: float = WIDTH) -> Drawing:
+    """The chart over its source line. The window and the reports set its title as text."""
+    drawing = _body(chart, width)
+    if not chart.source:
+        return drawing
+    room, top = max(drawing.width, WIDTH / 2), drawing.height + 4
+    lines = wrap(chart.source, room, SOURCE_SIZE)
+    source = text_lines(lines, 0, top, SOURCE_SIZE, colour=MUTED)
+    height = top + len(lines) * SOURCE_SIZE * 1.3
+    return replace(drawing, width=room, height=height, shapes=(*drawing.shapes, *source))
+
+
+def _body(chart: Chart, width: float) -> Drawing:
     if isinstance(chart, ExpansionChart):
         return draw_expansion(chart)
+    if isinstance(chart, TrendChart):
+        return draw_trend(chart, width)
+    if isinstance(chart, CurveChart):
+        return draw_curves(chart, width)
     if isinstance(chart, BarChart):
-        return draw_bars(chart)
-    return draw_lines(chart) if isinstance(chart, LineChart) else chart.drawing
+        return draw_bars(chart, width)
+    if isinstance(chart, ScatterChart):
+        return draw_scatter(chart, width)
+    return draw_lines(chart, width) if isinstance(chart, LineChart) else chart.drawing
 
 
-def chart_svg(chart: Chart) -> str:
+def chart_svg(chart: Chart, width: float = WIDTH) -> str:
     """The chart under its title, as a file of its own."""
-    return drawing_svg(_framed(chart), chart.title, chart.description)
+    return drawing_svg(_framed(chart, width), chart.title, chart.description)
 
 
-def bare_svg(chart: Chart) -> str:
-    """On its own white ground, for a page that sets the title itself."""
-    drawing, edge = draw(chart), MARGIN / 2
-    outer = (drawing.width + 2 * edge, drawing.height + 2 * edge)
-    shapes = (Box(0, 0, *outer, "#ffffff"), *(moved(each, edge, edge) for each in drawing.shapes))
-    return drawing_svg(Drawing(*outer, shapes), chart.title, chart.description)
-
-
-def chart_png(chart: Chart) -> bytes:
+def chart_png(chart: Chart, width: float = WIDTH) -> bytes:
     """The chart under its title, sharp enough to print."""
-    return drawing_png(_framed(chart))
+    return drawing_png(_framed(chart, width))
 
 
-def _framed(chart: Chart) -> Drawing:
-    drawing = draw(chart)
+def _framed(chart: Chart, room: float) -> Drawing:
+    drawing = draw(chart, room)
     width = max(drawing.width, WIDTH / 2)
     title = wrap(chart.title, width, TITLE_SIZE, bold=True)
     top = MARGIN + len(title) * TITLE_SIZE * 1.3 + 8

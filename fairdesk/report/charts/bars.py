@@ -1,10 +1,11 @@
-"""Horizontal bars, with each value spelled out at the right."""
+"""A row for each value: a bar or a dot, with its figure at the value and clear of lines."""
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from dataclasses import dataclass
 
-from fairdesk.report.blocks import Bar, BarChart
+from fairdesk.report.blocks import Bar, BarChart, DotChart
+from fairdesk.report.charts.clearing import cleared
 from fairdesk.report.charts.parts import (
     GRID,
     INK,
@@ -12,140 +13,207 @@ from fairdesk.report.charts.parts import (
     MUTED,
     SIZE,
     WIDTH,
+    Key,
     Scale,
     axis_title,
+    fitted_scale,
+    interval_key,
     legend,
-    scale_for,
     text_lines,
+    whisker,
+    widest,
 )
-from fairdesk.report.drawing import Box, Drawing, Path, Shape, Text
-from fairdesk.report.lettering import text_width, wrap
+from fairdesk.report.drawing import WORSE, Box, Dots, Drawing, Path, Shape, Text
+from fairdesk.report.lettering import wrap
+from fairdesk.report.messages import say
 from fairdesk.report.numbers import Number
 
-# Far enough apart in lightness to tell in grey, and light enough to show an interval.
-FILLS = ("#4f81b8", "#f6d5a5", "#9fb0a0", "#ffffff")
+# Far enough apart in lightness to tell in grey, from each other and from WORSE.
+FILLS = ("#5b8fc9", "#c3d3e6", "#9fb0a0", "#ffffff")
 PLAIN_FILL = "#b4cbe5"
-STEP_FILL = "#d9dde3"
-BAR = 11.0
-GAP = 6.0
-WIDEST_LABEL = 0.38 * WIDTH
-WIDEST_VALUE = 0.22 * WIDTH
+EDGE = "#33475f"
+BAR = 10.0
+DOT = 3.0
+GAP = 5.0
+# Between a bar's end and its figure, and the depth that an interval adds to a row.
+BESIDE = 3.0
+UNDER = 6.0
 
 Across = Callable[[float], float]
+Rows = list[tuple[str, list[Bar]]]
 
 
-def draw_bars(chart: BarChart) -> Drawing:
+@dataclass(frozen=True)
+class _Entry:
+    bar: Bar
+    # None where there is nothing to draw.
+    value: float | None
+    lines: list[str]
+    fill: str
+    worse: bool
+
+
+def draw_bars(chart: BarChart, width: float = WIDTH) -> Drawing:
+    dotted = isinstance(chart, DotChart)
     series = list(dict.fromkeys(bar.series for bar in chart.bars))
     # With more series than fills, each bar is named instead.
     keyed = 1 < len(series) <= len(FILLS)
-    rows = _rows(chart.bars, keyed, named=len(series) > len(FILLS))
-    labels = [wrap(label, WIDEST_LABEL, SIZE, bold=True) for label, _ in rows]
-    left = max((text_width(line, SIZE, True) for lines in labels for line in lines), default=0) + 8
-    values = (line for bar in chart.bars for line in _value_lines(bar, chart))
-    right = WIDTH - max((text_width(line, SIZE, True) for line in values), default=0) - 12
-    scale = _scale(chart, right - left)
-    left = max(left, text_width(scale.labels[0], SIZE) / 2)
-    right = min(right, WIDTH - text_width(scale.labels[-1], SIZE) / 2)
+    fills = _series_fills(chart, series) if keyed else {}
+    rows = _rows(chart, series, keyed)
+    entries = [[_entry(bar, chart, fills, width) for bar in bars] for _, bars in rows]
+    every = [entry for own in entries for entry in own]
+    labels = [wrap(label, 0.36 * width, SIZE, bold=True) for label, _ in rows]
+    side = widest((line for lines in labels for line in lines), bold=True) + 8
+    scale, left, right = _axis(chart, every, side, width)
 
     def across(value: float) -> float:
         return left + scale.share(value) * (right - left)
 
-    keys = [(name, [_bar(0, 18, 0, fill)]) for name, fill in zip(series, FILLS, strict=False)]
-    shapes, top = legend(keys if keyed else [], 0)
+    shapes, top = legend(_keys(chart, every, fills), 0, width)
     marks = [(label, across(value)) for label, value in chart.marks if math.isfinite(value)]
-    mark_labels, top = _mark_labels(marks, top)
-    y = top + GAP / 2
-    for lines, (_, bars) in zip(labels, rows, strict=True):
-        heights = [max(BAR + 1, len(_value_lines(bar, chart)) * LEADING) for bar in bars]
-        height = max(sum(heights), len(lines) * LEADING)
-        bold = any(bar.emphasised for bar in bars)
-        label_top = y + (height - len(lines) * LEADING) / 2
-        shapes += text_lines(lines, left - 8, label_top, anchor="end", bold=bold)
-        edge = y + (height - sum(heights)) / 2
-        for bar, own in zip(bars, heights, strict=True):
-            plain = FILLS[0] if bar.emphasised else PLAIN_FILL
-            fill = FILLS[series.index(bar.series)] if keyed else plain
-            if chart.is_step(bar) and bar.value is not None:
-                fill, reach = STEP_FILL, height + GAP - BAR / 2
-                shapes += _joins(bar, chart, across, edge + own / 2, reach)
-            shapes += _bar_shapes(bar, chart, across, edge + own / 2, fill)
-            edge += own
-        y += height + GAP
-    title = wrap(axis_title(chart.axis, chart.style), right - left, SIZE)
-    return Drawing(
-        WIDTH,
-        y + 4 + (1 + len(title)) * LEADING,
-        (
-            *(Path(((across(t), top), (across(t), y)), GRID, 0.6) for t in scale.ticks),
-            *shapes,
-            Path(((across(0), top), (across(0), y)), MUTED, 0.8),
-            *(Path(((x, top), (x, y)), INK, 0.9, dashed=True) for _, x in marks),
-            *mark_labels,
-            *(
-                Text(across(tick), y + 2 + LEADING / 2, label, SIZE, "middle", MUTED)
-                for tick, label in zip(scale.ticks, scale.labels, strict=True)
-            ),
-            *text_lines(title, (left + right) / 2, y + 3 + LEADING, anchor="middle", colour=MUTED),
-        ),
-    )
-
-
-def _rows(bars: Sequence[Bar], keyed: bool, named: bool) -> list[tuple[str, list[Bar]]]:
-    if not keyed:
-        return [(f"{bar.label}, {bar.series}" if named else bar.label, [bar]) for bar in bars]
-    order = list(dict.fromkeys(bar.label for bar in bars))
-    together = sorted(bars, key=lambda bar: order.index(bar.label))
-    return [(label, list(own)) for label, own in groupby(together, lambda bar: bar.label)]
-
-
-def _scale(chart: BarChart, room: float) -> Scale:
-    values = [0.0, *(value for _, value in chart.marks)]
-    for bar in chart.bars:
-        values += [] if bar.value is None else [chart.start(bar) + bar.value, *(bar.interval or ())]
-    for steps in (6, 4, 2, 1):
-        scale = scale_for(values, chart.style, steps)
-        widest = max(text_width(label, SIZE) for label in scale.labels)
-        if (widest + 8) * (len(scale.ticks) - 1) <= room:
-            break
-    return scale
-
-
-def _value_lines(bar: Bar, chart: BarChart) -> list[str]:
-    text = bar.text or str(Number(bar.value, chart.style, blank=bar.blank))
-    return wrap(text, WIDEST_VALUE, SIZE, True)
-
-
-def _bar(start: float, end: float, y: float, fill: str) -> Box:
-    return Box(min(start, end), y - BAR / 2, abs(end - start), BAR, fill, "#33475f", 0.5)
-
-
-def _bar_shapes(bar: Bar, chart: BarChart, across: Across, y: float, fill: str) -> list[Shape]:
-    lines = _value_lines(bar, chart)
-    top = y - len(lines) * LEADING / 2
-    if bar.value is None or math.isnan(bar.value):
-        return text_lines(lines, WIDTH, top, anchor="end", colour=MUTED)
-    shapes = text_lines(lines, WIDTH, top, anchor="end", bold=bar.emphasised)
-    shapes.append(_bar(across(chart.start(bar)), across(chart.start(bar) + bar.value), y, fill))
-    if bar.interval and not any(map(math.isnan, bar.interval)):
-        shapes.append(Path(tuple((across(end), y) for end in bar.interval), INK, 0.9))
-        for x in (across(end) for end in bar.interval if math.isfinite(end)):
-            shapes.append(Path(((x, y - 2.5), (x, y + 2.5)), INK, 0.9))
-    return shapes
-
-
-def _joins(bar: Bar, chart: BarChart, across: Across, y: float, reach: float) -> list[Shape]:
-    """Thin lines from a step's ends to the bars above and below it."""
-    start = chart.start(bar)
-    ends = ((across(start), y - reach), (across(start + (bar.value or 0)), y + reach))
-    return [Path(((x, y), (x, end)), MUTED, 0.5) for x, end in ends]
-
-
-def _mark_labels(marks: Sequence[tuple[str, float]], top: float) -> tuple[list[Shape], float]:
-    """Each label has lines of its own, so that none can overlap another."""
-    shapes: list[Shape] = []
+    guides: list[Path] = []
+    starts = []
     for label, x in marks:
-        lines = wrap(label, WIDTH / 2, SIZE)
-        half = max(text_width(line, SIZE) for line in lines) / 2
-        shapes += text_lines(lines, min(max(x, half), WIDTH - half), top, anchor="middle")
+        lines = wrap(label, width / 2, SIZE)
+        half = widest(lines) / 2
+        shapes += text_lines(lines, min(max(x, half), width - half), top, anchor="middle")
         top += len(lines) * LEADING + 1
-    return shapes, top
+        starts.append(top)
+    y, bands = top + GAP / 2, []
+    under = DOT * 2 + 1 if dotted else UNDER * any(bar.interval for bar in chart.bars)
+    for lines, (label, bars), own in zip(labels, rows, entries, strict=True):
+        heights = [len(entry.lines) * LEADING + under for entry in own]
+        height = max(sum(heights), len(lines) * LEADING + under)
+        # Level with the bar or the dot, where there is one line of each.
+        label_top = y + (height - len(lines) * LEADING + (under if dotted else -under)) / 2
+        bold = any(bar.emphasised for bar in bars)
+        shapes += text_lines(lines, side - 8, label_top + 2 * dotted, anchor="end", bold=bold)
+        edge = y + (height - sum(heights)) / 2
+        for entry, depth in zip(own, heights, strict=True):
+            shapes += _dot(entry, across, edge, left) if dotted else _bar(entry, across, edge)
+            edge += depth
+        bands.append((bars[0].label if not keyed else label, y - GAP / 2, y + height + GAP / 2))
+        y += height + GAP
+    if scale.ticks[0] <= 0 <= scale.ticks[-1]:
+        guides.append(Path(((across(0), top), (across(0), y)), MUTED, 0.8))
+    for (_, x), start in zip(marks, starts, strict=True):
+        guides.append(Path(((x, start), (x, y)), INK, 0.9, dashed=True))
+    for tick, label in zip(scale.ticks, scale.labels, strict=True):
+        shapes.append(Text(across(tick), y + 2 + LEADING / 2, label, SIZE, "middle", MUTED))
+    middle = (side + width) / 2
+    title = wrap(axis_title(chart.axis, chart.style), width - side, SIZE)
+    shapes += text_lines(title, middle, y + 3 + LEADING, anchor="middle", colour=MUTED)
+    grid = [Path(((across(t), top), (across(t), y)), GRID, 0.6) for t in scale.ticks]
+    drawn = (*cleared(grid, shapes), *shapes, *cleared(guides, shapes))
+    return Drawing(width, y + 4 + (1 + len(title)) * LEADING, drawn, tuple(bands))
+
+
+def _known(bar: Bar) -> float | None:
+    return None if bar.value is None or math.isnan(bar.value) else bar.value
+
+
+def _rows(chart: BarChart, series: Sequence[str], keyed: bool) -> Rows:
+    """Sorted here, after privacy has acted, so that a withheld bar's place tells nothing."""
+    together: dict[object, list[Bar]] = {}
+    for place, bar in enumerate(chart.bars):
+        together.setdefault(bar.label if len(series) > 1 else place, []).append(bar)
+    groups = [sorted(own, key=lambda bar: series.index(bar.series)) for own in together.values()]
+
+    def rank(own: list[Bar]) -> tuple[bool, float, str]:
+        value = _known(own[0]) if own[0].series == series[0] else None
+        return value is None, -(value or 0), own[0].label
+
+    if not chart.keep_order:
+        groups.sort(key=rank)
+    if keyed or len(series) == 1:
+        return [(own[0].label, own) for own in groups]
+    return [(f"{bar.label}, {bar.series}", [bar]) for own in groups for bar in own]
+
+
+def _series_fills(chart: BarChart, series: Sequence[str]) -> dict[str, str]:
+    """The legend must stay true, so WORSE goes to a whole series, and to one at most."""
+    drawn = [bar for bar in chart.bars if _known(bar) is not None]
+    worse = {bar.series for bar in drawn} - {bar.series for bar in drawn if not bar.worse}
+    fills = dict(zip(series, FILLS, strict=False))
+    return fills | dict.fromkeys(worse, WORSE) if len(worse) == 1 else fills
+
+
+def _entry(bar: Bar, chart: BarChart, fills: dict[str, str], width: float) -> _Entry:
+    value, worse = _known(bar), chart.is_worse(bar)
+    text = bar.text or str(Number(bar.value, chart.style, blank=bar.blank, places=chart.places))
+    marked = FILLS[0] if bar.emphasised else PLAIN_FILL
+    fill = fills.get(bar.series) or (WORSE if worse else marked)
+    return _Entry(bar, value, wrap(text, 0.2 * width, SIZE, True), fill, worse)
+
+
+def _axis(
+    chart: BarChart, entries: Sequence[_Entry], side: float, width: float
+) -> tuple[Scale, float, float]:
+    """The scale and its two ends, which leave room for the figures that stick out."""
+    dotted = isinstance(chart, DotChart)
+    values = [value for _, value in chart.marks] + ([] if dotted else [0.0])
+    # Where each figure stands, and how far it reaches to the left and to the right.
+    reaches = []
+    for entry in entries:
+        room = widest(entry.lines, bold=True) + BESIDE
+        if entry.value is None:
+            reaches.append((-math.inf if dotted else 0.0, 0.0, room))
+            continue
+        values += [entry.value, *(entry.bar.interval or ())]
+        sides = (room / 2, room / 2) if dotted else (room, 0) if entry.value < 0 else (0, room)
+        reaches.append((entry.value, *sides))
+    most = [max((reach[place] for reach in reaches), default=0) for place in (1, 2)]
+    least = max(width - side - sum(most), 1)
+    scale = fitted_scale(values, chart.style, least)
+    before = max((out - scale.share(at) * least for at, out, _ in reaches), default=0)
+    after = max((out - (1 - scale.share(at)) * least for at, _, out in reaches), default=0)
+    left = max(side + max(before, 0), widest(scale.labels[:1]) / 2)
+    return scale, left, width - max(after, widest(scale.labels[-1:]) / 2, DOT + 1)
+
+
+def _keys(chart: BarChart, entries: Sequence[_Entry], fills: dict[str, str]) -> list[Key]:
+    def sign(fill: str) -> list[Shape]:
+        if isinstance(chart, DotChart):
+            return [Dots(((12, 0),), EDGE, 0.6, fill, radius=DOT)]
+        return [Box(6, -BAR / 2, 12, BAR, fill, EDGE, 0.5)]
+
+    keys: list[Key] = [(name, sign(fill)) for name, fill in fills.items()]
+    if not fills and any(entry.worse for entry in entries):
+        keys.append((chart.worse_label or say("Worse off"), sign(WORSE)))
+    if isinstance(chart, DotChart) and chart.marked_label:
+        keys.append((chart.marked_label, sign(FILLS[0])))
+    return keys + [interval_key()] * any(entry.bar.interval for entry in entries)
+
+
+def _figure(entry: _Entry, x: float, top: float, centred: bool = False) -> list[Shape]:
+    if entry.value is None:
+        return text_lines(entry.lines, x + BESIDE, top, colour=MUTED)
+    colour, bold = WORSE if entry.worse else INK, entry.bar.emphasised or entry.worse
+    if centred:
+        return text_lines(entry.lines, x, top, SIZE, "middle", colour, bold)
+    if entry.value < 0:
+        return text_lines(entry.lines, x - BESIDE, top, SIZE, "end", colour, bold)
+    return text_lines(entry.lines, x + BESIDE, top, SIZE, "start", colour, bold)
+
+
+def _bar(entry: _Entry, across: Across, top: float) -> list[Shape]:
+    zero, end = across(0), across(entry.value or 0)
+    shapes, depth = _figure(entry, end, top), len(entry.lines) * LEADING
+    if entry.value is None:
+        return shapes
+    shapes.append(
+        Box(min(zero, end), top + (depth - BAR) / 2, abs(end - zero), BAR, entry.fill, EDGE, 0.5)
+    )
+    return shapes + whisker(entry.bar.interval, across, top + depth + 2)
+
+
+def _dot(entry: _Entry, across: Across, top: float, left: float) -> list[Shape]:
+    if entry.value is None:
+        return _figure(entry, left, top + DOT * 2 + 3)
+    x, y = across(entry.value), top + len(entry.lines) * LEADING + DOT + 0.5
+    marked = entry.worse or entry.bar.emphasised
+    return [
+        *_figure(entry, x, top, centred=True),
+        *whisker(entry.bar.interval, across, y),
+        Dots(((x, y),), EDGE, 0.6, entry.fill, radius=DOT if marked else DOT - 0.6),
+    ]

@@ -1,72 +1,159 @@
 """Lines that differ in marker and dash as well as in colour."""
 
 import math
+from collections.abc import Sequence
+from itertools import groupby
 
-from fairdesk.report.blocks import LineChart
+from fairdesk.report.blocks import Bar, CurveChart, Line, LineChart, TrendChart
 from fairdesk.report.charts.parts import (
-    GRID,
+    INK,
     LEADING,
-    MUTED,
     SIZE,
     WIDTH,
-    axis_title,
-    legend,
-    scale_for,
+    Key,
+    interval_key,
     text_lines,
+    widest,
 )
-from fairdesk.report.drawing import Drawing, Path, Point, Shape, Text
-from fairdesk.report.lettering import text_width, wrap
+from fairdesk.report.charts.plane import Axis, Plane
+from fairdesk.report.drawing import WORSE, Drawing, Path, Point, Shape
+from fairdesk.report.lettering import wrap
+from fairdesk.report.messages import name as as_name
+from fairdesk.report.messages import say
+from fairdesk.report.numbers import spell
 
-COLOURS = ("#1f4e85", "#c2620a", "#2c7a5b", "#8b3a8f", "#5a6472", "#b3283c", "#0e8394")
+# None is near WORSE.
+COLOURS = ("#1f4e85", "#3d9bd1", "#5a6472", "#8b3a8f", "#0e8394", "#1c2430", "#7d7fd6")
 # The corners and the turn of a circle, a square, a triangle and a diamond.
 MARKERS = ((16, 0.0), (4, math.pi / 4), (3, -math.pi / 2), (4, 0.0))
 PLOT_HEIGHT = 160
 MOST_MARKERS = 12
+_NO_INTERVAL = (math.nan, math.nan)
 
 
-def draw_lines(chart: LineChart) -> Drawing:
-    xs = scale_for((x for line in chart.lines for x in line.x), chart.x_style)
-    ends = (end for line in chart.lines for interval in line.intervals for end in interval)
-    ys = scale_for([*ends, *(y for line in chart.lines for y in line.y)], chart.y_style)
-    y_title = wrap(axis_title(chart.y_axis, chart.y_style), WIDTH, SIZE)
-    left = max(text_width(label, SIZE) for label in (*ys.labels, xs.labels[0])) + 6
-    right = WIDTH - text_width(xs.labels[-1], SIZE) / 2 - 4
-    top = (len(y_title) + 1) * LEADING
-    bottom = top + PLOT_HEIGHT
-
-    def at(x: float, y: float) -> Point:
-        return (left + xs.share(x) * (right - left), bottom - ys.share(y) * PLOT_HEIGHT)
-
-    shapes = text_lines(y_title, 0, 0, colour=MUTED)
-    for tick, label in zip(ys.ticks, ys.labels, strict=True):
-        y = at(0, tick)[1]
-        shapes.append(Path(((left, y), (right, y)), GRID if tick else MUTED, 0.6))
-        shapes.append(Text(left - 6, y, label, SIZE, "end", MUTED))
-    for tick, label in zip(xs.ticks, xs.labels, strict=True):
-        shapes.append(Text(at(tick, 0)[0], bottom + 4 + LEADING / 2, label, SIZE, "middle", MUTED))
-    keys = []
-    for place, line in enumerate(chart.lines):
-        for x, (low, high) in zip(line.x, line.intervals, strict=False):
-            if not math.isnan(low + high):
-                shapes.append(Path((at(x, low), at(x, high)), COLOURS[place % len(COLOURS)], 0.5))
-        points = [at(x, y) for x, y in zip(line.x, line.y, strict=True) if math.isfinite(x + y)]
-        shapes += _line(points, points[:: math.ceil(len(points) / MOST_MARKERS) or 1], place)
-        if line.label:
-            keys.append((line.label, _line([(0, 0), (19, 0)], [(9.5, 0)], place)))
-    x_title = wrap(axis_title(chart.x_axis, chart.x_style), right - left, SIZE)
-    below = bottom + 5 + LEADING
-    shapes += text_lines(x_title, (left + right) / 2, below, anchor="middle", colour=MUTED)
-    key_shapes, height = legend(keys, below + len(x_title) * LEADING + 5)
-    return Drawing(WIDTH, height, (*shapes, *key_shapes))
+def draw_lines(chart: LineChart, width: float = WIDTH) -> Drawing:
+    x = Axis(chart.x_axis, chart.x_style, [x for line in chart.lines for x in line.x])
+    y = Axis(chart.y_axis, chart.y_style, _heights(chart.lines))
+    plane = Plane(x, y, _keys(chart.lines), width, PLOT_HEIGHT)
+    return plane.drawing(_lines(chart.lines, plane))
 
 
-def _line(points: list[Point], marked: list[Point], place: int) -> list[Shape]:
-    colour = COLOURS[place % len(COLOURS)]
+def draw_trend(chart: TrendChart, width: float = WIDTH) -> Drawing:
+    periods = list(dict.fromkeys(bar.label for bar in chart.bars))
+    series = list(dict.fromkeys(bar.series for bar in chart.bars))
+    lines = []
+    for place, name in enumerate(series):
+        own = {bar.label: bar for bar in chart.bars if bar.series == name}
+        # Set a little apart, so that the intervals of one period do not hide each other.
+        aside = (place - (len(series) - 1) / 2) * min(0.012 * len(periods), 0.5 / len(series))
+        xs = [at + aside for at in range(len(periods))]
+        lines.append(_line_of(name, xs, [own.get(period) for period in periods]))
+    x = Axis(chart.x_axis, "count", (), periods)
+    plane = _plane(chart, x, lines, width)
+    return plane.drawing([*_levels(chart, plane), *_lines(lines, plane, len(periods))])
+
+
+def draw_curves(chart: CurveChart, width: float = WIDTH) -> Drawing:
+    lines = []
+    for name in dict.fromkeys(bar.series for bar in chart.bars):
+        own = sorted((bar for bar in chart.bars if bar.series == name), key=lambda bar: bar.at)
+        lines.append(_line_of(name, [bar.at for bar in own], own))
+    places = [bar.at for bar in chart.bars]
+    if chart.marker is None:
+        plane = _plane(chart, Axis(chart.x_axis, chart.x_style, places), lines, width)
+        return plane.drawing([*_levels(chart, plane), *_lines(lines, plane)])
+    text = f"{chart.marker_label}: {spell(chart.marker, chart.x_style)}".removeprefix(": ")
+    label = wrap(text, width * 0.9, SIZE, bold=True)
+    x = Axis(chart.x_axis, chart.x_style, [*places, chart.marker])
+    plane = _plane(chart, x, lines, width, len(label) * LEADING + 4)
+    frame, half = plane.frame, widest(label, bold=True) / 2
+    across, top = frame.at(chart.marker, 0)[0], frame.top - 8 - len(label) * LEADING
+    handle = ((across - 4, frame.top - 7), (across + 4, frame.top - 7), (across, frame.top))
+    marker = [
+        Path(((across, frame.top), (across, frame.bottom)), INK, 1.2),
+        Path(handle, None, fill=INK),
+        *text_lines(label, min(max(across, half), width - half), top, anchor="middle", bold=True),
+    ]
+    return plane.drawing([*_levels(chart, plane), *_lines(lines, plane), *marker])
+
+
+def _line_of(name: str, xs: Sequence[float], bars: Sequence[Bar | None]) -> Line:
+    shown = [bar if bar and bar.value is not None else None for bar in bars]
+    return Line(
+        name,
+        tuple(xs),
+        tuple(bar.value if bar and bar.value is not None else math.nan for bar in shown),
+        tuple((bar and bar.interval) or _NO_INTERVAL for bar in shown),
+        worse=any(shown) and all(bar.worse for bar in shown if bar),
+    )
+
+
+def _plane(
+    chart: TrendChart | CurveChart, x: Axis, lines: Sequence[Line], width: float, above: float = 0
+) -> Plane:
+    keys = _keys(lines)
+    for place, (label, _) in enumerate(chart.marks):
+        keys.append((label, [_level(((0, 0), (19, 0)), place)]))
+    for blank in dict.fromkeys(bar.blank for bar in chart.bars if bar.value is None):
+        keys.append((say("Missing points: {why}", why=as_name(blank)), []))
+    if any(bar.text for bar in chart.bars):
+        keys.append((say("Some points are rounded"), []))
+    y = Axis(chart.axis, chart.style, [*_heights(lines), *(value for _, value in chart.marks)])
+    return Plane(x, y, keys, width, PLOT_HEIGHT, above)
+
+
+def _level(points: tuple[Point, Point], place: int) -> Path:
+    return Path(points, INK, 0.7 + 0.7 * place, dashed=True)
+
+
+def _levels(chart: TrendChart | CurveChart, plane: Plane) -> list[Shape]:
+    frame = plane.frame
+    heights = (frame.at(0, value)[1] for _, value in chart.marks)
+    return [_level(((frame.left, y), (frame.right, y)), at) for at, y in enumerate(heights)]
+
+
+def _heights(lines: Sequence[Line]) -> list[float]:
+    ends = (end for line in lines for interval in line.intervals for end in interval)
+    return [*ends, *(y for line in lines for y in line.y)]
+
+
+def _keys(lines: Sequence[Line]) -> list[Key]:
+    keys: list[Key] = [
+        (line.label, _strokes([[(0, 0), (19, 0)]], [(9.5, 0)], place, line.worse))
+        for place, line in enumerate(lines)
+        if line.label
+    ]
+    ranged = any(not math.isnan(low) for line in lines for low, _ in line.intervals)
+    return keys + [interval_key(upright=True)] * ranged
+
+
+def _colour(place: int, worse: bool) -> str:
+    return WORSE if worse else COLOURS[place % len(COLOURS)]
+
+
+def _lines(lines: Sequence[Line], plane: Plane, most_markers: int = MOST_MARKERS) -> list[Shape]:
+    at, shapes = plane.frame.at, list[Shape]()
+    for place, line in enumerate(lines):
+        every = math.ceil(len(line.x) / max(most_markers, 1)) or 1
+        for x, (low, high) in list(zip(line.x, line.intervals, strict=False))[::every]:
+            if not math.isnan(low) and not math.isnan(high):
+                shapes.append(Path((at(x, low), at(x, high)), _colour(place, line.worse), 0.7))
+        # A missing value breaks the line: to join across it would show what is not known.
+        pairs = groupby(zip(line.x, line.y, strict=True), lambda pair: math.isfinite(sum(pair)))
+        runs = [[at(*pair) for pair in run] for known, run in pairs if known]
+        marked = [point for run in runs for point in run[::every]]
+        shapes += _strokes(runs, marked, place, line.worse)
+    return shapes
+
+
+def _strokes(runs: list[list[Point]], marked: list[Point], place: int, worse: bool) -> list[Shape]:
+    colour = _colour(place, worse)
     corners, turn = MARKERS[place % len(MARKERS)]
     lap = place // len(MARKERS)
     radius = 2.6 if corners > 4 else 3.4
     angles = [turn + 2 * math.pi * corner / corners for corner in range(corners)]
-    shapes: list[Shape] = [Path(tuple(points), colour, 1.3, dashed=lap in (1, 2))] if points else []
+    thickness, dashed = 2 if worse else 1.3, lap in (1, 2)
+    shapes: list[Shape] = [Path(tuple(run), colour, thickness, dashed=dashed) for run in runs]
     for x, y in marked:
         outline = tuple((x + radius * math.cos(a), y + radius * math.sin(a)) for a in angles)
         shapes.append(Path(outline, colour, 0.9, "#ffffff" if lap % 2 else colour))

@@ -1,12 +1,13 @@
-"""What bar and line charts share: inks, scales, labels and legends."""
+"""What charts share: inks, scales, labels and legends."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from fairdesk.report.drawing import Shape, Text, moved
+from fairdesk.report.drawing import Path, Shape, Text, moved
 from fairdesk.report.lettering import text_width, wrap
+from fairdesk.report.messages import say
 from fairdesk.report.numbers import Style
 
 # The width of a report's text, in points.
@@ -17,6 +18,9 @@ INK = "#1c2430"
 MUTED = "#525c6b"
 GRID = "#dde1e7"
 KEY_WIDTH = 24
+
+# An entry in a legend: its label, and its sign, which is drawn to the right of (0, 0).
+Key = tuple[str, Sequence[Shape]]
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,35 @@ def scale_for(values: Iterable[float], style: Style, most_steps: int = 5) -> Sca
     return Scale(ticks, tuple(labels))
 
 
+def fitted_scale(values: Sequence[float], style: Style, room: float) -> Scale:
+    """With as many ticks as have room for their labels side by side."""
+    for steps in (6, 4, 2, 1):
+        scale = scale_for(values, style, steps)
+        if (widest(scale.labels) + 8) * (len(scale.ticks) - 1) <= room:
+            return scale
+    return Scale((scale.ticks[0], scale.ticks[-1]), (scale.labels[0], scale.labels[-1]))
+
+
+def widest(lines: Iterable[str], bold: bool = False) -> float:
+    return max((text_width(line, SIZE, bold) for line in lines), default=0)
+
+
+def whisker(
+    interval: tuple[float, float] | None, across: Callable[[float], float], y: float
+) -> list[Shape]:
+    """An endless side has no cap."""
+    if not interval or any(map(math.isnan, interval)):
+        return []
+    caps = (across(end) for end in interval if math.isfinite(end))
+    line = Path(tuple((across(end), y) for end in interval), INK, 0.8)
+    return [line, *(Path(((x, y - 1.8), (x, y + 1.8)), INK, 0.8) for x in caps)]
+
+
+def interval_key(upright: bool = False) -> Key:
+    sign = [Path(((14, -5), (14, 5)), MUTED, 0.7)] if upright else whisker((2, 18), float, 0)
+    return say("95% interval"), sign
+
+
 def axis_title(title: str, style: Style) -> str:
     """Ticks in points carry no unit, so the title must."""
     unsaid = style == "points" and "point" not in title.lower()
@@ -70,14 +103,14 @@ def text_lines(
     ]
 
 
-def legend(keys: Iterable[tuple[str, Sequence[Shape]]], top: float) -> tuple[list[Shape], float]:
-    """Each label beside its key, in rows; and where they end. A key is drawn right of (0, 0)."""
+def legend(keys: Iterable[Key], top: float, room: float = WIDTH) -> tuple[list[Shape], float]:
+    """Each label beside its key, in rows; and where they end."""
     shapes: list[Shape] = []
     x, bottom = 0.0, top
     for label, key in keys:
-        lines = wrap(label, WIDTH - KEY_WIDTH, SIZE)
+        lines = wrap(label, room - KEY_WIDTH, SIZE)
         width = KEY_WIDTH + max(text_width(line, SIZE) for line in lines)
-        if x and x + width > WIDTH:
+        if x and x + width > room:
             x, top = 0, bottom
         shapes += [moved(shape, x, top + LEADING / 2) for shape in key]
         shapes += text_lines(lines, x + KEY_WIDTH, top)

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from fairdesk.report.drawing import Box, Drawing, Path, Shape, Text
+from fairdesk.report.drawing import Box, Dots, Drawing, Path, Shape, Text
 from fairdesk.report.lettering import for_reading
 
 FONTS = "'Noto Sans', 'Segoe UI', Helvetica, Arial, sans-serif"
@@ -39,6 +39,11 @@ def _element(shape: Shape) -> str:
             f'<rect x="{shape.x:.2f}" y="{shape.y:.2f}" width="{shape.width:.2f}" '
             f'height="{shape.height:.2f}" rx="{shape.radius:g}" {_paint(shape)}/>'
         )
+    if isinstance(shape, Dots):
+        circles = (
+            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{shape.radius:g}"/>' for x, y in shape.points
+        )
+        return f"<g {_paint(shape)}>{''.join(circles)}</g>"
     points = " ".join(f"{x:.2f},{y:.2f}" for x, y in shape.points)
     return f'<{"polygon" if shape.fill else "polyline"} points="{points}" {_paint(shape)}/>'
 

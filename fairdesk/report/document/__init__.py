@@ -9,6 +9,7 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph, Section, details
+from fairdesk.report.charts.captions import with_captions
 from fairdesk.report.document.abridging import ABRIDGED, abridge
 from fairdesk.report.document.appendix import choices, ledger, method, provenance
 from fairdesk.report.document.summary import first_page, summaries_of
@@ -72,7 +73,7 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
     ]
     summaries = summaries_of(result, chosen)
     privacy = Privacy([*(part.blocks for part in parts), *summaries], result, progress)
-    public = privacy.parts
+    public = [with_captions(own, result) for own in privacy.parts]
     printed = (own if in_full else tuple(abridge(own)) for own in public)
     parts = [replace(part, blocks=own) for part, own in zip(parts, printed, strict=False) if own]
     title = " ".join(reporting.title.split()) or default_title(result.plan)

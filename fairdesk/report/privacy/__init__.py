@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
-from fairdesk.report.blocks import Block, Table
+from fairdesk.report.blocks import Block
 from fairdesk.report.messages import Vocabulary
 from fairdesk.report.privacy.censor import Censor
 from fairdesk.report.privacy.groups import hidden_groups
@@ -46,7 +46,7 @@ class Privacy:
 
     def _read(self, blocks: Sequence[Block]) -> list[list[Piece]]:
         if not self._reporting.individuals:
-            blocks = [each for each in blocks if not (isinstance(each, Table) and each.personal)]
+            blocks = [each for each in blocks if not getattr(each, "personal", False)]
         return list(passages(blocks, self._namer, self._reader))
 
     def _censored(self, read: Sequence[Sequence[Piece]]) -> tuple[Block, ...]:

@@ -14,7 +14,7 @@ from fairdesk.report.privacy.untyped import COMPARISON, Reader
 T = TypeVar("T")
 
 # Rows and bars have a pass of their own, and the other fields are never printed.
-_PASSED_OVER = {"rows", "bars", "families", "groups", "style"}
+_PASSED_OVER = {"rows", "bars", "families", "groups", "style", "key", "xs", "ys"}
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def blurred_number(
 def blurred_bar(bar: Bar, style: Style, step: float | None, scale: float) -> Bar:
     number = blurred_number(Number(bar.value, style, bar.interval, bar.blank), step, scale)
     if step is None:
-        return Bar(bar.label, None, series=bar.series, blank=WITHHELD)
+        return Bar(bar.label, None, series=bar.series, blank=WITHHELD, at=bar.at)
     text = name(str(replace(number, interval=None))) if number.rough else ""
     return replace(bar, value=number.value, interval=number.interval, blank=number.blank, text=text)
 

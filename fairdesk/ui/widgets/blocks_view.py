@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtSvgWidgets import QSvgWidget
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
-from fairdesk.report.blocks import Block, Bullets, ExpansionChart, Figure, Heading, Paragraph, Table
-from fairdesk.report.charts import bare_svg
+from fairdesk.report.blocks import Block, Bullets, Heading, Paragraph, Table
 from fairdesk.ui.widgets.basics import Banner, clear, column, holder, label, row
 from fairdesk.ui.widgets.chart_view import ChartView
-from fairdesk.ui.widgets.exporting import copy_chart, offer_export, save_chart, with_export_links
+from fairdesk.ui.widgets.exporting import with_export_links
 from fairdesk.ui.widgets.table_view import TableView
 
 ROWS_BEFORE_SCROLLING = 16
@@ -48,11 +46,6 @@ def block_widget(block: Block) -> QWidget:
         return _bullets(block)
     if isinstance(block, Table):
         return _table(block)
-    if isinstance(block, Figure | ExpansionChart):
-        view = _FigureView(block)
-        return holder(
-            column(with_export_links(label(block.title, "strong"), view), view, spacing=4)
-        )
     return ChartView(block)
 
 
@@ -72,26 +65,3 @@ def _table(block: Table) -> QWidget:
     title = with_export_links(label(block.title, "strong"), view)
     note = [label(block.note, "note")] if block.note else []
     return holder(column(title, view, *note, spacing=2))
-
-
-class _FigureView(QSvgWidget):
-    def __init__(self, figure: Figure | ExpansionChart) -> None:
-        super().__init__()
-        self._figure = figure
-        self.load(QByteArray(bare_svg(figure).encode()))
-        self.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
-        self.setAccessibleName(figure.description)
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
-        offer_export(self, "chart", self._copy, self._save)
-
-    def heightForWidth(self, width: int) -> int:
-        size = self.renderer().viewBoxF()
-        return int(size.height() * min(width / size.width(), 1.5))
-
-    def _copy(self) -> None:
-        copy_chart(self, self._figure)
-
-    def _save(self) -> None:
-        save_chart(self, self._figure)

@@ -1,6 +1,6 @@
 """Copying and saving a table or a chart, from links beside it and from its context menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage, QKeySequence
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
 
 from fairdesk.report.blocks import Cell, Chart, Table
 from fairdesk.report.charts import chart_png, chart_svg
+from fairdesk.report.charts.parts import WIDTH
 from fairdesk.report.numbers import Number
 from fairdesk.report.writers.csv import APOSTROPHE_NOTICE, needs_apostrophes, table_csv, would_run
 from fairdesk.report.writers.html import table_html
@@ -31,11 +32,13 @@ def offer_export(widget: QWidget, kind: str, copy: Command, save: Command) -> No
     widget.addActions([copying, saving])
 
 
-def with_export_links(beside: QWidget | None, exported: QWidget) -> QHBoxLayout:
+def with_export_links(
+    beside: QWidget | None, exported: QWidget, links: Sequence[str] = ("Copy", "Save…")
+) -> QHBoxLayout:
     """A line that ends in links to the commands that `offer_export` gave the widget."""
     line = row(beside, spacing=6)
     line.setStretch(0, 1)
-    for text, action in zip(("Copy", "Save…"), exported.actions(), strict=False):
+    for text, action in zip(links, exported.actions(), strict=False):
         link = named(button(text, action.trigger, "link"), action.text())
         link.setToolTip(action.text())
         line.addWidget(link, alignment=Qt.AlignmentFlag.AlignTop)
@@ -59,16 +62,16 @@ def save_table(parent: QWidget, table: Table) -> None:
             dialogs.ask(parent, APOSTROPHE_NOTICE, ["OK"])
 
 
-def copy_chart(parent: QWidget, chart: Chart) -> None:
-    QGuiApplication.clipboard().setImage(QImage.fromData(chart_png(chart)))
+def copy_chart(parent: QWidget, chart: Chart, width: float = WIDTH) -> None:
+    QGuiApplication.clipboard().setImage(QImage.fromData(chart_png(chart, width)))
     _say(parent, "Copied the chart as a picture.")
 
 
-def save_chart(parent: QWidget, chart: Chart) -> None:
+def save_chart(parent: QWidget, chart: Chart, width: float = WIDTH) -> None:
     kinds = [("PNG picture", ".png"), ("SVG drawing", ".svg")]
     if path := dialogs.ask_save_path(parent, "Save the chart", chart.title, kinds):
         is_svg = path.suffix.lower() == ".svg"
-        content = chart_svg(chart).encode() if is_svg else chart_png(chart)
+        content = chart_svg(chart, width).encode() if is_svg else chart_png(chart, width)
         if save_small_file(parent, path, content):
             _say(parent, f"Saved {path.name}.")
 

@@ -1,218 +1,111 @@
-"""Draws a report's bar or line chart with pyqtgraph."""
+"""Shows the drawing that is saved and printed, with pyqtgraph's items over it to drag and pick."""
 
-import html
 import math
-from collections import Counter
-from collections.abc import Sequence
 
-import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QBrush, QColor, QPen
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from fairdesk.report.blocks import Bar, BarChart, LineChart
-from fairdesk.report.numbers import Style, spell
+from fairdesk.report.drawing import Drawing, Point
 from fairdesk.ui.theme import theme
+from fairdesk.ui.widgets.painting import paint, themed
 
-# A second signal beside colour, for each series in turn.
-_PATTERNS = (Qt.BrushStyle.SolidPattern, Qt.BrushStyle.Dense4Pattern, Qt.BrushStyle.Dense2Pattern)
-_PATTERN_KEYS = "█▒▓"
-_SYMBOLS = ("o", "s", "t1", "d", "t", "+", "x")
-_SYMBOL_KEYS = "●■▲◆▼+×"
-LINE_CHART_HEIGHT = 260
-MOST_BARS = 120
+# Around the drawing, in its own units, so that no outline is shaved.
+EDGE = 2
 
 
-class Plot(pg.PlotWidget):
+class Plot(pg.GraphicsView):
+    # Where the marker was dragged to, on the chart's own axis.
+    dragged = Signal(float)
+    released = Signal()
+
     def __init__(self, parent: QWidget) -> None:
-        axes = {side: _StyledAxis(side) for side in ("bottom", "left")}
-        super().__init__(parent, background=None, enableMenu=False, axisItems=axes)
-        self._axis, self._side = axes["bottom"], axes["left"]
+        super().__init__(parent, background=None)
         self.hide()
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
+        self.drawing = Drawing(1, 1, ())
+        self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True)
+        self.setCentralItem(self._box)
+        self._picture = _Picture()
+        # The drawing has the marker; this is only its grip.
+        self._grip = pg.InfiniteLine(movable=True, pen=pg.mkPen((0, 0, 0, 0), width=9))
+        self._grip.setCursor(Qt.CursorShape.SizeHorCursor)
+        self._grip.sigDragged.connect(self._drag)
+        self._grip.sigPositionChangeFinished.connect(lambda: self.released.emit())
+        self._ring = pg.ScatterPlotItem(size=15, brush=None)
+        for item in (self._picture, self._grip, self._ring):
+            self._box.addItem(item, ignoreBounds=True)
         self.setAntialiasing(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        # The page scrolls under the wheel, and the clicks are the parent's.
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
-    def bar_at(self, position: QPoint, chart: BarChart) -> str | None:
-        place = round(self.getViewBox().mapSceneToView(self.mapToScene(position)).y())
-        labels = _labels(chart)
-        return labels[place] if 0 <= place < len(labels) else None
+    def draw(self, drawing: Drawing, zoom: float, marker: float | None, ring: Point | None) -> None:
+        """`marker` and `ring` are on the chart's own axes."""
+        self.drawing, frame = drawing, drawing.frame
+        width, height = size_of(drawing, zoom)
+        self.resize(width, height)
+        shown = QRectF(-EDGE, -EDGE, width / zoom, height / zoom)
+        self._picture.show_drawing(drawing, shown, zoom * self.devicePixelRatioF(), self)
+        self._box.setRange(shown, padding=0)
+        self._grip.setVisible(marker is not None)
+        # Without a marker, clicks are the parent's.
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, marker is None)
+        if frame and marker is not None and not self._grip.moving:
+            self._grip.setBounds((frame.left, frame.right))
+            self._grip.setValue(frame.at(marker, 0)[0])
+            self._grip.setHoverPen(pg.mkPen(f"{theme.colours.accent}50", width=9))
+        spots = [frame.at(*ring)] if frame and ring else []
+        pen = pg.mkPen(theme.colours.text, width=2)
+        self._ring.setData([x for x, _ in spots], [y for _, y in spots], pen=pen)
 
-    def draw(self, chart: BarChart | LineChart) -> None:
-        self.clear()
-        for axis in (self._axis, self._side):
-            axis.setPen(theme.colours.rule)
-            axis.setTextPen(theme.colours.text)
-        if isinstance(chart, BarChart):
-            self._draw_bars(chart)
-        else:
-            self._draw_lines(chart)
+    def in_drawing(self, position: QPoint) -> Point:
+        point = self._box.mapSceneToView(self.mapToScene(position))
+        return point.x(), point.y()
 
-    def _draw_bars(self, chart: BarChart) -> None:
-        bars, colours = chart.bars[:MOST_BARS], theme.colours
-        series = list(dict.fromkeys(bar.series for bar in bars))
-        sharing = {name: [b for b in bars if b.label == name] for name in _labels(chart)}
-        deepest = max(map(len, sharing.values()), default=1)
-        thickness = 0.74 / deepest
-        for place, together in enumerate(sharing.values()):
-            for depth, bar in enumerate(together):
-                y = place + (depth - (len(together) - 1) / 2) * thickness
-                self._draw_bar(bar, chart, y, thickness * 0.92, series)
-        for _, value in (("", 0.0), *chart.marks):
-            dash = Qt.PenStyle.DashLine if value else Qt.PenStyle.SolidLine
-            self.addItem(pg.InfiniteLine(value, pen=self._pen(colours.muted, 1, dash)))
-        self._axis.describe(chart.axis, chart.style)
-        self._side.describe("", None)
-        self.invertY(True)
-        self.setYRange(-0.6, len(sharing) - 0.4, padding=0)
-        self.fit_bars(chart)
+    def on_screen(self, point: Point) -> QPoint:
+        position: QPoint = self.mapFromScene(self._box.mapViewToScene(pg.Point(*point)))
+        return position
 
-    def _draw_bar(
-        self, bar: Bar, chart: BarChart, y: float, depth: float, series: list[str]
-    ) -> None:
-        colours, kind = theme.colours, series.index(bar.series)
-        start = chart.start(bar)
-        end = start + (bar.value or 0)
-        ends = _finite([start, end, *(bar.interval or ())])
-        if bar.value is not None and math.isfinite(bar.value):
-            highlight = bar.emphasised and len(series) == 1
-            colour = QColor(colours.series[5] if highlight else _colour(kind))
-            if chart.is_step(bar):
-                colour = QColor(colours.series[-1])
-                joins = [start, start, end, end], [y - 1 + depth / 2, y, y, y + 1 - depth / 2]
-                self.addItem(pg.PlotCurveItem(*joins, pen=self._pen(colours.muted, 1)))
-            brush = QBrush(colour, _PATTERNS[2 if highlight else kind % 3])
-            shape = {"x0": [start], "x1": [end], "y": [y], "height": depth}
-            self.addItem(pg.BarGraphItem(**shape, brush=brush, pen=pg.mkPen(colour)))
-        if bar.interval and len(_finite(bar.interval)) == 2:
-            (low, high), cap = bar.interval, depth / 4
-            self.addItem(
-                pg.PlotCurveItem(
-                    [low, low, low, high, high, high],
-                    [y - cap, y + cap, y, y, y - cap, y + cap],
-                    pen=self._pen(colours.text, 1.3),
-                )
-            )
-        text = pg.TextItem(_bar_text(bar, chart.style), colours.text, anchor=(0, 0.5))
-        text.setPos(max(ends), y)
-        self.addItem(text, ignoreBounds=True)
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The page scrolls under the wheel."""
+        event.ignore()
 
-    def _pen(self, colour: str, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-        """pyqtgraph counts a pen's width in the screen's own pixels, however fine they are."""
-        pen: QPen = pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
-        return pen
-
-    def fit_bars(self, chart: BarChart) -> None:
-        """Give the labels what they need of the width, and leave room for the last value."""
-        metrics, bars = self.fontMetrics(), chart.bars[:MOST_BARS]
-        room = int(self.width() * 0.42)
-        names = [self._two_lines(name, room) for name in _labels(chart)]
-        side = max((metrics.size(0, name).width() for name in names), default=0) + 14
-        self._side.setTicks([list(enumerate(names))])
-        self._side.setWidth(side)
-        ends = [chart.start(bar) + (bar.value or 0) for bar in bars]
-        ends += [end for bar in bars for end in bar.interval or ()]
-        reach = _finite([0.0, *ends, *(value for _, value in chart.marks)])
-        low, span = min(reach), (max(reach) - min(reach)) or 1.0
-        texts = (metrics.horizontalAdvance(_bar_text(bar, chart.style)) for bar in bars)
-        share = min((max(texts, default=0) + 14) / max(self.width() - side, 1), 0.6)
-        self.setXRange(low - 0.03 * span, low + span / (1 - share), padding=0)
-
-    def _two_lines(self, text: str, width: int) -> str:
-        metrics, words, first = self.fontMetrics(), text.split(" "), ""
-        while len(text) > 28 and words:
-            if metrics.horizontalAdvance(f"{first} {words[0]}") > width:
-                break
-            first = f"{first} {words.pop(0)}".strip()
-        rest = metrics.elidedText(" ".join(words), Qt.TextElideMode.ElideMiddle, width)
-        return "\n".join(filter(None, (first, rest)))
-
-    def _draw_lines(self, chart: LineChart) -> None:
-        for place, line in enumerate(chart.lines):
-            colour, x = _colour(place), np.array(line.x)
-            if line.intervals:
-                edges = (pg.PlotCurveItem(x, edge) for edge in np.array(line.intervals).T)
-                wash = QColor(colour)
-                wash.setAlpha(40)
-                self.addItem(pg.FillBetweenItem(*edges, brush=wash))
-            self.plot(
-                x,
-                np.array(line.y),
-                pen=self._pen(colour, 2),
-                symbol=_SYMBOLS[place % len(_SYMBOLS)],
-                symbolSize=7,
-                symbolBrush=colour,
-                symbolPen=None,
-            )
-        self._axis.describe(chart.x_axis, chart.x_style)
-        self._side.describe(chart.y_axis, chart.y_style)
-        self._side.setTicks(None)
-        self._side.setWidth(76)
-        self.invertY(False)
-        self.enableAutoRange()
+    def _drag(self) -> None:
+        if self.drawing.frame:
+            self.dragged.emit(self.drawing.frame.x_at(self._grip.value()))
 
 
-def height_of(chart: BarChart | LineChart, line: int) -> int:
-    """`line` is the height of a line of text."""
-    if isinstance(chart, LineChart):
-        return LINE_CHART_HEIGHT
-    sharing = Counter(bar.label for bar in chart.bars[:MOST_BARS])
-    tall = any(len(name) > 28 for name in sharing)
-    pitch = max(max(sharing.values(), default=1) * (line + 2) + 10, 2 * line + 6 if tall else 0)
-    return len(sharing) * pitch + 3 * line + 10
+def size_of(drawing: Drawing, zoom: float) -> tuple[int, int]:
+    width, height = ((side + 2 * EDGE) * zoom for side in (drawing.width, drawing.height))
+    return round(width), math.ceil(height)
 
 
-def legend_of(chart: BarChart | LineChart) -> list[tuple[str, str, str]]:
-    """Each entry's sign, colour and name."""
-    if isinstance(chart, LineChart):
-        return [
-            (_SYMBOL_KEYS[place % len(_SYMBOLS)], _colour(place), line.label)
-            for place, line in enumerate(chart.lines)
-        ]
-    bars, colours = chart.bars[:MOST_BARS], theme.colours
-    series = dict.fromkeys(bar.series for bar in bars)
-    keys = [(_PATTERN_KEYS[i % 3], _colour(i), name) for i, name in enumerate(series) if name]
-    keys += [("┆", colours.muted, name) for name, _ in chart.marks]
-    if any(bar.interval for bar in bars):
-        keys.append(("├─┤", colours.text, "95% interval"))
-    return keys
+class _Picture(pg.GraphicsObject):
+    """Painted once and kept, since a cloud of many points is too slow to paint at each scroll."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._image, self._place = QImage(), QRectF()
+        self._shown: tuple[object, ...] = ()
 
-def _labels(chart: BarChart) -> list[str]:
-    return list(dict.fromkeys(bar.label for bar in chart.bars[:MOST_BARS]))
+    def show_drawing(self, drawing: Drawing, place: QRectF, pixels: float, on: QWidget) -> None:
+        if self._shown == (shown := (drawing, pixels, theme.colours)):
+            return
+        self.prepareGeometryChange()
+        self._shown, self._place = shown, place
+        size = (place.size() * pixels).toSize()
+        self._image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+        self._image.fill(Qt.GlobalColor.transparent)
+        with QPainter(self._image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(on.font())
+            painter.scale(pixels, pixels)
+            painter.translate(-place.topLeft())
+            paint(painter, drawing, themed)
+        self.update()
 
+    def boundingRect(self) -> QRectF:
+        return self._place
 
-class _StyledAxis(pg.AxisItem):
-    def __init__(self, side: str) -> None:
-        super().__init__(side)
-        self._number_style: Style | None = None
-        self.enableAutoSIPrefix(False)
-        self.setStyle(maxTextLevel=0, maxTickLevel=0, hideOverlappingLabels=False)
-
-    def describe(self, title: str, style: Style | None) -> None:
-        self._number_style = style
-        self.setLabel(html.escape(title) or None, color=theme.colours.muted)
-        self.showLabel(bool(title))
-
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        if self._number_style in ("percent", "points"):
-            unit = "%" if self._number_style == "percent" else ""
-            return [f"{round(value * 100, 8) + 0.0:g}{unit}" for value in values]
-        return [f"{round(value, 10) + 0.0:,.10g}" for value in values]
-
-
-def _colour(place: int) -> str:
-    return theme.colours.series[place % len(theme.colours.series)]
-
-
-def _bar_text(bar: Bar, style: Style) -> str:
-    return bar.blank if bar.value is None else bar.text or spell(bar.value, style)
-
-
-def _finite(values: Sequence[float | None]) -> list[float]:
-    return [value for value in values if value is not None and math.isfinite(value)]
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.drawImage(self._place, self._image)

@@ -20,8 +20,9 @@ from fairdesk.engine.plan import Arc, Plan
 from fairdesk.report.drawing import Drawing
 from fairdesk.report.sections.graph.layout import Layout
 from fairdesk.report.sections.graph.picture import Highlight, draw_graph
-from fairdesk.ui.pages.graph.painting import paint, themed_inks
+from fairdesk.ui.pages.graph.painting import themed_inks
 from fairdesk.ui.theme import theme
+from fairdesk.ui.widgets.painting import paint
 
 ZOOM_STEP = 1.25
 _LARGEST_FIT, _LARGEST = 1.7, 6.0
