@@ -63,6 +63,8 @@ class Row(Content):
     emphasised: bool = False
     # The groups that its figures are about, where no cell, title or heading names them.
     groups: tuple[Group, ...] = field(default=(), kw_only=True)
+    # Whether its people are worse off, which one colour says everywhere.
+    worse: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,6 @@ class Bar:
     text: str = ""
     # As for a row.
     groups: tuple[Group, ...] = field(default=(), kw_only=True)
-    # Whether its people are worse off, which one colour says everywhere.
     worse: bool = field(default=False, kw_only=True)
     # Its place along the axis of a `CurveChart`.
     at: float = field(default=0, kw_only=True)

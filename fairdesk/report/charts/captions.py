@@ -30,7 +30,7 @@ def captioned(chart: C, reporting: Reporting, file_name: str) -> C:
 
 def with_captions(blocks: Iterable[Block], result: Result) -> tuple[Block, ...]:
     """For blocks that are public already: privacy must read the titles that name their groups."""
-    reporting, file_name = result.plan.reporting, result.study.table.source.name
+    reporting, file_name = result.plan.reporting, result.study.table.name
     return tuple(
         captioned(block, reporting, file_name) if isinstance(block, Chart) else block
         for block in blocks

@@ -129,7 +129,10 @@ class Censor:
         place = next((place for place, cell in enumerate(row.cells) if isinstance(cell, str)), -1)
         kept = with_texts(row.cells[: place + 1], lambda text: secrets.label(text, step))
         cells = (*kept, *map(blurred, row.cells[place + 1 :]))
-        return replace(row, cells=cells, emphasised=row.emphasised and step is not None)
+        told = step is not None
+        return replace(
+            row, cells=cells, emphasised=row.emphasised and told, worse=row.worse and told
+        )
 
 
 def _keys(item: Row | Bar) -> Iterator[object]:

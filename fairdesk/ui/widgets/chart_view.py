@@ -150,7 +150,7 @@ class ChartView(QWidget):
         if self._session is None or self._session.table is None:
             return chart
         reporting = reporting or self._session.plan.reporting
-        return captioned(chart, reporting, self._session.table.source.name)
+        return captioned(chart, reporting, self._session.table.name)
 
     def _reword(self) -> None:
         if self.chart is None or self._session is None:
