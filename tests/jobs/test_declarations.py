@@ -79,3 +79,18 @@ def test_the_mortgage_file_s_actions_are_labelled_and_sorted():
     plan = from_nothing(f"lei,loan_purpose,lien_status,sex,action_taken\n{rows}", "lending")
     assert plan.favourable == ("Loan originated", "Approved but not accepted")
     assert plan.leave_out == ("Withdrawn", "Closed as incomplete")
+
+
+def test_the_mortgage_file_s_denials_by_race_and_ethnicity(data):
+    edit = fairdesk.RaceAndEthnicity("race", ("derived_race", "derived_ethnicity"))
+    path = data / "hmda_2024_one_lender.csv"
+    study = fairdesk.audit(path, job="lending", protected="race", edits=[edit], only="rates").study
+    expected = {
+        "Hispanic or Latino": (74, 191),
+        "White": (64, 257),
+        "Black or African American": (18, 64),
+    }
+    assert study.people == 1239
+    for label, counts in expected.items():
+        own = study.mask(group=(("race", label),))
+        assert (study.counts @ (own & ~study.outcome.favourable), study.counts @ own) == counts

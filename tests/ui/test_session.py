@@ -109,7 +109,7 @@ def test_cancel_stops_the_workers_and_keeps_what_had_finished(app, file, stuck):
     app.qtbot.waitUntil(
         lambda: not any(t.name.startswith("stage") for t in threading.enumerate()), timeout=60_000
     )
-    assert "female" in app.text(app.go("rates"))
+    assert "Women" in app.text(app.go("rates"))
     assert not app.go("graph").viewer.is_showing_result
     assert "has not been worked out" in app.text()
 
@@ -138,7 +138,7 @@ def test_a_fault_in_one_stage_spares_the_rest_and_shows_no_data(app, file, monke
     app.click("Copy details", dialog)
     assert QGuiApplication.clipboard().text() == dialog.details
     dialog.close()
-    assert "female" in app.text(app.go("rates"))
+    assert "Women" in app.text(app.go("rates"))
     assert "The rest of the audit stands" in app.text(app.go("findings"))
 
 

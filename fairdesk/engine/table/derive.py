@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -164,8 +165,11 @@ def _race_and_ethnicity(edit: RaceAndEthnicity, inputs: Sequence[Column]) -> Mad
     labels = [HISPANIC if _says_hispanic(label) else label for label in race.labels]
     codes = np.where(yes, race.size, race.codes)
     column = Column.of_labels(edit.name, codes, [*labels, None, HISPANIC])
-    fact = f'Where "{inputs[1].name}" gives no answer, "{edit.name}" is the race alone.'
-    notices = [] if (yes | no).all() else [Notice(edit.name, fact)]
+    # Where some say that they are not Hispanic, those who say nothing may be.
+    silent = ~(yes | no) & no.any() & (column.codes != column.find(HISPANIC))
+    column = replace(column, codes=np.where(silent, column.missing_code, column.codes))
+    fact = f'"{edit.name}" is unknown where "{inputs[1].name}" says neither Hispanic nor not.'
+    notices = [Notice(edit.name, fact)] if silent.any() else []
     return column.take(np.arange(len(codes))), notices
 
 

@@ -1,5 +1,6 @@
 """Fills in the words that the analyst left blank with those of their job."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -7,8 +8,11 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.reporting import Words
 from fairdesk.engine.study import Study
 from fairdesk.engine.study.guesses.later import holds_pay
+from fairdesk.engine.table.inference.names import words_of
 from fairdesk.jobs import job_named
 from fairdesk.report.messages.outcome_words import amount_phrase, is_worded
+
+_LOGARITHM = re.compile(r"\b(log|ln|lwage)")
 
 
 def job_words(study: Study, plan: Plan) -> Words:
@@ -17,6 +21,6 @@ def job_words(study: Study, plan: Plan) -> Words:
     if outcome.numeric or (is_worded(outcome) and not job.insists_on_words):
         defaults |= {"good": "", "bad": ""}
     named = amount_phrase(outcome.name) or outcome.name in dict(chosen.columns)
-    if named or not holds_pay(outcome.column):
+    if named or _LOGARITHM.search(words_of(outcome.name)) or not holds_pay(outcome.column):
         defaults["amount"] = ""
     return replace(chosen, **{k: word for k, word in defaults.items() if not getattr(chosen, k)})

@@ -198,7 +198,7 @@ def test_hispanic_overrides_race_when_they_are_combined():
             ("White", "Hispanic or Latino", "Hispanic or Latino"),
             (None, "Hispanic or Latino", "Hispanic or Latino"),
             ("White", "Not Hispanic or Latino", "White"),
-            ("Black", None, "Black"),
+            ("Black", None, ""),
             (None, "Not Hispanic or Latino", ""),
         ]
         * 6,

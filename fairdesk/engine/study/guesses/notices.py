@@ -71,7 +71,7 @@ def _about_references(study: Study, plan: Plan) -> Iterator[Notice]:
             f"The reference is {groups}: the largest group that fares at least as well as the "
             "average. It can change when the outcome does."
         )
-        advice = "To fix it, choose it in Set-up, or pass --reference or --job."
+        advice = "To keep it the same, choose it in Set-up, or pass --reference or --job."
         yield Notice(_only([each.name for each in unnamed]), fact, advice=advice)
 
 

@@ -249,7 +249,9 @@ def _holds(each: Column) -> str:
     if each.ordered:
         ends = (0, levels - 1)
         is_date = each.kind == "date"
-        low, high = (each.text(c) if is_date else value_text(each.value(c)) for c in ends)
+        low, high = (
+            each.text(c) if is_date else value_text(round(float(each.numbers[c]), 4)) for c in ends
+        )
         return f"{low} to {high}"
     listed = ", ".join(each.labels[:4])
     return listed if levels <= 4 else f"{levels:,} values: {listed}…"
