@@ -26,7 +26,7 @@ RESULTS = {
     "rates": "Selection rates",
     "rules": "Rule list",
     "proxies": "Stand-ins",
-    "graph": "Block sets",
+    "graph": "Paths",
     "individuals": "People",
     "report": "Contents",
 }

@@ -23,8 +23,6 @@ SOURCE = Path(fairdesk.__file__).parent
 # Sections that still write plain strings.
 PENDING = {
     "findings",
-    "graph",
-    "effects",
     "page_one",
 }
 PARTS = [

@@ -63,10 +63,10 @@ def test_from_a_file_to_rules_a_graph_and_a_report(app, tmp_path):
 
     page = app.go("graph")
     app.pick("Group compared", "race: B against A")
-    app.tab("Block sets")
+    app.tab("Like with like")
     assert "district" in page.canvas.highlight.columns
     assert ("race", "district", "hired") in page.canvas.highlight.paths
-    assert "This is a block set" in app.text()
+    assert "is called a block set" in app.text()
 
     app.press("Ctrl+E")
     app.type("Title", "Hiring in spring")
@@ -194,18 +194,16 @@ def test_a_corrected_graph_and_its_block_sets_come_back_from_a_project(make_app,
     app.tick("Good outcomes", "1")
     app.click("Run")
     app.go("graph")
-    assert points(app.text(), "Gap") == 29.8
-    app.tab("Order")
-    app.select("Columns in tiers, earliest first", "age", "country_birth")
-    app.press("Alt+Up")
-    app.tab("Arcs")
+    app.tab("Whole graph")
     app.pick("From", "sex")
     app.pick("To", "age")
     app.click("Remove")
     graph = app.session.result[GRAPH]
     assert graph.arc_between("sex", "age") is None
-    assert {tail for tail, head in graph.arcs if head == "age"} <= {"country_birth"}
-    app.tab("Block sets")
+    assert not graph.parents("age")
+    app.tab("Like with like")
+    assert "are 29.8 points behind" in app.text()
+    app.click("Try your own set, or compare two")
     app.pick("Compare with", app.named("Compare with").itemText(1))
     shown = app.text()
     assert 15 < points(shown, "Direct gap") < 25
@@ -219,7 +217,7 @@ def test_a_corrected_graph_and_its_block_sets_come_back_from_a_project(make_app,
     again.wait()
     again.click(path.name)
     again.go("graph")
-    again.tab("Block sets")
+    again.tab("Like with like")
     assert again.text() == shown
     assert again.session.plan == app.session.plan
     assert again.session.result.to_json() == app.session.result.to_json()

@@ -21,9 +21,10 @@ def _excludes_zero(name, measures, real_with_raw=False):
     return Check(f"{name} excludes zero", happens, 0.07, "effects")
 
 
-def _paths(result):
+def _any_path(result, truth):
+    """By table, since a fair one has a path to measure only after a false arc."""
     story = story_of(result.study, result.plan, result[GRAPH], *designs.GROUP[0], Progress())
-    return [each.size for each in story.paths if each.kind != "direct"]
+    return None if truth.get("raw") else any(each.size.excludes_zero for each in story.paths[1:])
 
 
 def _joined(result, truth):
@@ -40,7 +41,7 @@ WITHOUT_A_GAP = (
     _excludes_zero("overall gap", lambda result: [_comparison(result).raw.gap], True),
     _excludes_zero("direct gap", lambda result: [_comparison(result).direct.weighted.gap]),
     _excludes_zero("indirect effect", lambda result: [_comparison(result).indirect.effect]),
-    _excludes_zero("a path's size", _paths, True),
+    Check("any path's size excludes zero", _any_path, 0.07, "effects"),
     _excludes_zero(
         "a subpopulation's gap",
         lambda result: [each.gap for each in _comparison(result).direct.partition.listed],

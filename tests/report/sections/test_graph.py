@@ -51,12 +51,18 @@ def test_no_arc_runs_behind_a_node_and_no_nodes_overlap(seed, nodes, density):
             assert layout.nodes[arc[1]].holds(route[-1][0], route[-1][1] + 1)
 
 
+def test_a_long_name_is_drawn_in_full():
+    long = "Level of requirements of the post, as the employer rates it (relevant for module 1)"
+    layout = lay_out(Graph((long, "pay"), ((long, "pay"),), (), "pay"))
+    assert " ".join(layout.nodes[long].lines) == long
+
+
 def test_a_graph_too_dense_to_read_is_thinned_and_says_so():
     dag = random_dag(0, 30, 1)
     names = list(dag)
     graph = Graph(tuple(sorted(dag)), tuple(sorted(dag.edges)), (), names[-1], (names[0],))
     assert len(lay_out(graph).routes) == 2 * 28 + 1
-    assert "too many arcs to draw" in key_text(graph, Plan(), Highlight())
+    assert "too many arrows to draw" in key_text(graph, Plan(), Highlight())
 
 
 def test_every_format_keeps_awkward_names_and_undirected_arcs(tmp_path):
@@ -85,8 +91,8 @@ def test_the_command_line_writes_the_graph(tmp_path):
 def test_the_section_shows_the_graph_its_block_sets_and_the_analysts_edits():
     blocks = SECTIONS[0].build(audited(hiring(), required_arcs=[("hobby", "hired")]))
     sets = next(block for block in blocks if isinstance(block, Table))
-    assert sets.rows[0].cells == ("Q", "grade, hobby")
-    assert ("Minimal", "field") in [row.cells for row in sets.rows]
+    assert sets.rows[0].cells == ("The decision's other causes (Q)", "grade, hobby")
+    assert ("No column to spare", "age, field") in [row.cells for row in sets.rows]
     assert sum(isinstance(block, Figure) for block in blocks) == 1
     assert Bullets(("Required: hobby → hired",)) in blocks
 

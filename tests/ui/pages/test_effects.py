@@ -1,9 +1,13 @@
+import re
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
 
 from fairdesk.engine.conditions import Condition
-from fairdesk.ui.pages.effects import EffectsPanel, Subpopulations
+from fairdesk.ui.pages.effects import Subpopulations
+from fairdesk.ui.session import Focus
 from tests.engine.methods.effects.audits import CHOICES, admissions
 from tests.tables import write_csv
 
@@ -19,62 +23,75 @@ def page(app, source):
     return app.go("graph")
 
 
-def show_kind(app, page, place):
-    panel = page.findChild(EffectsPanel)
-    panel.kinds.setCurrentIndex(place)
-    app.wait()
-    return panel
+def test_the_page_opens_on_the_paths_which_follow_a_role(app, page):
+    text = app.text()
+    assert text.index("Direct · Through no other column") < text.index(
+        "Not reviewed · Through dept"
+    )
+    assert "Could be chance: −1.0 points" in text and "Is dept a fair basis" in text
+    app.pick("Role of dept", "suspect")
+    assert "Suspect · Through dept" in app.text()
+    app.pick("Role of dept", "accepted")
+    assert "Accepted · Through dept" in app.text() and "Worse off by" in app.text()
+    assert "no indirect effect to measure" in app.text()
 
 
-def test_the_interval_leads_and_the_tests_follow_tau(app, page):
-    panel = show_kind(app, page, 0)
-    text = app.text(panel)
-    assert text.index("no direct gap is established") < text.index("Definition 1")
-    assert "finds one in 1 of 2" in text
+def test_a_path_links_to_its_rules_and_its_finding(app, page, monkeypatch):
+    asked = []
+    monkeypatch.setattr(app.session, "navigate", lambda *link: asked.append(link))
+    app.pick("Role of dept", "suspect")
+    for link in app.visible(QPushButton, page):
+        if link.text() in ("Rules that use it", "The finding"):
+            app.qtbot.mouseClick(link, Qt.MouseButton.LeftButton)
+    women = (("sex", "f"),)
+    assert set(asked) == {
+        ("rules", Focus(women, (), ("sex",))),
+        ("findings", Focus(women)),
+        ("rules", Focus(women, (), ("dept",))),
+        ("findings", Focus(women, (), ("dept",))),
+    }
+
+
+def test_the_plain_statement_leads_and_the_tests_follow_tau(app, page):
+    app.click("Who is compared")
+    assert "could be chance" in app.text() and "Definition 1" not in app.text()
+    assert "1,000 of the 1,000 women could be compared" in app.text()
+    app.click("Every subpopulation, and the formal tests")
+    assert "No, in 1 of 2. This is the strict test (Definition 1)" in app.text()
     app.type("Smallest gap that counts (tau)", "0.1")
-    assert "finds one in 0 of 2" in app.text(panel)
-
-
-def test_the_indirect_effect_lights_its_paths_and_follows_a_role(app, page):
-    lit = []
-    page.findChild(EffectsPanel).paths_lit.connect(lit.append)
-    panel = show_kind(app, page, 1)
-    assert lit[-1] == (("sex", "dept", "ok"),)
-    assert "Is dept a fair basis" in app.text(panel)
-    app.pick("Role of dept", "justified")
-    assert "no indirect effect to measure" in app.text(panel)
-    assert lit[-1] == ()
+    assert "No, in 0 of 2" in app.text()
 
 
 def test_the_analyst_picks_a_group_to_look_within(app, page):
-    panel = show_kind(app, page, 2)
+    app.tab("Within a group")
     app.pick("Look within: column", "dept")
     app.pick("Look within: value", "biology")
-    app.click("Add", panel)
-    assert "worse off by 9.0 points" in app.text(panel)
+    app.click("Add", page)
+    assert "worse off than men by 9.0 points" in app.text()
     app.pick("Look within: value", "maths")
-    app.click("Add", panel)
-    assert "Nobody meets all the conditions" in app.text(panel)
-    app.click("Remove dept is biology", panel)
-    assert "better off by 11.0 points" in app.text(panel)
+    app.click("Add", page)
+    assert "Nobody meets all the conditions" in app.text()
+    app.click("Remove dept is biology", page)
+    assert "better off than men by 11.0 points" in app.text()
 
 
 def test_a_findings_context_opens_the_group_level(app, page):
     within = (Condition("dept", "==", "biology"),)
     app.session.change(replace(app.session.plan, within=within, only=()), "look within")
+    app.session.navigate("graph", Focus((("sex", "f"),), within))
     app.wait()
-    assert "worse off by 9.0 points" in app.text(page.findChild(EffectsPanel))
+    assert "worse off than men by 9.0 points" in app.text()
 
 
 def test_any_set_lists_its_subpopulations_and_can_replace_q(app, page):
-    app.tab("Block sets")
+    app.tab("Like with like")
+    app.click("Every subpopulation, and the formal tests")
     [panel] = app.visible(Subpopulations)
-    assert "biology | 9.0 points | 200 | 800" in app.text(panel)
-    panel.show_block_set("sex", "f", ())
-    app.wait()
-    assert "everyone | 10.4 points | 1,000 | 1,000" in app.text(panel)
-    app.click("Use this set in place of Q", panel)
-    app.tab("Effects")
+    assert re.search(r"dept: biology \| 9.0 points.* \| 200 \| 800", app.text(panel))
+    app.click("Try your own set, or compare two")
+    app.tick("Test any set", "dept")
+    assert re.search(r"everyone \| 10.4 points.* \| 1,000 \| 1,000", app.text(panel))
+    app.click("Use this set for the direct gap and the repair")
     assert "are not a block set" in app.text(page)
-    app.click("Use Q again")
+    app.click("Go back to the graph's own set")
     assert app.session.plan.settings == ()

@@ -15,7 +15,9 @@ LEFT = Qt.MouseButton.LeftButton
 def page(app, tmp_path):
     hiring().to_csv(tmp_path / "hiring.csv", index=False)
     app.open(tmp_path / "hiring.csv", **CHOICES, fixed=FREE_AGE, only=["effects"])
-    return app.go("graph")
+    page = app.go("graph")
+    app.tab("Whole graph")
+    return page
 
 
 def on_node(canvas, name):
@@ -113,14 +115,18 @@ def test_columns_are_ordered_by_dragging_and_by_keyboard(app, page):
 
 
 def test_block_sets_light_up_and_are_compared_and_tested(app, page):
-    app.tab("Block sets")
+    app.tab("Like with like")
     assert page.canvas.highlight.columns == ("grade",)
     assert page.canvas.highlight.paths == (("sex", "field", "grade", "hired"),)
-    assert "senior" in app.text()
-    app.pick("Compare with", "Minimal: field")
+    assert set(page.canvas.laid_out.nodes) == {"sex", "field", "grade", "hired"}
+    assert "Compare people who are alike in these columns" in app.text()
+    app.click("Every subpopulation, and the formal tests")
+    assert "grade: senior" in app.text()
+    app.click("Try your own set, or compare two")
+    app.pick("Compare with", "field — No column to spare")
     assert page.canvas.highlight.compared == ("field",)
     assert "Columns of its own | grade | field" in app.text()
-    app.pick("Block set", "Minimal: field")
+    app.pick("Block set", "field — No column to spare")
     assert "technical" in app.text()
     app.tick("Test any set", "field", "hobby")
     assert "This path stays open: sex → field → grade → hired" in app.text()
@@ -129,6 +135,8 @@ def test_block_sets_light_up_and_are_compared_and_tested(app, page):
 def test_a_findings_link_lights_its_path_or_says_that_there_is_none(app, page):
     app.session.navigate("graph", Focus((("sex", "woman"),), columns=("field",)))
     app.wait()
+    assert "► Not reviewed · Through field → grade" in app.text()
+    app.click("See it in the graph")
     assert page.canvas.highlight.paths == (("sex", "field", "grade", "hired"),)
     app.session.navigate("graph", Focus((("sex", "woman"),), columns=("hobby",)))
     app.wait()
@@ -152,21 +160,21 @@ def test_the_dutch_census_is_ordered_corrected_compared_saved_and_reopened(
     app.open(data / "dutch.csv", **choices, only=["effects"])
     page = app.go("graph")
     app.tab("Order")
-    for name, place in (("age", 1), ("country_birth", 1), ("edu_level", 2)):
-        drag_to_tier(app, page, name, place)
-    assert app.session.plan.order == (("age", "country_birth", "sex"), ("edu_level",))
+    drag_to_tier(app, page, "edu_level", 2)
+    assert app.session.result[GRAPH].tiers[:2] == (("age", "country_birth", "sex"), ("edu_level",))
 
     arc = ("country_birth", "citizenship")
     app.qtbot.mouseClick(page.canvas, LEFT, pos=on_arc(page.canvas, *arc))
     app.click("Remove")
     assert arc not in drawn(page)
 
-    app.tab("Block sets")
+    app.tab("Like with like")
+    app.click("Try your own set, or compare two")
     second = app.named("Compare with").itemText(1)
     app.pick("Compare with", second)
     assert "Direct gap |" in app.text()
     app.pick("Block set", second)
-    app.click("Use this set in place of Q")
+    app.click("Use this set for the direct gap and the repair")
     before = (app.session.plan, app.session.result.to_json(), drawn(page), page.canvas.highlight)
     app.answers = ["Save", path]
     app.window.close()
@@ -176,6 +184,6 @@ def test_the_dutch_census_is_ordered_corrected_compared_saved_and_reopened(
     app.window.documents.open(path)
     app.wait()
     page = app.go("graph")
-    app.tab("Block sets")
+    app.tab("Like with like")
     after = (app.session.plan, app.session.result.to_json(), drawn(page), page.canvas.highlight)
     assert after == before

@@ -91,7 +91,8 @@ class _Standardised:
         self._strata = strata
         self._trend = pair.trend(numbers, strata.cell_of_row)
         self._totals = strata.weights.sum(axis=1)
-        self._shares = self._totals * strata.comparable / (self._totals @ strata.comparable)
+        sizes = (strata.weights * strata.heaviness[:, ::-1]).sum(axis=1) * strata.comparable
+        self._shares = sizes / sizes.sum()
         self._residuals = pair.y - self._trend.fitted
         # Each cell is moved along the trend to where its whole stratum lies.
         centres = strata.sums(self._trend.fitted).sum(axis=1) / self._totals

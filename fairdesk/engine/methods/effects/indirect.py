@@ -117,7 +117,8 @@ def path_specific_effect(
     residuals = pair.y - trend.fitted
     evenly = pair.in_group / (pair.weights @ pair.in_group)
     usual_residual = float((pair.weights * evenly) @ residuals)
-    of_residual = pair.weights * (last.received + modelled * evenly)
+    received = last.received * last.strata.heaviness[last.strata.of_row, 1]
+    of_residual = pair.weights * (received + (1 - pair.weights @ received) * evenly)
     of_outcome, of_trend = of_residual - start, shares - of_residual
     effect = beyond_rounding(pair, of_outcome @ pair.y + of_trend @ trend.fitted)
 

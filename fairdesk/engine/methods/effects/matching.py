@@ -25,6 +25,8 @@ KEPT_BY_REFINING = 0.95
 STEPS = (8, 16, 32, 64, 256, 1024)
 # A cluster that fills more of a stratum would otherwise have its error scaled without bound.
 MOST_OF_A_STRATUM = 0.9
+# In a cell of fewer people, the bias of a weighted mean matters.
+SMALL_FOR_WEIGHTS = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +124,19 @@ class Strata:
     def divisors(self) -> Floats:
         """The weights, with 1 for an empty cell."""
         return np.where(self.people > 0, self.weights, 1)
+
+    @cached_property
+    def heaviness(self) -> Floats:
+        """A small cell's mean survey weight over its side's, and 1 for any other cell.
+
+        Weights cannot mend a mean within a handful of people: one person's is the same at any
+        weight. So a small cell counts in proportion to this, as in Horvitz and Thompson's total.
+        """
+        if self.pair.sample.survey is None:
+            return np.ones((self.count, 2))
+        usual = self.weights.sum(axis=0) / np.maximum(self.people.sum(axis=0), 1)
+        small = (self.people > 0) & (self.people < SMALL_FOR_WEIGHTS)
+        return np.where(small, self.weights / np.where(small, self.people * usual, 1), 1)
 
     @cached_property
     def effective(self) -> Floats:

@@ -101,12 +101,40 @@ class Effects:
     def comparison(self, column: str, label: str) -> Comparison | None:
         return next((c for c in self.comparisons if (c.column, c.label) == (column, label)), None)
 
+    def strongest_first(self) -> list[Comparison]:
+        """By the evidence that the group is worse off, directly or indirectly."""
+
+        def order(each: Comparison) -> tuple[float, int]:
+            parts = (each.direct.weighted.headline, each.indirect.headline)
+            return -max(map(_strength, parts)), -each.group_people
+
+        return sorted(self.comparisons, key=order)
+
+    def standing_out(self, direct: bool) -> Comparison | None:
+        """The strongest disadvantage that reaches tau and has strong evidence."""
+
+        def part(each: Comparison) -> Measure:
+            return each.direct.weighted.gap if direct else each.indirect.effect
+
+        large = (
+            each
+            for each in self.comparisons
+            if (each.direct_evidence if direct else each.indirect_evidence) == "strong"
+            and (part(each).value or 0) >= each.direct.partition.tau
+        )
+        return max(large, key=lambda each: _strength(part(each)), default=None)
+
     def to_json(self, subpopulations: int = SUBPOPULATIONS_IN_JSON) -> list[dict[str, Any]]:
         context = {"within": conditions_json(self.within)} if self.within else {}
         return [
             context | _comparison_json(each, self.alpha, subpopulations)
             for each in self.comparisons
         ]
+
+
+def _strength(measure: Measure) -> float:
+    """How many standard errors worse off the group is."""
+    return max(measure.value or 0, 0) / (measure.standard_error or 1e-12)
 
 
 def _comparison_json(comparison: Comparison, alpha: float, listed: int) -> dict[str, Any]:

@@ -4,7 +4,7 @@ Paths are gathered by their first step. No column begins paths both inside and o
 bundle, so it has no recanting witness and its effect is identified.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from fairdesk.engine.methods.effects.comparing import Meter
@@ -37,6 +37,8 @@ class Bundle:
     size: Measure
     # Every column on its paths, between the two ends.
     columns: Columns = ()
+    # False for the columns that count towards the indirect effect though no arc leads to them.
+    drawn: bool = True
 
 
 @dataclass(frozen=True)
@@ -72,20 +74,32 @@ def story_of(
         test = graph.evidence_on(cause, first)
         return first not in plan.suspect, len(found[first].paths[0]), test.p if test else 1, first
 
+    def size_of(routes: Routes) -> Measure:
+        effect = meter.remembered_path_effect(routes)
+        if effect.few:
+            return Measure.undefined(TOO_FEW_ALIKE)
+        return effect.effect if study.outcome.numeric else within_rates(effect.effect)
+
     firsts, bundles = sorted(found, key=weakness), []
     for first in firsts[:MOST_BUNDLES]:
-        routes, effect = found[first], meter.remembered_path_effect(found[first])
-        size = effect.effect if study.outcome.numeric else within_rates(effect.effect)
+        routes = found[first]
         bundles.append(
             Bundle(
                 _kind(dag, routes, redlining, study, plan),
                 routes.paths[0],
                 routes.path_count,
-                Measure.undefined(TOO_FEW_ALIKE) if effect.few else size,
+                size_of(routes),
                 tuple(sorted(reach(pattern.children, [first]) & causes)),
             )
         )
     bundles.sort(key=lambda each: -abs(each.size.value or 0))
+    if unlinked := tuple(name for name in reading.routes[0].unlinked if name not in found):
+        arcs = tuple((cause, name) for name in unlinked)
+        routes = routes_in(replace(dag, arcs=(*dag.arcs, *arcs)), cause, Redlining((), arcs))
+        kind: Kind = "unreviewed" if redlining.unreviewed else "suspect"
+        bundles.append(
+            Bundle(kind, (cause, *unlinked, decision), 1, size_of(routes), unlinked, False)
+        )
     direct = Bundle("direct", (cause, decision), 1, meter.gap(reading.partitions[0]).headline)
     linked = {name for arc in graph.background if cause in arc for name in arc}
     shared = sorted(linked & causes - {cause, *found})

@@ -18,9 +18,10 @@ SECTIONS: tuple[Section, ...] = (
             "subpopulation in which a handful of one group would stand for very many is left out.",
             "The indirect effect is their path-specific effect. Everyone starts in the protected "
             "group, and is given the reference group's values along the paths that pass a suspect "
-            "column or arc or, where none is marked, an unreviewed column. The effect is the "
-            "change in the outcome. Intervals allow for chance in the people observed, but not for "
-            "a wrong graph.",
+            "column or arrow or, where none is marked, an unreviewed column. The effect is the "
+            "change in the outcome. A single path's size is found in the same way, over all paths "
+            "that share its first step. Intervals allow for chance, clusters and survey weights, "
+            "but not for a wrong graph.",
         ),
     ),
 )

@@ -1,266 +1,233 @@
-"""The direct gap, the paper's tests of it, and its subpopulations."""
+"""The gap among people who are alike, and the paper's tests of it."""
 
 from collections.abc import Iterator
 
 from fairdesk.engine.methods.effects import Comparison, Direct
-from fairdesk.engine.methods.effects.subpopulations import Partition, Subpopulation
-from fairdesk.engine.study import Outcome
-from fairdesk.report.blocks import Bar, BarChart, Block, Bullets, Paragraph, Row, Table, details
-from fairdesk.report.numbers import Number, spell
+from fairdesk.engine.methods.effects.overlap import GOOD_OVERLAP
+from fairdesk.engine.methods.effects.subpopulations import Partition
+from fairdesk.report.blocks import Block, Bullets, Paragraph, Row, Table, details
+from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
+from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.effects.phrases import (
+    MOST_NAMED,
+    blank_for,
     cell,
-    estimate_text,
     fewest,
-    gap_axis,
-    names,
-    size_text,
-    span_text,
-    values_text,
+    is_settled,
+    sides,
+    unmeasured,
+    unsigned,
     who,
 )
-from fairdesk.report.words import counted, gap_style, level_style, listing
-
-# Below this share of the group, the gap is not the whole group's.
-GOOD_OVERLAP = 0.8
-CHARTED = 12
-MOST_LISTED = 100
 
 
-def direct_sentence(comparison: Comparison, direct: Direct, outcome: Outcome) -> Paragraph:
+def direct_sentence(comparison: Comparison, direct: Direct, words: Vocabulary) -> Paragraph:
     weighted, columns = direct.weighted, direct.partition.columns
-    gap = weighted.gap
-    if gap.value is None or weighted.group_mean is None or weighted.reference_mean is None:
-        return Paragraph(
-            f"The direct gap for {who(comparison)} cannot be measured ({gap.reason}). That is not "
-            "the same as no discrimination.",
-            "warning",
-            fewest(comparison) or None,
+    gap, people = weighted.gap, who(comparison, words)
+    if gap.value is None:
+        return Paragraph(unmeasured(comparison, gap, words), "warning")
+    alike = words.columns(columns, most=MOST_NAMED)
+    if weighted.few:
+        text = say(
+            "Too few {group} have anyone among {others} who is alike in {columns}, so no figure is "
+            "given. That is not the same as no discrimination.",
+            about=sides(comparison),
+            columns=alike,
+            **people,
         )
-    among = f"Among people alike in {names(columns)}" if columns else "With nothing held fixed"
-    if gap.excludes_zero:
-        ours, theirs = (
-            spell(mean, level_style(outcome))
-            for mean in (weighted.group_mean, weighted.reference_mean)
+        return Paragraph(sentences(text, _reached(comparison, direct, words)), "warning")
+    if columns and is_settled(gap):
+        text = say(
+            "All {people} who are alike in {columns} had the same outcome, so no gap could show. "
+            "If one of these columns restates the decision or was set after it, say so in Set-up.",
+            about=sides(comparison),
+            people=words.people,
+            columns=alike,
         )
-        what = f"average {outcome.name} is" if outcome.numeric else "good outcome goes to"
-        text = (
-            f"{among}, those whose {comparison.column} is {comparison.label} are "
-            f"{'worse' if gap.value > 0 else 'better'} off by {size_text(gap, outcome)}: the "
-            f"{what} {ours}, against {theirs} where {comparison.column} is {comparison.reference}."
+        return Paragraph(text, "warning")
+    about = (weighted.group_compared, weighted.reference_compared)
+    if not gap.excludes_zero:
+        verdict = say(
+            "The gap between {group} and {others} could be chance. It is {gap}.",
+            about=about,
+            gap=words.gap(gap),
+            **people,
         )
     else:
-        text = (
-            f"{among}, no direct gap is established between {comparison.label} and "
-            f"{comparison.reference}. {estimate_text(gap, outcome)}"
+        verdict = say(
+            "{group} are worse off than {others} by {gap}."
+            if gap.value > 0
+            else "{group} are better off than {others} by {gap}.",
+            about=about,
+            gap=words.gap(unsigned(gap)),
+            **people,
         )
-    return Paragraph(text, "lead", min(weighted.group_compared, weighted.reference_compared))
+    levels = say(
+        "Their average {decision} is {ours}, against {theirs}."
+        if words.study.outcome.numeric
+        else "Of them, {ours} were {good}, against {theirs}.",
+        about=about,
+        decision=words.decision,
+        good=words.good,
+        ours=words.level(weighted.group_mean),
+        theirs=words.level(weighted.reference_mean),
+    )
+    among = (
+        say("Compare only {people} who are alike in {columns}.", people=words.people, columns=alike)
+        if columns
+        else say("No column is held alike, so everyone is compared.")
+    )
+    return Paragraph(sentences(among, verdict, levels if gap.excludes_zero else None), "lead")
 
 
-def direct_blocks(comparison: Comparison, alpha: float, outcome: Outcome) -> list[Block]:
+def before_matching(comparison: Comparison, words: Vocabulary) -> Iterator[Block]:
+    if (gap := comparison.raw.gap).value is not None:
+        text = say(
+            "Taking everyone together, {group} are {gap:value} behind {others}."
+            if gap.value >= 0
+            else "Taking everyone together, {group} are {gap:value} ahead of {others}.",
+            about=sides(comparison),
+            gap=words.gap(unsigned(gap)),
+            **who(comparison, words),
+        )
+        yield Paragraph(text)
+
+
+def _reached(comparison: Comparison, direct: Direct, words: Vocabulary) -> Message:
+    compared = direct.weighted.group_compared
+    return say(
+        "{compared} of the {size} {group} could be compared.",
+        about=(compared, comparison.group_people),
+        compared=count(compared),
+        size=count(comparison.group_people),
+        group=words.group(comparison.group),
+    )
+
+
+def overlap_blocks(comparison: Comparison, direct: Direct, words: Vocabulary) -> Iterator[Block]:
+    weighted = direct.weighted
+    if weighted.headline.value is None or not direct.partition.columns:
+        return
+    reached = _reached(comparison, direct, words)
+    if weighted.group_compared >= GOOD_OVERLAP * comparison.group_people:
+        yield Paragraph(reached, "note")
+    else:
+        rest = "The rest had nobody alike, and the gap does not speak for them."
+        yield Paragraph(sentences(reached, rest), "warning")
+
+
+def direct_blocks(comparison: Comparison, alpha: float, words: Vocabulary) -> list[Block]:
     direct = comparison.direct
     return [
-        direct_sentence(comparison, direct, outcome),
-        *_caveats(comparison, outcome),
-        *overlap_blocks(comparison, direct),
-        *details(_ratio_table(comparison, outcome)),
-        *details(criteria_blocks(direct.partition, alpha, outcome)),
+        direct_sentence(comparison, direct, words),
+        *overlap_blocks(comparison, direct, words),
+        *caveats(comparison, words),
+        *details(ratio_table(comparison, direct, words)),
+        *details(criteria_blocks(comparison, direct.partition, alpha, words)),
     ]
 
 
-def _caveats(comparison: Comparison, outcome: Outcome) -> Iterator[Block]:
+def caveats(comparison: Comparison, words: Vocabulary) -> Iterator[Block]:
     verdict, direct = comparison.verdict, comparison.direct
     if verdict and not verdict.is_block_set:
         why = (
-            f"the path {' – '.join(verdict.open_path)} stays open"
+            say("The path {path} stays open.", path=name(" – ".join(verdict.open_path)))
             if verdict.open_path
-            else f"the decision acts on {listing(verdict.descendants)}"
+            else say("The decision acts on {columns}.", columns=words.columns(verdict.descendants))
         )
-        yield Paragraph(
-            f"These columns were chosen in place of the graph's, and are not a block set: {why}. "
-            "So this gap may include more than direct treatment.",
-            "warning",
-        )
-    if direct.over_orientations:
-        yield Paragraph(
-            "The graph leaves open which columns act on the decision. Depending on how its "
-            f"undirected arcs point, the gap is {span_text(direct.over_orientations, outcome)}.",
-            "warning",
-        )
-    if not direct.weighted.gap.excludes_zero:
+        text = "The chosen columns are not a block set, so this gap may be more than direct."
+        yield Paragraph(sentences(text, why), "warning")
+    gap = direct.weighted.headline
+    if gap.value is None:
         return
-    if abs(direct.weighted.gap.value or 0) < direct.partition.tau:
-        yield Paragraph(
-            f"This is below {spell(direct.partition.tau, gap_style(outcome))}, the smallest gap "
-            "that counts. A weak cause that the graph missed can leave a gap of this size.",
-            "note",
+    if span := direct.over_orientations:
+        text = say(
+            "The graph leaves open which columns act on the decision. Depending on that, the gap "
+            "is between {low} and {high}.",
+            about=sides(comparison),
+            low=words.gap(span[0]),
+            high=words.gap(span[1]),
         )
-    elif not comparison.has_arc:
-        yield Paragraph(
-            f"The graph has no arc between {comparison.column} and {outcome.name}. The gap is "
-            "measured all the same, because the search for arcs can miss a real one.",
-            "note",
+        yield Paragraph(text, "warning")
+    if gap.excludes_zero and abs(gap.value) < direct.partition.tau:
+        text = say(
+            "This is below {tau:value}, the smallest gap that counts. A weak cause that the graph "
+            "missed can leave a gap of this size.",
+            about=sides(comparison),
+            tau=words.gap(direct.partition.tau),
         )
+        yield Paragraph(text, "note")
+    elif gap.excludes_zero and not comparison.has_arc:
+        text = say(
+            "The graph has no arrow from {column} to the decision. The gap is measured all the "
+            "same, because the search for arrows can miss a real one.",
+            column=words.column(comparison.column),
+        )
+        yield Paragraph(text, "note")
 
 
-def overlap_blocks(comparison: Comparison, direct: Direct) -> Iterator[Block]:
-    weighted = direct.weighted
-    if weighted.gap.value is None or not direct.partition.columns:
+def ratio_table(comparison: Comparison, direct: Direct, words: Vocabulary) -> Iterator[Block]:
+    raw, alike, numeric = comparison.raw, direct.weighted, words.study.outcome.numeric
+    if alike.headline.value is None:
         return
-    ours = weighted.group_compared / comparison.group_people
-    theirs = weighted.reference_compared / comparison.reference_people
-    if min(ours, theirs) >= 0.999:
-        most = "Everyone" if ours == theirs == 1 else "Almost everyone"
-        yield Paragraph(f"{most} in both groups had someone alike to be compared with.", "note")
-        return
-    text = (
-        f"Someone alike to compare with was found for {spell(ours, 'percent')} of the group and "
-        f"{spell(theirs, 'percent')} of its reference. The gap speaks for these people only."
-    )
-    yield Paragraph(text, "note" if ours >= GOOD_OVERLAP else "warning", fewest(comparison))
-
-
-def _ratio_table(comparison: Comparison, outcome: Outcome) -> Iterator[Block]:
-    raw, alike = comparison.raw, comparison.direct.weighted
-    if raw.gap.value is None:
-        return
-    style = gap_style(outcome)
     lines = [
-        ("Gap", cell(raw.gap, style), cell(alike.gap, style)),
-        (
-            "Ratio" if outcome.numeric else "Risk ratio",
-            cell(raw.risk_ratio, "ratio"),
-            cell(alike.risk_ratio, "ratio"),
-        ),
+        ("Gap", *(words.gap(each.gap, blank_for(each.gap)) for each in (raw, alike))),
+        ("Ratio", *(cell(each.risk_ratio, "ratio") for each in (raw, alike))),
+        ("Odds ratio", *(cell(each.odds_ratio, "ratio") for each in (raw, alike))),
     ]
-    if not outcome.numeric:
-        lines.append(("Odds ratio", cell(raw.odds_ratio, "ratio"), cell(alike.odds_ratio, "ratio")))
-    divided = "average" if outcome.numeric else "rate (or odds) of the good outcome"
-    yield Table(
-        "",
-        ("Measure", "Overall", "Among alike"),
-        tuple(Row(cells, fewest(comparison)) for cells in lines),
-        f"A ratio is the {divided} for {comparison.label} divided by that for "
-        f"{comparison.reference}; 1 is equal. Brackets hold 95% intervals.",
+    note = say(
+        "A ratio is the figure for {group} divided by that for {others}; 1 is equal. Brackets hold "
+        "95% intervals.",
+        **who(comparison, words),
     )
-
-
-def criteria_blocks(strata: Partition, alpha: float, outcome: Outcome) -> Iterator[Block]:
-    if strata.share_at_tau is None or strata.least is None or strata.greatest is None:
-        return
-    tau = spell(strata.tau, gap_style(outcome))
-    if not strata.columns:
-        verdict = "met" if strata.all_above_tau else "not met"
-        yield Paragraph(f"The strict test (Definition 1), a gap above {tau}, is {verdict}.")
-        return
-    places = counted(strata.count, "subpopulation", "subpopulations")
-    span = span_text((strata.least, strata.greatest), outcome)
-    gaps = f"The gaps run from {span}." if " to " in span else f"The gap is {span}."
-    yield Paragraph(
-        f"A subpopulation is a set of people who are alike in these columns. Both groups are found "
-        f"in {places} of {strata.total:,}, holding {spell(strata.overlap, 'percent')} of the "
-        f"people. {gaps}"
+    rows = (
+        Row(cells, fewest(comparison), groups=(comparison.group,))
+        for cells in lines[: 2 if numeric else 3]
     )
-    yield Bullets(
-        (
-            f"Strict test (Definition 1): {'met' if strata.all_above_tau else 'not met'}. It asks "
-            f"for a gap above {tau} in every subpopulation, and finds one in "
-            f"{strata.above_tau:,} of {strata.count:,}.",
-            f"Relaxed test (tau, alpha): {'met' if strata.holds_at(alpha) else 'not met'}. It asks "
-            f"that {spell(alpha, 'percent')} of people sit where the gap is {tau} or more, and "
-            f"{spell(strata.share_at_tau, 'percent')} do.",
-        )
-    )
-    if not strata.all_above_tau:
-        yield Paragraph(
-            "Small subpopulations can fail these tests by chance even where a gap is real, so go "
-            "by the interval above.",
-            "note",
-        )
+    yield Table("", ("Measure", "Everyone", "Among alike"), tuple(rows), note)
 
 
-def _fewest_in(each: Subpopulation) -> int:
-    return min(filter(None, (each.group_people, each.reference_people)))
-
-
-def subpopulation_chart(strata: Partition, outcome: Outcome) -> Iterator[Block]:
-    shown = strata.listed[: min(strata.count, CHARTED)]
-    if not shown or not strata.columns:
-        return
-    style = gap_style(outcome)
-    # Past two columns the values no longer fit beside a bar, so the table spells them out.
-    labels = (
-        " · ".join(each.values) if len(strata.columns) <= 2 else f"No. {place}"
-        for place, each in enumerate(shown, 1)
-    )
-    which = (
-        "each subpopulation"
-        if strata.count == len(shown)
-        else f"the {len(shown)} largest subpopulations"
-    )
-    by = f" ({' · '.join(strata.columns)})" if len(strata.columns) <= 2 else ""
-    yield BarChart(
-        f"The gap in {which}{by}",
-        "A bar for each subpopulation that holds both groups, the largest first, with its size.",
-        gap_axis(outcome),
-        style,
-        tuple(
-            Bar(
-                f"{text} ({counted(each.people)})",
-                each.gap.value,
-                each.gap.interval,
-                people=_fewest_in(each),
-                families=("subpopulations",),
-            )
-            for text, each in zip(labels, shown, strict=True)
-        ),
-        ((f"Threshold (tau), {spell(strata.tau, style)}", strata.tau),),
-    )
-
-
-def largest_subpopulations(
-    comparison: Comparison, outcome: Outcome, narrow: bool = False
+def criteria_blocks(
+    comparison: Comparison, strata: Partition, alpha: float, words: Vocabulary
 ) -> Iterator[Block]:
-    strata = comparison.direct.partition
-    if strata.columns and strata.listed:
-        yield from subpopulation_chart(strata, outcome)
-        yield subpopulation_table(
-            comparison, strata, outcome, CHARTED if narrow else MOST_LISTED, narrow
-        )
-
-
-def subpopulation_table(
-    comparison: Comparison, strata: Partition, outcome: Outcome, most: int, narrow: bool = False
-) -> Table:
-    """`narrow` leaves out what does not fit beside the graph."""
-    shown, level, style = strata.listed[:most], level_style(outcome), gap_style(outcome)
-    sides = ("Group", "Reference")
-    rows = []
-    for place, each in enumerate(shown, 1):
-        people = [Number(count, "count") for count in (each.group_people, each.reference_people)]
-        means = [Number(m, level, blank="nobody") for m in (each.group_mean, each.reference_mean)]
-        gap = Number(each.gap.value, style, None if narrow else each.gap.interval, "one group")
-        text = f"{place}. {values_text(strata.columns, each.values, narrow)}"
-        rows.append(
-            Row(
-                (text, gap, *people, *([] if narrow else means)),
-                _fewest_in(each),
-                ("subpopulations",),
-            )
-        )
-    what = "average" if outcome.numeric else "rate"
-    header = ("Subpopulation", "Gap", *(f"People in {side.lower()}" for side in sides))
-    notes = (
-        [f"Values are in the order {', '.join(strata.columns)}."]
-        if narrow and strata.columns[1:]
-        else []
+    if strata.share_at_tau is None:
+        return
+    about, tau = sides(comparison), words.gap(strata.tau)
+    places = say(
+        "Those who are alike in all these columns form a subpopulation. Both groups are found in "
+        "{count} of {total}, with gaps from {low} to {high}.",
+        about=about,
+        count=fixed(strata.count),
+        total=fixed(strata.total),
+        low=words.gap(strata.least),
+        high=words.gap(strata.greatest),
     )
-    if len(shown) < strata.total:
-        notes.append(
-            f"{len(shown):,} of {strata.total:,} are listed: those with both groups first, by size."
-        )
-    return Table(
-        f"Subpopulations, {comparison.label} against {comparison.reference}",
-        header if narrow else (*header, *(f"{side} {what}" for side in sides)),
-        tuple(rows),
-        " ".join(notes),
+    strict = say(
+        "Is the gap above {tau} in every subpopulation? Yes, in {above} of {count}. This is the "
+        "strict test (Definition 1)."
+        if strata.all_above_tau
+        else "Is the gap above {tau} in every subpopulation? No, in {above} of {count}. This is "
+        "the strict test (Definition 1).",
+        about=about,
+        tau=tau,
+        above=fixed(strata.above_tau),
+        count=fixed(strata.count),
+    )
+    relaxed = say(
+        "Do {alpha} sit where the gap is {tau} or more? Yes, {share} do. This is the relaxed test "
+        "(tau, alpha)."
+        if strata.holds_at(alpha)
+        else "Do {alpha} sit where the gap is {tau} or more? No, {share} do. This is the relaxed "
+        "test (tau, alpha).",
+        about=about,
+        alpha=fixed(Number(alpha, "percent")),
+        tau=tau,
+        share=rate(strata.share_at_tau),
+    )
+    if strata.columns:
+        yield Paragraph(places)
+    yield Bullets((strict, relaxed))
+    yield Paragraph(
+        "Small subpopulations can pass or fail these tests by chance, so go by the interval.",
+        "note",
     )

@@ -3,181 +3,177 @@
 from collections.abc import Iterator
 
 from fairdesk.engine.methods.effects import Comparison
+from fairdesk.engine.methods.effects.overlap import GOOD_OVERLAP
 from fairdesk.engine.methods.effects.redlining import Redlining
-from fairdesk.engine.methods.graph import Path
-from fairdesk.engine.study import Outcome
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
-from fairdesk.report.numbers import Number, spell
-from fairdesk.report.sections.effects.direct import GOOD_OVERLAP
+from fairdesk.report.messages import Vocabulary, fixed, listed, name, say, sentences
+from fairdesk.report.numbers import rate
 from fairdesk.report.sections.effects.phrases import (
-    cell,
-    estimate_text,
+    MOST_NAMED,
+    blank_for,
     fewest,
-    names,
-    size_text,
-    span_text,
+    path_name,
+    sides,
+    unmeasured,
+    unsigned,
     who,
 )
-from fairdesk.report.words import gap_style, listing
 
 # From this share on, the reader is told how much rests on a model.
 NOTABLY_MODELLED = 0.1
 MOST_WITNESSES = 3
-PATHS_TITLE = "Paths that carry the indirect effect"
 
 
-def path_text(path: Path) -> str:
-    return " → ".join(path)
-
-
-def indirect_sentence(comparison: Comparison, redlining: Redlining, outcome: Outcome) -> Paragraph:
-    indirect, people = comparison.indirect, fewest(comparison) or None
-    effect, through = indirect.effect, names(indirect.through)
+def indirect_sentence(comparison: Comparison, redlining: Redlining, words: Vocabulary) -> Paragraph:
+    indirect, about = comparison.indirect, sides(comparison)
+    effect, through = indirect.headline, words.columns(indirect.through, most=MOST_NAMED)
     if indirect.witnesses:
-        witnesses = names([each.column for each in indirect.witnesses])
-        return Paragraph(
-            f"The indirect effect through {through} cannot be told apart from the effect of other "
-            f"paths, because both pass through {witnesses}. Such a column, called a recanting "
-            "witness, would have to change for the one and stay as it is for the other. No amount "
-            "of data would settle it, so no figure is given.",
-            "warning",
+        text = say(
+            "What runs through {columns} cannot be told apart from what runs along other paths, "
+            "because both pass through {witnesses}. More data would not help, so no total is "
+            "given. Such a column is called a recanting witness.",
+            columns=through,
+            witnesses=words.columns(each.column for each in indirect.witnesses),
         )
+        return Paragraph(text, "warning")
     if effect.value is None:
-        return Paragraph(
-            f"The indirect effect on {who(comparison)} cannot be measured ({effect.reason}). That "
-            "is not the same as no effect.",
-            "warning",
-            people,
-        )
+        return Paragraph(unmeasured(comparison, effect, words, indirect=True), "warning")
     if not indirect.through:
-        text = (
-            f"No path in the graph runs from {comparison.column} to {outcome.name} through "
-            f"{'an unreviewed column' if redlining.unreviewed else 'anything marked suspect'}, so "
-            "there is no indirect effect to measure."
+        text = say(
+            "No path from {column} to the decision passes a column that is suspect or not yet "
+            "reviewed, so there is no indirect effect to measure."
+            if redlining.unreviewed
+            else "No path from {column} to the decision passes anything marked suspect, so there "
+            "is no indirect effect to measure.",
+            column=words.column(comparison.column),
         )
-    elif effect.excludes_zero:
-        text = (
-            f"Through {through}, {who(comparison)} are {'worse' if effect.value > 0 else 'better'} "
-            f"off by {size_text(effect, outcome)}. That is how much their outcome would change if "
-            f"they had the same values there as people whose {comparison.column} is "
-            f"{comparison.reference}, and were otherwise treated as now."
+        return Paragraph(text, "lead")
+    people = who(comparison, words)
+    if not effect.excludes_zero:
+        text = say(
+            "What reaches {group} through {columns} could be chance. It is {gap}.",
+            about=about,
+            columns=through,
+            gap=words.gap(effect),
+            **people,
         )
-        if redlining.unreviewed:
-            one = len(indirect.through) == 1
-            text += f" {f'Is {through}' if one else 'Are these'} a fair basis for the decision?"
-    else:
-        text = (
-            f"No indirect effect on {who(comparison)} through {through} is established. "
-            f"{estimate_text(effect, outcome)}"
-        )
-    return Paragraph(text, "lead", people)
+        return Paragraph(text, "lead")
+    text = say(
+        "Through {columns}, {group} are worse off by {gap}. They would gain that much if they "
+        "were like {others} there. This is called the indirect effect."
+        if effect.value > 0
+        else "Through {columns}, {group} are better off by {gap}. They would lose that much if "
+        "they were like {others} there. This is called the indirect effect.",
+        about=about,
+        columns=through,
+        gap=words.gap(unsigned(effect)),
+        **people,
+    )
+    question = say(
+        "Are these a fair basis for the decision?",
+        one="Is {columns} a fair basis for the decision?",
+        count=fixed(len(indirect.through)),
+        columns=through,
+    )
+    return Paragraph(sentences(text, question if redlining.unreviewed else None), "lead")
 
 
-def indirect_blocks(comparison: Comparison, redlining: Redlining, outcome: Outcome) -> list[Block]:
+def indirect_blocks(comparison: Comparison, redlining: Redlining, words: Vocabulary) -> list[Block]:
     return [
-        indirect_sentence(comparison, redlining, outcome),
-        *_doubts(comparison, outcome),
-        *_limits(comparison),
-        *_by_default(comparison, redlining),
+        indirect_sentence(comparison, redlining, words),
+        *_doubts(comparison, words),
+        *_limits(comparison, words),
     ]
 
 
-def _doubts(comparison: Comparison, outcome: Outcome) -> Iterator[Block]:
+def _doubts(comparison: Comparison, words: Vocabulary) -> Iterator[Block]:
     indirect = comparison.indirect
     for witness in indirect.witnesses[:MOST_WITNESSES]:
-        yield Paragraph(
-            f"{path_text(witness.redlined_path)} is a path in question, and "
-            f"{path_text(witness.other_path)} is not. There would be a figure if "
-            f"{witness.column} were marked as suspect, so that both counted."
+        text = say(
+            "{counted} is a path in question, and {other} is not. There would be a figure if "
+            "{column} were marked as suspect, so that both counted.",
+            counted=path_name(witness.redlined_path, words),
+            other=path_name(witness.other_path, words),
+            column=words.column(witness.column),
         )
-    if indirect.depends_on and indirect.over_orientations:
-        arcs = names([f"{a} – {b}" for a, b in indirect.depends_on])
-        span = span_text(indirect.over_orientations, outcome)
-        found = (
-            f"For the directions that allow a figure, it is {span}."
-            if indirect.witnesses
-            else f"Over their directions the effect is {span}, which the interval allows for."
+        yield Paragraph(text, "note")
+    if indirect.depends_on and (span := indirect.over_orientations) and not indirect.few:
+        text = say(
+            "The data cannot tell which way some arrows point ({arcs}). Depending on that, the "
+            "effect is between {low} and {high}, where it can be measured.",
+            about=sides(comparison),
+            arcs=listed((name(f"{a} – {b}") for a, b in indirect.depends_on), most=MOST_NAMED),
+            low=words.gap(span[0]),
+            high=words.gap(span[1]),
         )
-        text = f"The graph leaves the direction of some arcs open ({arcs}). {found}"
-        yield Paragraph(text, "note", fewest(comparison))
+        yield Paragraph(text, "note")
 
 
-def _limits(comparison: Comparison) -> Iterator[Block]:
-    indirect = comparison.indirect
-    if indirect.effect.value is None:
+def _limits(comparison: Comparison, words: Vocabulary) -> Iterator[Block]:
+    indirect, about = comparison.indirect, sides(comparison)
+    if indirect.headline.value is None:
         return
-    if indirect.unlinked:
-        yield Paragraph(
-            f"The graph has no path from {comparison.column} to {names(indirect.unlinked)}. Any "
-            "difference there is counted all the same, because the search for arcs can miss one.",
-            "note",
+    if missing := (*indirect.unlinked, *indirect.unproven):
+        text = say(
+            "The graph has no path through {columns}. That is measured all the same, because the "
+            "search for arrows can miss one.",
+            columns=words.columns(missing, "or", MOST_NAMED),
         )
-    if indirect.unproven:
-        yield Paragraph(
-            f"The graph has no path from {names(indirect.unproven)} to the decision. The effect is "
-            "measured all the same, because the search for arcs can miss one.",
-            "note",
-        )
+        yield Paragraph(text, "note")
     if indirect.set_aside:
-        yield Paragraph(
-            f"This leaves out {listing([path_text(arc) for arc in indirect.set_aside])}, which "
-            "chance could have put in the graph. If that is real, this figure mixes in the effect "
-            "of other paths, which cannot be told apart from it.",
-            "warning",
+        text = say(
+            "This leaves out {arcs}, which chance could have put in the graph. If that is real, "
+            "this figure mixes in what runs along other paths.",
+            arcs=listed(path_name(arc, words) for arc in indirect.set_aside),
         )
+        yield Paragraph(text, "warning")
     if indirect.covered < GOOD_OVERLAP:
-        yield Paragraph(
-            f"The effect speaks for the {spell(indirect.covered, 'percent')} of the group whose "
-            "background is also found in its reference.",
-            "warning",
-            fewest(comparison),
+        text = say(
+            "The effect speaks for the {share} of {group} whose background is also found among "
+            "{others}.",
+            about=about,
+            share=rate(indirect.covered),
+            **who(comparison, words),
         )
+        yield Paragraph(text, "warning")
     if indirect.modelled >= NOTABLY_MODELLED:
-        yield Paragraph(
-            f"For {spell(indirect.modelled, 'percent')} of this change, too few of the group "
-            "have such values to show what would happen, so it comes from a model that adds "
-            "up each column's part. The interval takes that model on trust.",
-            "warning" if indirect.modelled >= 0.5 else "note",
-            fewest(comparison),
+        text = say(
+            "For {share} of this change, too few of the group have such values to show what would "
+            "happen, so it comes from a model. The interval takes that model on trust.",
+            about=about,
+            share=rate(indirect.modelled),
         )
+        yield Paragraph(text, "warning" if indirect.modelled >= 0.5 else "note")
 
 
-def _by_default(comparison: Comparison, redlining: Redlining) -> Iterator[Block]:
-    if redlining.unreviewed and comparison.indirect.effect.excludes_zero:
-        yield Paragraph(
-            "Nothing is marked suspect, so every unreviewed column in which the groups differ "
-            f"counts, whether or not {comparison.column} is the cause of that difference. One "
-            "would be left out if it were accepted as justified, or ordered alongside "
-            f"{comparison.column} as given from the start, like age.",
-            "note",
+def indirect_workings(comparison: Comparison, words: Vocabulary, most: int) -> Iterator[Block]:
+    indirect, steps = comparison.indirect, comparison.indirect.three_steps
+    if shown := indirect.paths[:most]:
+        note = say(
+            "The {count} shortest of {total} are listed.",
+            count=fixed(len(shown)),
+            total=fixed(indirect.path_count),
         )
-
-
-def path_table(comparison: Comparison, most: int) -> Table:
-    indirect = comparison.indirect
-    shown = indirect.paths[:most]
-    more = indirect.path_count > len(shown)
-    return Table(
-        PATHS_TITLE,
-        ("Path",),
-        tuple(Row((path_text(path),)) for path in shown),
-        f"The {len(shown)} shortest of {indirect.path_count:,} are listed." if more else "",
-    )
-
-
-def three_step_blocks(comparison: Comparison, outcome: Outcome) -> Iterator[Block]:
-    steps, style = comparison.indirect.three_steps, gap_style(outcome)
-    if steps.difference is None or not comparison.indirect.through:
+        yield Table(
+            "Paths that carry the indirect effect",
+            ("Path",),
+            tuple(Row((path_name(path, words),)) for path in shown),
+            note if indirect.path_count > len(shown) else "",
+        )
+    if steps.difference is None or not indirect.through or comparison.direct.weighted.few:
         return
     lines = (
-        ("1. Direct gap alone", cell(steps.direct, style)),
-        ("2. With these paths left open", cell(steps.combined, style)),
-        ("3. The difference", Number(steps.difference, style)),
+        (say("1. Direct gap alone"), words.gap(steps.direct, blank_for(steps.direct))),
+        (say("2. With these paths left open"), words.gap(steps.combined)),
+        (say("3. The difference"), words.gap(steps.difference)),
     )
     yield Table(
         "A simpler measure: the three-step difference",
         ("Step", "Gap"),
-        tuple(Row(cells, fewest(comparison)) for cells in lines),
-        f"Step 2 holds {listing(steps.given) or 'nothing'} fixed. This measure gives a figure "
-        "even where fair and suspect paths share a column, so that none can be known.",
+        tuple(Row(cells, fewest(comparison), groups=(comparison.group,)) for cells in lines),
+        say(
+            "Step 2 holds {columns} alike. This measure gives a figure even where fair and suspect "
+            "paths share a column, so that none can be known.",
+            columns=words.columns(steps.given) if steps.given else say("nothing"),
+        ),
     )

@@ -1,22 +1,34 @@
 """Phrases and cells that the direct and the indirect effect share."""
 
 from collections.abc import Sequence
+from typing import TypedDict
 
 from fairdesk.engine.methods.effects import Comparison
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.study import Outcome
-from fairdesk.report.numbers import TOO_FEW, Number, Style, spell, spell_interval
-from fairdesk.report.words import gap_style, group_text, short_listing
+from fairdesk.report.messages import Message, Name, Vocabulary, name, say
+from fairdesk.report.numbers import TOO_FEW, Number, Style
+from fairdesk.report.words import short_listing
 
 MOST_NAMED = 6
+
+
+class Whom(TypedDict):
+    group: Name
+    others: Name
 
 
 def names(columns: Sequence[str]) -> str:
     return short_listing(columns, MOST_NAMED, "other columns")
 
 
-def who(comparison: Comparison) -> str:
-    return group_text(comparison.group)
+def who(comparison: Comparison, words: Vocabulary) -> Whom:
+    reference = ((comparison.column, comparison.reference),)
+    return {"group": words.group(comparison.group), "others": words.group(reference)}
+
+
+def sides(comparison: Comparison) -> tuple[int, int]:
+    return comparison.group_people, comparison.reference_people
 
 
 def fewest(comparison: Comparison) -> int:
@@ -24,34 +36,43 @@ def fewest(comparison: Comparison) -> int:
 
 
 def blank_for(measure: Measure) -> str:
-    known = (TOO_FEW, "not identifiable")
-    return next((text for text in known if measure.reason.startswith(text)), "undefined")
+    if measure.reason.startswith("not identifiable"):
+        return "cannot be told apart"
+    return TOO_FEW if measure.reason.startswith("too few") else "undefined"
 
 
 def cell(measure: Measure, style: Style) -> Number:
     return Number.of(measure, style, blank_for(measure))
 
 
-def size_text(measure: Measure, outcome: Outcome) -> str:
-    """The size without its sign, for a sentence that gives the direction in words."""
-    assert measure.value is not None and measure.interval is not None
-    low, high = sorted(end if measure.value >= 0 else -end for end in measure.interval)
-    style = gap_style(outcome)
-    return f"{spell(abs(measure.value), style)} (95% interval {spell_interval((low, high), style)})"
+def unsigned(measure: Measure) -> Measure:
+    """For a sentence that gives the direction in words."""
+    return measure.scaled(-1 if (measure.value or 0) < 0 else 1)
 
 
-def estimate_text(measure: Measure, outcome: Outcome) -> str:
-    assert measure.value is not None and measure.interval is not None
-    style = gap_style(outcome)
-    return (
-        f"The estimate is {spell(measure.value, style)}, and anything from "
-        f"{spell_interval(measure.interval, style)} fits the data."
+def is_settled(gap: Measure) -> bool:
+    """Whether everyone who is alike had the very same outcome."""
+    return gap.value == 0 and gap.standard_error == 0
+
+
+def path_name(path: Sequence[str], words: Vocabulary) -> Name:
+    return name(" → ".join(map(words.column, path)))
+
+
+def unmeasured(
+    comparison: Comparison, measure: Measure, words: Vocabulary, indirect: bool = False
+) -> Message:
+    # The engine's reason for a very small group would give its size away.
+    small = measure.reason.startswith(TOO_FEW)
+    return say(
+        "The indirect effect on {group} cannot be measured: {reason}. That is not the same as no "
+        "effect."
+        if indirect
+        else "The direct gap for {group} cannot be measured: {reason}. That is not the same as no "
+        "discrimination.",
+        group=words.group(comparison.group),
+        reason=say("one side is too small") if small else name(measure.reason),
     )
-
-
-def span_text(span: tuple[float, float], outcome: Outcome) -> str:
-    low, high = (spell(end, gap_style(outcome)) for end in span)
-    return high if low == high else f"{low.removesuffix(' points')} to {high}"
 
 
 def gap_axis(outcome: Outcome) -> str:

@@ -14,7 +14,7 @@ _MEASURES = (
     "Direct gap",
     "95% interval",
     "Subpopulations with both groups",
-    "People in them",
+    "Of the group, compared",
     "Smallest gap",
     "Largest gap",
 )
@@ -25,20 +25,20 @@ def comparison_table(first: Direct, second: Direct, outcome: Outcome) -> Table:
     sides = (_cells(first, second, style), _cells(second, first, style))
     note = (
         "If the graph is right, every block set measures the direct gap. Very different answers "
-        "point to a missing arc, or to sets that find different people to compare."
+        "point to a missing arrow, or to sets that find different people to compare."
     )
     rows = tuple(map(Row, zip(_MEASURES, *sides, strict=True)))
     return Table("The two sets side by side", ("", "First set", "Second set"), rows, note)
 
 
 def _cells(own: Direct, other: Direct, style: Style) -> Iterator[Cell]:
-    strata, gap = own.partition, own.weighted.gap
+    strata, gap = own.partition, own.weighted.headline
     yield set_text([name for name in strata.columns if name not in other.partition.columns])
     figures = (
         Number(gap.value, style, blank=TOO_FEW),
         spell_interval(gap.interval, style) if gap.interval else TOO_FEW,
         Number(strata.count, "count"),
-        Number(strata.overlap, "percent"),
+        Number(own.weighted.group_compared, "count"),
         Number(strata.least, style, blank=TOO_FEW),
         Number(strata.greatest, style, blank=TOO_FEW),
     )

@@ -22,8 +22,8 @@ MOST_ARCS = 200
 NAME_SIZE = 9.5
 ROLE_SIZE = 7.0
 LEADING = 1.25
-_WIDEST_NAME = 112
-_MOST_LINES = 3
+_USUAL_NAME, _WIDEST_NAME = 112, 170
+_USUAL_LINES = 3
 _PADDING = (7, 4)
 _MARGIN = 8
 # Room to each side of a node, and of an arc that passes a layer.
@@ -114,11 +114,12 @@ def lay_out(graph: Graph) -> Layout:
 
 
 def _name_lines(name: str) -> tuple[str, ...]:
-    lines = wrap(" ".join(name.split()), _WIDEST_NAME, NAME_SIZE, bold=True)
-    if len(lines) > _MOST_LINES:
-        # Long names often differ only at the end.
-        lines = [*lines[: _MOST_LINES - 2], lines[_MOST_LINES - 2][:-1] + "…", lines[-1]]
-    return tuple(lines)
+    """A name is never cut. One that would make a tall box gets a wider one."""
+    text = " ".join(name.split())
+    width = max(
+        _USUAL_NAME, min(text_width(text, NAME_SIZE, bold=True) / _USUAL_LINES, _WIDEST_NAME)
+    )
+    return tuple(wrap(text, width, NAME_SIZE, bold=True))
 
 
 def _slot_for(lines: tuple[str, ...], role: str, ports: int) -> _Slot:

@@ -1,7 +1,7 @@
 """Draws a laid-out graph, for the report and the window alike. Colour is never the only sign."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from fairdesk.engine.methods.graph import Graph, blocked_paths, check_block_set
@@ -9,6 +9,7 @@ from fairdesk.engine.methods.graph import Path as GraphPath
 from fairdesk.engine.plan import Arc, Plan
 from fairdesk.report.blocks import Figure
 from fairdesk.report.drawing import Box, Drawing, Path, Point, Shape, Text
+from fairdesk.report.messages import Message, fixed, name, names, say, sentences
 from fairdesk.report.sections.graph.layout import (
     LEADING,
     NAME_SIZE,
@@ -17,9 +18,9 @@ from fairdesk.report.sections.graph.layout import (
     Node,
     is_too_dense,
 )
-from fairdesk.report.words import listing
 
 _BADGE = 4.6
+_DOT = 2.6
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Highlight:
     columns: tuple[str, ...] = ()
     compared: tuple[str, ...] = ()
     paths: tuple[GraphPath, ...] = ()
-    # What the lit paths are, for the key.
+    # What the lit paths are, as a sentence for the key.
     caption: str = ""
     # The arc from the protected column to the decision, where it is the one left open.
     direct: Arc | None = None
@@ -50,9 +51,31 @@ class Highlight:
 def block_set_highlight(graph: Graph, cause: str, columns: tuple[str, ...]) -> Highlight:
     """The set with the paths that it blocks or, if it is no block set, one that it leaves open."""
     if still_open := check_block_set(graph, cause, columns).open_path:
-        return Highlight(columns, paths=(still_open,), caption="a path that stays open")
+        return Highlight(columns, paths=(still_open,), caption="Orange: a path that stays open.")
     paths = blocked_paths(graph, cause, columns)
-    return Highlight(columns, (), paths, "the paths that the set blocks", (cause, graph.decision))
+    return Highlight(
+        columns, (), paths, "Orange: the paths that this closes.", (cause, graph.decision)
+    )
+
+
+def outline(graph: Graph, cause: str, highlight: Highlight) -> Graph:
+    """The highlighted columns, each with the shortest lit path through it, and the direct arc."""
+    columns = {*highlight.columns, *highlight.compared}
+    shortest = (next((p for p in highlight.paths if each in p), ()) for each in columns)
+    paths = {
+        *shortest,
+        *highlight.paths[:1],
+        *((each, graph.decision) for each in (cause, *columns)),
+    }
+    steps = {frozenset(step) for path in paths for step in pairwise(path)}
+    among = graph.among({column for path in paths for column in path})
+    shown = among.keeping(lambda arc: frozenset(arc) in steps)
+    # A path may pass through the hidden parent of two columns that have no link of their own.
+    pairs = sorted((min(step), max(step)) for step in steps if step <= graph.sharing)
+    hidden = tuple(pair for pair in pairs if not graph.arc_between(*pair))
+    return replace(
+        shown, undirected=(*shown.undirected, *hidden), background=(*shown.background, *hidden)
+    )
 
 
 def draw_graph(
@@ -71,46 +94,59 @@ def draw_graph(
             ink, thickness = inks.role, 2.1
         if arc in selected:
             ink, thickness = inks.text, 3.0
-        shapes += _arc(layout.routes[arc], arc not in layout.graph.undirected, ink, thickness)
+        if arc in layout.graph.background:
+            shapes += _shared_link(layout.routes[arc], ink, thickness)
+        else:
+            shapes += _arc(layout.routes[arc], arc not in layout.graph.undirected, ink, thickness)
     for arc in arcs:
         route, signs = layout.routes[arc], badges.get(arc, "")
         x, y = route[len(route) // 2]
         for place, sign in enumerate(signs):
             shapes += _badge(sign, (x + (2 * place + 1 - len(signs)) * _BADGE, y), inks)
-    for name, node in layout.nodes.items():
-        shapes += _node(node, name in highlight.columns, name in highlight.compared, inks)
+    for column, node in layout.nodes.items():
+        shapes += _node(node, column in highlight.columns, column in highlight.compared, inks)
     return Drawing(layout.width, layout.height, tuple(shapes))
 
 
-def key_text(graph: Graph, plan: Plan, highlight: Highlight) -> str:
+def key_text(graph: Graph, plan: Plan, highlight: Highlight) -> Message:
     """Explains the signs that this picture uses, and no others."""
     badges = _badges(plan)
     signs = "".join(badges.get(arc, "") for arc in (*graph.arcs, *graph.undirected))
     joined = {node for arc in (*graph.arcs, *graph.undirected) for node in arc}
-    alone = listing((name for name in graph.protected if name in {*graph.nodes} - joined), "or")
+    # A part of a graph keeps the reasons for all of its arcs.
+    joined |= {node for reason in graph.reasons for node in reason.arc}
+    alone = [column for column in graph.protected if column in {*graph.nodes} - joined]
     entries = {
-        "There are too many arcs to draw, so only those at a protected column or the decision "
+        "There are too many arrows to draw, so only those at a protected column or the decision "
         "are shown.": is_too_dense(graph),
-        "An arrow, or arc, runs from cause to effect.": True,
-        f"No arc was found at {alone}, which is not proof of equal treatment: with few people, "
-        "real arcs go missing.": alone,
-        "Dashed line: linked, but the direction is unknown.": graph.undirected,
-        "Thick frame: held fixed.": highlight.columns,
+        "An arrow runs from cause to effect.": True,
+        say(
+            "No arrow was found at {columns}, which is not proof of equal treatment: with few "
+            "people, real arrows go missing.",
+            columns=names(alone, "or"),
+        ): alone,
+        "Line with a dot at each end: a shared background, not a cause.": graph.background,
+        "Dashed line: linked, but the direction is unknown.": {*graph.undirected}
+        - {*graph.background},
+        "Thick frame: people are compared only with those alike in this.": highlight.columns,
         "Dashed frame: in the second set.": highlight.compared,
-        f"Orange arcs: {highlight.caption}.": highlight.paths,
-        "Thick blue arc: the direct effect.": highlight.direct in graph.arcs,
+        highlight.caption: highlight.paths,
+        "Thick blue arrow: the direct path, which stays open.": highlight.direct in graph.arcs,
         "R: required by the analyst.": "R" in signs,
         "J: justified.": "J" in signs,
         "N: not justified.": "N" in signs,
     }
-    return " ".join(text for text, used in entries.items() if used)
+    return sentences(*(text for text, used in entries.items() if used))
 
 
 def graph_figure(layout: Layout, plan: Plan, title: str, highlight: Highlight) -> Figure:
     graph = layout.graph
     into = ", ".join(graph.parents(graph.decision)) or "no column"
-    description = (
-        f"A graph of {len(graph.nodes)} columns, with arrows into {graph.decision} from {into}."
+    description = say(
+        "A graph of {count} columns, with arrows into {decision} from {columns}.",
+        count=fixed(len(graph.nodes)),
+        decision=name(graph.decision),
+        columns=name(into),
     )
     return Figure(title, description, draw_graph(layout, plan, highlight, Inks()))
 
@@ -130,6 +166,12 @@ def _arc(route: tuple[Point, ...], directed: bool, ink: str, thickness: float) -
     (x, y), half = route[-1], 2 + thickness / 2
     head = ((x, y), (x - half, y - 6), (x + half, y - 6))
     return [Path((*route[:-1], (x, y - 5)), ink, thickness), Path(head, fill=ink)]
+
+
+def _shared_link(route: tuple[Point, ...], ink: str, thickness: float) -> list[Shape]:
+    ends = ((route[0][0], route[0][1]), (route[-1][0], route[-1][1] - 2 * _DOT))
+    dots = (Box(x - _DOT, y, 2 * _DOT, 2 * _DOT, ink, radius=_DOT) for x, y in ends)
+    return [Path(route, ink, thickness, dashed=True), *dots]
 
 
 def _badge(sign: str, centre: Point, inks: Inks) -> list[Shape]:

@@ -6,60 +6,82 @@ from itertools import pairwise
 from fairdesk.engine.methods.graph import BlockSets, Graph, Path, Stability, Verdict, edits
 from fairdesk.engine.methods.graph.model import Reason
 from fairdesk.engine.plan import Arc, Plan
+from fairdesk.report.messages import Message, Name, fixed, name, names, say, sentences
 from fairdesk.report.numbers import spell
 from fairdesk.report.words import listing
 
-BLOCK_SET = (
-    "A block set is a set of columns that closes every path from the protected column to the "
-    "decision but the direct one. A gap among people who are alike in those columns is direct."
-)
+
+def block_set_text(cause: str, decision: str) -> Message:
+    return say(
+        "Part of a gap can run from {cause} to {decision} by way of other columns. Comparing only "
+        "people who are alike in them closes those paths, so any gap that is left is direct. Such "
+        "a set of columns is called a block set.",
+        cause=name(cause),
+        decision=name(decision),
+    )
 
 
-def path_text(graph: Graph, path: Path) -> str:
-    """Such as "race → income ← age"; a dash stands for an undirected arc."""
+def path_text(graph: Graph, path: Path) -> Name:
+    """Such as "race ↔ age → income". A dash is an undirected arc, and ↔ a shared background."""
     signs = dict.fromkeys(graph.arcs, "→") | {arc[::-1]: "←" for arc in graph.arcs}
-    return path[0] + "".join(f" {signs.get(step, '—')} {step[1]}" for step in pairwise(path))
+    steps = (
+        f" {signs.get(step) or ('↔' if graph.sharing.issuperset(step) else '—')} {step[1]}"
+        for step in pairwise(path)
+    )
+    return name(path[0] + "".join(steps))
 
 
-def set_text(columns: Sequence[str]) -> str:
-    return ", ".join(columns) or "no columns"
+def set_text(columns: Sequence[str]) -> Name:
+    return name(", ".join(columns) or "no columns")
 
 
 def set_kind(sets: BlockSets, columns: tuple[str, ...]) -> str:
     if columns == sets.q:
-        return "Q, minimal" if columns in sets.minimal else "Q"
-    return "Minimal" if columns in sets.minimal else "Larger"
+        return "The decision's other causes (Q)"
+    return "No column to spare" if columns in sets.minimal else "Larger than needed"
 
 
-def sets_note(sets: BlockSets, cause: str, shown: int) -> str:
+def sets_note(sets: BlockSets, cause: str, shown: int) -> Message:
     if not sets.sets:
-        return f"There is no block set: this graph makes {cause} an effect of the decision."
-    whole = sets.complete and shown >= len(sets.sets)
-    return "Q is the decision's other direct causes. A minimal set has no column to spare. " + (
-        "The list is complete." if whole else f"Only the first {shown} are listed."
+        return say(
+            "There is no block set: this graph makes {cause} an effect of the decision.",
+            cause=name(cause),
+        )
+    return sentences(
+        "If the graph is right, any of these sets will do.",
+        "The list is complete."
+        if sets.complete and shown >= len(sets.sets)
+        else say("Only the first {count} are listed.", count=fixed(shown)),
     )
 
 
-def verdict_text(graph: Graph, cause: str, verdict: Verdict) -> str:
+def verdict_text(graph: Graph, cause: str, verdict: Verdict) -> Message:
     if verdict.is_block_set:
-        return f"This is a block set: no other path from {cause} to {graph.decision} stays open."
-    faults = []
-    if verdict.descendants:
-        faults.append(f"It holds {listing(verdict.descendants)}, which the decision itself causes.")
-    if verdict.open_path:
-        faults.append(f"This path stays open: {path_text(graph, verdict.open_path)}.")
-    return " ".join(["This is not a block set.", *faults])
+        return say(
+            "This is a block set: no other path from {cause} to {decision} stays open.",
+            cause=name(cause),
+            decision=name(graph.decision),
+        )
+    after = say(
+        "It holds {them}, which the decision itself causes.", them=names(verdict.descendants)
+    )
+    return sentences(
+        "This is not a block set.",
+        after if verdict.descendants else None,
+        say("This path stays open: {path}.", path=path_text(graph, verdict.open_path))
+        if verdict.open_path
+        else None,
+    )
 
 
-def finding_text(graph: Graph, cause: str, through: Sequence[str], lit: bool) -> str:
-    """What the graph has to show for a finding that runs through these columns, or none."""
-    ends = f"from {cause} to {graph.decision}"
-    what = f"path {ends} through {listing(through, 'or')}" if through else f"direct arc {ends}"
-    if lit:
-        return f"Lit for the finding: {'each' if through else 'the'} {what}."
-    return (
-        f"The graph has no {what}. It is learned from coarse ranges of everyone's values, so it "
-        "can miss what the search for findings detects."
+def missing_path_text(graph: Graph, cause: str, through: Sequence[str]) -> Message:
+    """For a link from a rule or a finding that runs through these columns."""
+    return say(
+        "The graph has no path from {cause} to {decision} through {columns}. It is learned from "
+        "coarse ranges of everyone's values, so it can miss what a rule or a finding shows.",
+        cause=name(cause),
+        decision=name(graph.decision),
+        columns=names(through, "or"),
     )
 
 
@@ -74,12 +96,12 @@ def link_text(graph: Graph, plan: Plan, arc: Arc) -> str:
     if test.separated:
         found = f"The data shows no link between {a} and {b} {among} ({p})."
         if graph.arc_between(a, b):
-            return f"{found} The arc is there only because you required it."
+            return f"{found} The arrow is there only because you required it."
         return f"{found} That is not proof that there is none."
     found = f"{a} and {b} are linked in the data ({p}); no other column was there to hold fixed."
     if test.restored:
         found = (
-            "The first search dropped this arc, as it can where several columns say much the same "
+            "The first search dropped this arrow, as it can where several columns say much the same "
             f"or people are few. A closer test put it back: {a} and {b} are linked {among} ({p}), "
             "so without it a gap could be taken for a direct one."
         )
@@ -92,12 +114,13 @@ def link_text(graph: Graph, plan: Plan, arc: Arc) -> str:
         found = f"{a} and {b} are linked in the data ({p}), with no other column held fixed."
     ruled_out = {arc, arc[::-1]}.intersection(plan.forbidden_arcs)
     if not graph.arc_between(a, b) and ruled_out:
-        return f"{found} There is no arc because you ruled it out."
+        return f"{found} There is no arrow because you ruled it out."
     return found
 
 
 def direction_text(graph: Graph, reason: Reason) -> str:
     (tail, head), because = reason.arc, reason.because
+    a, b = name(tail), name(head)
     match reason.direction:
         case "required":
             return "The analyst required it."
@@ -105,34 +128,44 @@ def direction_text(graph: Graph, reason: Reason) -> str:
             return "The analyst forbade the opposite direction."
         case "tiers" if graph.tiers[-1] == (head,) and head == graph.decision:
             return "The decision comes last."
+        case "tiers" | "protected" if tail in graph.fixed:
+            return say("{a} is fixed from birth, so {b} cannot cause it.", a=a, b=b)
         case "tiers" | "protected" if tail in graph.protected and head not in graph.protected:
-            return f"{tail} is protected, and is taken to come before {head}."
+            return say("{a} is protected, and is taken to come before {b}.", a=a, b=b)
         case "tiers" | "protected":
-            return f"{tail} is in an earlier tier than {head}."
+            return say("{a} comes before {b} in the order of the columns.", a=a, b=b)
         case "collider":
-            return (
-                f"{tail} and {because[0]} become linked when {head} is held fixed, which marks "
-                f"{head} as an effect of both."
+            return say(
+                "{a} and {other} become linked when {b} is held fixed, which marks {b} as an "
+                "effect of both.",
+                a=a,
+                b=b,
+                other=name(because[0]),
             )
         case "propagated" if len(because) > 1:
-            return f"The opposite direction would close a cycle with {path_text(graph, because)}."
+            return say(
+                "The opposite direction would close a cycle with {path}.",
+                path=path_text(graph, because),
+            )
         case "propagated":
-            return (
-                f"The opposite direction would contradict how {because[0]} and {head} are linked."
+            return say(
+                "The opposite direction would contradict how {other} and {b} are linked.",
+                other=name(because[0]),
+                b=b,
             )
         case "background":
-            return "Both are protected or fixed from birth, so neither is taken to cause the other."
+            return "Neither causes the other: both are protected or fixed from birth."
     return "The data cannot tell which causes which."
 
 
 def stability_text(graph: Graph, stability: Stability, arc: Arc) -> str:
     joined = stability.joined(*arc)
     text = (
-        f"Learned again on {stability.resamples} random halves of the people, the graph joined "
+        f"Learned again on {stability.resamples} random halves of the table, the graph joined "
         f"these columns in {joined}"
     )
     if joined and arc in graph.arcs:
-        text += f", and pointed the arc this way in {stability.pointing(*arc)}"
+        text += f", and pointed the arrow this way in {stability.pointing(*arc)}"
     return f"{text}."
 
 

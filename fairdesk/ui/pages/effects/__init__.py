@@ -1,6 +1,7 @@
-"""The panels beside the causal graph: effects, and a block set's subpopulations."""
+"""The Causal graph page's tabs about effects."""
 
-from fairdesk.ui.pages.effects.panel import EffectsPanel
+from fairdesk.ui.pages.effects.paths import PathsPanel
 from fairdesk.ui.pages.effects.subpopulations import Subpopulations
+from fairdesk.ui.pages.effects.within import WithinPanel
 
-__all__ = ["EffectsPanel", "Subpopulations"]
+__all__ = ["PathsPanel", "Subpopulations", "WithinPanel"]

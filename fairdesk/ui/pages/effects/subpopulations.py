@@ -3,22 +3,34 @@
 from collections.abc import Iterable
 
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.methods.effects import EFFECTS, PARTITION, Comparison, Direct, direct_within
-from fairdesk.engine.methods.effects.subpopulations import MOST_LISTED
+from fairdesk.engine.methods.effects import (
+    ALPHA,
+    EFFECTS,
+    PARTITION,
+    TAU,
+    Comparison,
+    Direct,
+    direct_within,
+)
 from fairdesk.engine.methods.graph import GRAPH, q_of
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Paragraph
+from fairdesk.report.messages import Vocabulary
 from fairdesk.report.sections.effects.direct import (
+    before_matching,
+    caveats,
     criteria_blocks,
     direct_sentence,
     overlap_blocks,
-    subpopulation_chart,
-    subpopulation_table,
+    ratio_table,
 )
+from fairdesk.report.sections.effects.subpopulations import subpopulation_chart, subpopulation_table
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.basics import button, column, label, row
+from fairdesk.ui.widgets.basics import button, column, row
 from fairdesk.ui.widgets.blocks_view import BlocksView
+from fairdesk.ui.widgets.folded import Folded
+from fairdesk.ui.widgets.setting_editor import SettingEditor
 from fairdesk.ui.workers import Job
 
 
@@ -33,11 +45,11 @@ class Subpopulations(ResultPage):
         self._job: Job | None = None
         # What the button would set the partition to.
         self._setting: tuple[str, ...] | None = None
-        self._lead, self.view = BlocksView(), BlocksView()
-        self.use_button = button("Use this set in place of Q", self._use)
-        self._in_use = label("The direct gap and the repair use this set.", "note")
-        offer = row(self.use_button, None)
-        self.body.addLayout(column(self._lead, offer, self._in_use, self.view, None))
+        self._lead, self._chart, self._workings = BlocksView(), BlocksView(), BlocksView()
+        self.use_button = button("", self._use)
+        thresholds = (SettingEditor(session, setting) for setting in (TAU, ALPHA))
+        workings = Folded("Every subpopulation, and the formal tests", self._workings, *thresholds)
+        self.body.addLayout(column(self._lead, row(self.use_button, None), self._chart, workings))
 
     def show_block_set(self, column: str, label: str, columns: Iterable[str]) -> None:
         wanted = (column, label, tuple(sorted(columns)))
@@ -49,7 +61,7 @@ class Subpopulations(ResultPage):
         self.session.workers.cancel(self._job)
         comparison = self._wanted and result[EFFECTS].comparison(*self._wanted[:2])
         if not self._wanted or not comparison:
-            self._say("Pick a block set to see its subpopulations.")
+            self._say("Pick a block set to see its gap.")
             return
         name, group, columns = self._wanted
         if columns == comparison.direct.partition.columns:
@@ -67,28 +79,41 @@ class Subpopulations(ResultPage):
         )
 
     def _show(self, result: Result, comparison: Comparison, direct: Direct) -> None:
-        outcome, strata = result.study.outcome, direct.partition
-        self._lead.show_blocks([direct_sentence(comparison, direct, outcome)])
-        self.view.show_blocks(
+        words, strata = Vocabulary.of(result), direct.partition
+        in_use = strata.columns == comparison.direct.partition.columns
+        self._lead.show_blocks(
             [
-                *overlap_blocks(comparison, direct),
-                *subpopulation_chart(strata, outcome),
-                subpopulation_table(comparison, strata, outcome, MOST_LISTED, narrow=True),
-                *criteria_blocks(strata, result[EFFECTS].alpha, outcome),
+                *before_matching(comparison, words),
+                direct_sentence(comparison, direct, words),
+                *overlap_blocks(comparison, direct, words),
+                *(caveats(comparison, words) if in_use else ()),
             ]
         )
-        in_use = strata.columns == comparison.direct.partition.columns
+        has_figure = direct.weighted.headline.value is not None
+        self._chart.show_blocks(
+            subpopulation_chart(comparison, strata, words) if has_figure else ()
+        )
+        self._workings.show_blocks(
+            [
+                subpopulation_table(comparison, strata, words),
+                *ratio_table(comparison, direct, words),
+                *criteria_blocks(comparison, strata, result[EFFECTS].alpha, words),
+            ]
+        )
         is_q = strata.columns == q_of(result[GRAPH], comparison.column)
-        self.use_button.setText("Use Q again" if is_q else "Use this set in place of Q")
-        self._setting = None if is_q else strata.columns
-        self.use_button.setVisible(not in_use)
-        self._in_use.setVisible(in_use)
+        self._setting = None if is_q or in_use else strata.columns
+        self.use_button.setText(
+            "Go back to the graph's own set"
+            if self._setting is None
+            else "Use this set for the direct gap and the repair"
+        )
+        self.use_button.setVisible(self._setting != PARTITION.of(result.plan))
 
     def _say(self, text: str) -> None:
         self._lead.show_blocks([Paragraph(text, "note")])
-        self.view.show_blocks([])
+        self._chart.show_blocks([])
+        self._workings.show_blocks([])
         self.use_button.hide()
-        self._in_use.hide()
 
     def _refuse(self, error: InputError) -> None:
         self._say(str(error))

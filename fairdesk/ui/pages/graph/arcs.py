@@ -1,4 +1,4 @@
-"""The Arcs tab: why two columns are joined or not, and the analyst's corrections."""
+"""Beside the whole graph: why two columns are joined or not, and the analyst's corrections."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import Choice, button, clear, column, label, row, tooltip
 
 _BUTTONS = {
-    "require": ("Require", "Add or keep the arc, pointing from the first column to the second."),
+    "require": ("Require", "Add or keep the arrow, pointing from the first column to the second."),
     "reverse": ("Reverse", "Require the opposite direction."),
     "remove": ("Remove", "Rule out both directions."),
     "forbid": ("Forbid", "Rule out only the direction from the first column to the second."),
@@ -36,7 +36,7 @@ class ArcsPanel(QWidget):
         super().__init__()
         self._session, self._editor = session, editor
         self._tail, self._head = Choice("From", self._picked), Choice("To", self._picked)
-        self._mark = Choice("This arc is", self._do)
+        self._mark = Choice("This arrow is", self._do)
         self._mark.offer(_MARKS)
         self._title, self._link, self._direction = label(tone="strong"), label(), label()
         self._survival = label()
@@ -56,12 +56,12 @@ class ArcsPanel(QWidget):
             ends.addWidget(choice, line, 1)
         ends.addWidget(button("Swap", lambda: self.show_pair(self.pair[::-1])), 0, 2, 2, 1)
         ends.setColumnStretch(3, 1)
-        hint = "Click an arc in the graph, drag from one column to another to add one, or choose:"
+        hint = "Click an arrow in the graph, drag from one column to another to add one, or choose:"
         self.setLayout(
             column(
                 *(label(hint, "note"), ends, self._title, self._link, self._direction),
                 *(self._survival, row(self._resample, None), row(*self._buttons.values(), None)),
-                row(label("This arc is", wrap=False), self._mark, None),
+                row(label("This arrow is", wrap=False), self._mark, None),
                 *(self._changes, self._notes, None),
             )
         )
@@ -99,7 +99,9 @@ class ArcsPanel(QWidget):
 
     def _explain(self, result: Result, graph: Graph, pair: Arc) -> None:
         arc, reason = graph.arc_between(*pair), graph.reason_for(*pair)
-        title = sentences.path_text(graph, arc) if arc else f"No arc joins {pair[0]} and {pair[1]}"
+        title = (
+            sentences.path_text(graph, arc) if arc else f"No arrow joins {pair[0]} and {pair[1]}"
+        )
         self._title.setText(title if pair[0] != pair[1] else "Choose two different columns")
         self._link.setText(sentences.link_text(graph, result.plan, pair))
         if reason:
@@ -133,7 +135,7 @@ class ArcsPanel(QWidget):
 
     def _take_back(self, change: str) -> None:
         if plan := sentences.edit_texts(self._session.plan).get(change):
-            self._session.change(plan, "take back a change to an arc", run=True)
+            self._session.change(plan, "take back a change to an arrow", run=True)
 
     def _picked(self, value: object = None) -> None:
         self.refresh()

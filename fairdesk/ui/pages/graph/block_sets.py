@@ -1,4 +1,4 @@
-"""The Block sets tab: pick a set or make one, see what it blocks, and compare it with another."""
+"""The Like with like tab: pick a block set or make one, see what it closes, and compare two."""
 
 from dataclasses import replace
 
@@ -22,6 +22,7 @@ from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import Choice, column, holder, label, row, scrolling
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.check_list import CheckList
+from fairdesk.ui.widgets.folded import Folded
 from fairdesk.ui.workers import Job
 
 
@@ -42,10 +43,10 @@ class BlockSetsPanel(ResultPage):
         self._verdict, self._note = label(tone="strong"), label(tone="note")
         self._side_by_side = BlocksView()
         self._comparing: Job | None = None
-        self._first_title = label("The first set", "heading")
+        self._purpose = label()
         self.subpopulations = Subpopulations(session)
         self._lines = {}
-        for control in (self._sets, self._own, self._paths, self._compared):
+        for control in (self._own, self._paths, self._compared):
             name = label(control.accessibleName(), wrap=False)
             name.setMinimumWidth(self.fontMetrics().horizontalAdvance("Compare with "))
             line = row(name, control)
@@ -53,16 +54,18 @@ class BlockSetsPanel(ResultPage):
             control.setMinimumWidth(140)
             control.setMaximumWidth(800)
             self._lines[control] = holder(line)
-        self._details = holder(
-            column(
-                *(self._lines[self._sets], self._note, self._lines[self._own], self._verdict),
-                *(self._lines[self._paths], self._lines[self._compared], self._side_by_side),
-                *(self._first_title, self.subpopulations),
-            )
+        self._sets.setMinimumWidth(140)
+        self._sets.setMaximumWidth(800)
+        self._more = Folded(
+            "Try your own set, or compare two",
+            self._note,
+            *self._lines.values(),
+            self._side_by_side,
         )
-        self.body.addWidget(
-            scrolling(column(label(sentences.BLOCK_SET, "note"), self._details, None))
-        )
+        parts = (self._purpose, self._sets, self._verdict, self._more, self.subpopulations)
+        self._details = holder(column(*parts))
+        title = label("Compare people who are alike in these columns", "heading")
+        self.body.addWidget(scrolling(column(title, self._details, None)))
 
     def set_comparison(self, name: str, group: str) -> None:
         self._group = (name, group)
@@ -105,7 +108,7 @@ class BlockSetsPanel(ResultPage):
             return
         (graph, cause, sets), held = self._found, self._held()
         listed = [
-            (each, f"{sentences.set_kind(sets, each)}: {sentences.set_text(each)}")
+            (each, f"{sentences.set_text(each)} — {sentences.set_kind(sets, each)}")
             for each in sets.sets
         ]
         own = [] if held in sets.sets else [(held, "Your own set")]
@@ -113,11 +116,15 @@ class BlockSetsPanel(ResultPage):
         self._own.offer((n for n in graph.nodes if n not in (cause, graph.decision)), held)
         verdict = check_block_set(graph, cause, held)
         self._verdict.setText(sentences.verdict_text(graph, cause, verdict))
+        self._verdict.setVisible(bool(own))
+        self._purpose.setText(sentences.block_set_text(cause, graph.decision))
+        if own or self._picked[1] is not None:
+            self._more.set_open(True)
         self._note.setText(sentences.sets_note(sets, cause, len(sets.sets)))
         self._whole = block_set_highlight(graph, cause, held)
         paths = self._whole.paths
         every = counted(len(paths), "path", "paths")
-        every = f"the shortest {every} blocked" if len(paths) >= MOST_PATHS else f"{every} blocked"
+        every = f"the shortest {every} closed" if len(paths) >= MOST_PATHS else f"{every} closed"
         self._paths.offer([(None, every), *((p, sentences.path_text(graph, p)) for p in paths)])
         self._lines[self._paths].setVisible(verdict.is_block_set and bool(paths))
         self._compared.offer(
@@ -131,8 +138,7 @@ class BlockSetsPanel(ResultPage):
     def _set_side_by_side(self, result: Result, first: Columns, second: Columns | None) -> None:
         self.session.workers.cancel(self._comparing)
         self._side_by_side.show_blocks([])
-        for widget in (self._side_by_side, self._first_title):
-            widget.setVisible(second is not None)
+        self._side_by_side.setVisible(second is not None)
         if second is None:
             return
         study, plan, group = result.study, result.plan, self._group

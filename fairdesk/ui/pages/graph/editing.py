@@ -1,4 +1,4 @@
-"""What can be done to an arc, for the graph's menu and the Arcs tab alike."""
+"""What can be done to an arc, for the graph's menu and the panel beside it alike."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

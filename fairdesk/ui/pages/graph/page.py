@@ -1,15 +1,15 @@
-"""The Causal graph page: the graph, and beside it the tabs that light it up and correct it."""
+"""The Causal graph page: the paths to the decision first, and the whole graph a click away."""
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from fairdesk.engine.methods.graph import GRAPH, Graph, Path, directed_paths
+from fairdesk.engine.methods.effects import EFFECTS
+from fairdesk.engine.methods.graph import GRAPH, Graph, Path
 from fairdesk.engine.plan import Arc
 from fairdesk.engine.result import Result
 from fairdesk.report.sections.graph.picture import Highlight
-from fairdesk.report.sections.graph.sentences import finding_text
 from fairdesk.ui.pages.base import Page
-from fairdesk.ui.pages.effects import EffectsPanel
+from fairdesk.ui.pages.effects import PathsPanel, WithinPanel
 from fairdesk.ui.pages.graph.arcs import ArcsPanel
 from fairdesk.ui.pages.graph.block_sets import BlockSetsPanel
 from fairdesk.ui.pages.graph.editing import Editor
@@ -19,7 +19,6 @@ from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import (
     Banner,
     Choice,
-    add_tab,
     column,
     holder,
     label,
@@ -29,6 +28,9 @@ from fairdesk.ui.widgets.basics import (
     side_by_side,
 )
 
+_TITLES = ("Paths", "Like with like", "Within a group", "Whole graph", "Order")
+PATHS, ALIKE, WITHIN, WHOLE, ORDER = range(len(_TITLES))
+
 
 class GraphPage(Page):
     def __init__(self, session: Session) -> None:
@@ -36,18 +38,19 @@ class GraphPage(Page):
         self.editor = Editor(session, self)
         self.viewer = GraphViewer(session)
         self.canvas = self.viewer.canvas
-        self.effects = EffectsPanel(session)
+        self.paths = PathsPanel(session)
         self.block_sets = BlockSetsPanel(session)
+        self.within = WithinPanel(session)
         self.arcs = ArcsPanel(session, self.editor)
         self.tiers = TiersPanel(session, self.editor)
         self.comparison = Choice("Group compared", self._on_comparison)
-        self.refusal, self._link = Banner(tone="error"), Banner()
-        self._tabs = named(QTabWidget(), "Beside the graph")
+        self.refusal = Banner(tone="error")
+        self._tabs = named(QTabBar(), "Views of the causal graph")
         self._compared: tuple[str, str] | None = None
         self._offered: object = None
-        self._effect_paths: tuple[Path, ...] = ()
-        # What a finding's link asked for, until the analyst turns to something else.
-        self._focus: Focus | None = None
+        # Until the analyst or a link picks a group, the page opens on the strongest.
+        self._chosen = False
+        self._lit: tuple[Path, ...] = ()
         self._lay_out()
         self._connect()
         self._follow()
@@ -55,38 +58,48 @@ class GraphPage(Page):
         self.tiers.refresh()
 
     def focus_on(self, focus: Focus) -> None:
-        self._tabs.setCurrentIndex(0)
-        self._focus, self._offered = focus, None
-        self._follow()
+        result = self.session.result
+        options = _comparisons(result) if result else []
+        if group := _nearest(focus, [group for group, _ in options]):
+            self.comparison.offer(options, group)
+            self._on_comparison(group)
+        in_context = bool(focus.conditions) and focus.conditions == self.session.plan.within
+        self._tabs.setCurrentIndex(WITHIN if in_context else PATHS)
+        self.paths.ask_about(focus.columns)
 
     def _lay_out(self) -> None:
-        self._tab_of: dict[QWidget, QWidget] = {}
-        for title, panel in (
-            ("Effects", self.effects),
-            ("Block sets", self.block_sets),
-            ("Arcs", self.arcs),
-            ("Order", self.tiers),
-        ):
-            content = scrolling(panel) if panel is self.arcs else panel
-            self._tab_of[panel] = add_tab(self._tabs, title, content, margin=8)
+        self._tabs.setDrawBase(False)
+        self._tabs.setExpanding(False)
+        for title in _TITLES:
+            self._tabs.addTab(title)
+        self._beside = QStackedWidget()
+        self._panels = {ALIKE: self.block_sets, WHOLE: scrolling(self.arcs), ORDER: self.tiers}
+        for panel in self._panels.values():
+            self._beside.addWidget(panel)
+        picture = holder(column(self.refusal, self.viewer))
+        self._with_graph = side_by_side("graph", picture, self._beside, 50)
+        self._views = QStackedWidget()
+        for view in (self.paths, self.within, self._with_graph):
+            self._views.addWidget(view)
         self.comparison.setMaximumWidth(800)
-        self.comparison.setMinimumWidth(200)
-        chooser = row(label("Group compared", wrap=False), self.comparison)
-        chooser.setStretch(1, 1)
-        self._side = holder(column(chooser, self._tabs, spacing=4))
-        picture = holder(column(self.refusal, self._link, self.viewer))
-        self.setLayout(column(side_by_side("graph", picture, self._side, 54)))
+        self.comparison.setMinimumWidth(160)
+        top = row(self._tabs, label("Group compared", wrap=False), self.comparison)
+        top.setStretch(2, 1)
+        self._top = holder(top)
+        whole = column(self._top)
+        whole.addWidget(self._views, 1)
+        self.setLayout(whole)
 
     def _connect(self) -> None:
         self.session.result_changed.connect(self._follow)
         self.session.plan_changed.connect(self._dismiss_refusal)
-        self.session.opened.connect(self._drop_focus)
-        self._tabs.currentChanged.connect(self._drop_focus)
-        self._tabs.currentChanged.connect(self._dismiss_refusal)
+        self.session.opened.connect(self._start_again)
+        self._tabs.currentChanged.connect(self._turn_to)
         self.editor.refused.connect(self._refuse)
-        self.effects.paths_lit.connect(self._on_effect_paths)
+        self.paths.graph_wanted.connect(self._show_paths)
+        self.paths.alike_wanted.connect(lambda: self._tabs.setCurrentIndex(ALIKE))
         self.block_sets.lit.connect(self._light)
-        self.arcs.pair_changed.connect(self._light)
+        self.arcs.pair_changed.connect(self._drop_paths)
         self.canvas.arc_picked.connect(self._show_arc)
         self.canvas.arc_drawn.connect(self._draw_arc)
         self.canvas.removal_wanted.connect(self._remove_arc)
@@ -95,64 +108,69 @@ class GraphPage(Page):
     def _graph(self) -> Graph | None:
         return self.session.result.get(GRAPH) if self.session.result else None
 
+    def _start_again(self) -> None:
+        self._chosen, self._offered = False, None
+        self._tabs.setCurrentIndex(PATHS)
+        self.paths.ask_about(None)
+
     def _follow(self) -> None:
         result = self.session.result
-        begun = self.session.live or self._graph() is not None
-        self._side.setVisible(result is not None and begun)
+        self._top.setVisible(result is not None and (self.session.live or bool(self._graph())))
         if result and (result.study, result.plan.reference) != self._offered:
             self._offered = (result.study, result.plan.reference)
-            options = _comparisons(result)
-            wanted = _nearest(self._focus, [group for group, _ in options]) or self.comparison.value
-            self.comparison.offer(options, wanted)
+            self.comparison.offer(_comparisons(result), self.comparison.value)
+        if result and not self._chosen and (effects := result.get(EFFECTS)):
+            self._chosen = True
+            for strongest in effects.strongest_first()[:1]:
+                self.comparison.offer(_comparisons(result), strongest.group[0])
         self._pass_comparison_on()
 
     def _on_comparison(self, group: tuple[str, str]) -> None:
-        self._focus = None
+        self._chosen = True
         self._pass_comparison_on()
 
     def _pass_comparison_on(self) -> None:
         if (group := self.comparison.value) and group != self._compared:
-            self._compared, self._effect_paths = group, ()
-            self.effects.set_comparison(*group)
-            self.block_sets.set_comparison(*group)
+            self._compared, self._lit = group, ()
+            for panel in (self.paths, self.block_sets, self.within):
+                panel.set_comparison(*group)
         self._light()
 
-    def _on_effect_paths(self, paths: tuple[Path, ...]) -> None:
-        self._effect_paths = paths
-        self._light()
-
-    def _drop_focus(self) -> None:
-        self._focus = None
+    def _turn_to(self, tab: int) -> None:
+        self._dismiss_refusal()
         self.canvas.select()
+        self._drop_paths()
+        if tab in self._panels:
+            self._beside.setCurrentWidget(self._panels[tab])
+        views = {PATHS: self.paths, WITHIN: self.within}
+        self._views.setCurrentWidget(views.get(tab, self._with_graph))
+
+    def _show_paths(self, paths: tuple[Path, ...]) -> None:
+        self._tabs.setCurrentIndex(WHOLE)
+        self.arcs.show_pair((paths[0][0], paths[0][1]))
+        self._lit = paths
+        self.canvas.select()
+        self._light()
+
+    def _drop_paths(self) -> None:
+        self._lit = ()
         self._light()
 
     def _light(self) -> None:
         graph, cause = self._graph(), self._compared[0] if self._compared else ""
-        if graph is None or cause not in graph.nodes:
-            self._link.show_text("")
+        if graph is None:
             return
-        tab, highlight, remark = self._tabs.currentWidget(), Highlight(), ""
-        if self._focus:
-            through = self._focus.columns
-            direct = tuple(arc for arc in graph.arcs if arc == (cause, graph.decision))
-            paths = directed_paths(graph, cause, through) if through else direct
-            highlight = Highlight(paths=paths, caption="the finding's paths")
-            remark = finding_text(graph, cause, through, bool(paths))
-        elif tab is self._tab_of[self.effects]:
-            paths = tuple(path for path in self._effect_paths if graph.has_path(path))
-            highlight = Highlight(paths=paths, caption="the paths of the indirect effect")
-            if paths == ((cause, graph.decision),):
-                highlight = Highlight(direct=(cause, graph.decision))
-        elif tab is self._tab_of[self.block_sets]:
+        tab, highlight = self._tabs.currentIndex(), Highlight()
+        if tab == ALIKE:
             highlight = self.block_sets.highlight
-        elif tab is self._tab_of[self.arcs]:
+        elif paths := tuple(filter(graph.has_path, self._lit)):
+            highlight = Highlight(paths=paths, caption="Orange: the paths that you picked.")
+        elif tab == WHOLE:
             self.canvas.select(*filter(None, [graph.arc_between(*self.arcs.pair)]))
-        if remark != self._link.text:
-            self._link.show_text(remark, [("Dismiss", self._drop_focus)])
-        self.viewer.light(cause, highlight)
+        self.viewer.light(cause, highlight, brief=tab == ALIKE)
 
     def _show_arc(self, arc: Arc) -> None:
-        self._tabs.setCurrentWidget(self._tab_of[self.arcs])
+        self._tabs.setCurrentIndex(WHOLE)
         self.arcs.show_pair(arc)
 
     def _draw_arc(self, arc: Arc) -> None:
@@ -173,20 +191,21 @@ class GraphPage(Page):
 
 
 def _comparisons(result: Result) -> list[tuple[tuple[str, str], str]]:
-    """Every group but the references, the largest of each column first."""
+    """Every known group but the references, the largest of each column first."""
     options = []
     for grouping in result.study.groupings:
         name, labels, reference = grouping.name, grouping.labels, grouping.reference(result.plan)
+        compared = grouping.compared(result.plan)
         options += [
             ((name, labels[code]), f"{name}: {labels[code]} against {labels[reference]}")
             for code in (-grouping.people).argsort(kind="stable")
-            if code != reference
+            if code in compared
         ]
     return options
 
 
-def _nearest(focus: Focus | None, groups: list[tuple[str, str]]) -> tuple[str, str] | None:
+def _nearest(focus: Focus, groups: list[tuple[str, str]]) -> tuple[str, str] | None:
     """The link's own group or, where that is a reference, another of the same column."""
-    named = focus.group if focus else ()
+    named = focus.group
     same_column = [group for group in groups if group[0] in dict(named)]
     return next((group for group in (*named, *same_column) if group in groups), None)

@@ -158,11 +158,13 @@ class TiersPanel(QWidget):
         study = session.result.study
         try:
             order = replace(session.plan, required_arcs=())
-            tiers = knowledge_for(study, order).tiers
+            knowledge = knowledge_for(study, order)
+            tiers, fixed = knowledge.tiers, knowledge.fixed
         except InputError:
             # The graph's own place on the page says what is wrong with the order.
-            tiers = ()
-        roles = dict.fromkeys(study.protected, "protected") | {study.outcome.name: "decision"}
+            tiers, fixed = (), frozenset()
+        roles = dict.fromkeys(fixed, "fixed from birth")
+        roles |= dict.fromkeys(study.protected, "protected") | {study.outcome.name: "decision"}
         self.list.show_tiers(tiers, roles)
 
     def _repaint(self) -> None:

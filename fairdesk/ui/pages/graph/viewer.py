@@ -7,7 +7,7 @@ from fairdesk.engine.result import Result
 from fairdesk.report.sections.graph import MANY_NODES
 from fairdesk.report.sections.graph.export import FORMATS, export_graph
 from fairdesk.report.sections.graph.layout import Layout, lay_out
-from fairdesk.report.sections.graph.picture import Highlight, key_text
+from fairdesk.report.sections.graph.picture import Highlight, key_text, outline
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.pages.graph.canvas import ZOOM_STEP, GraphCanvas
 from fairdesk.ui.session import Session
@@ -27,6 +27,9 @@ class GraphViewer(ResultPage):
             tooltip("Hide the columns that are on no path from the protected one to the decision.")
         )
         self.only_between.clicked.connect(self._narrow)
+        self.whole = QCheckBox("Show the whole graph")
+        self.whole.clicked.connect(self._narrow)
+        self._brief = False
         self._key = label(tone="note")
         self._had_focus = False
         self._cause = ""
@@ -42,13 +45,18 @@ class GraphViewer(ResultPage):
             each.setToolTip(name)
             each.setFixedWidth(2 * self.fontMetrics().height())
         tools = (further, closer, button("Fit", self.canvas.fit), button("Export…", self._export))
-        self.body.addLayout(row(self.only_between, None, *tools, spacing=4))
+        self.body.addLayout(row(self.only_between, self.whole, None, *tools, spacing=4))
         self.body.addWidget(self.canvas, 1)
         self.body.addWidget(self._key)
         self.body.setSpacing(4)
 
-    def light(self, cause: str, highlight: Highlight) -> None:
-        self._cause, self._highlight = cause, highlight
+    def light(self, cause: str, highlight: Highlight, brief: bool = False) -> None:
+        """With `brief`, only what is lit is drawn until the analyst asks for the rest."""
+        if brief != self._brief:
+            self.canvas.fit()
+        self._cause, self._highlight, self._brief = cause, highlight, brief
+        self.only_between.setVisible(not brief)
+        self.whole.setVisible(brief)
         self._update()
 
     def refresh(self) -> None:
@@ -75,7 +83,9 @@ class GraphViewer(ResultPage):
         if graph is None:
             return
         shown, lit = graph, self._highlight
-        if self.only_between.isChecked() and self._cause in graph.nodes:
+        if self._brief and self._cause in graph.nodes:
+            shown = graph if self.whole.isChecked() else outline(graph, self._cause, lit)
+        elif self.only_between.isChecked() and self._cause in graph.nodes:
             alone = lit.paths[0] if len(lit.paths) == 1 else ()
             between = graph.between(self._cause).nodes
             shown = graph.among({*between, *lit.columns, *lit.compared, *alone})
@@ -84,8 +94,10 @@ class GraphViewer(ResultPage):
             workers = self.session.workers
             workers.cancel(self._job)
             self._job = workers.submit("", lambda progress: lay_out(shown), self._laid_out)
-        key = key_text(shown, self.session.plan, lit)
-        if shown.nodes != graph.nodes:
+        key: str = key_text(shown, self.session.plan, lit)
+        if self._brief and shown != graph:
+            key = f"Only the shortest paths are drawn. {key}"
+        elif shown.nodes != graph.nodes:
             key = f"{len(shown.nodes)} of {len(graph.nodes)} columns are shown. {key}"
         elif len(graph.nodes) > MANY_NODES:
             key += " Scroll to zoom, and drag to move."
@@ -108,4 +120,11 @@ class GraphViewer(ResultPage):
 
 
 def _shape(graph: Graph | None) -> object:
-    return graph and (graph.nodes, graph.arcs, graph.undirected, graph.decision, graph.protected)
+    return graph and (
+        graph.nodes,
+        graph.arcs,
+        graph.undirected,
+        graph.background,
+        graph.decision,
+        graph.protected,
+    )
