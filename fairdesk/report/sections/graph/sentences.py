@@ -101,7 +101,7 @@ def link_text(graph: Graph, plan: Plan, arc: Arc) -> str:
     found = f"{a} and {b} are linked in the data ({p}); no other column was there to hold fixed."
     if test.restored:
         found = (
-            "The first search dropped this arrow, as it can where several columns say much the same "
+            "The first search dropped this arrow, as it can where columns say much the same "
             f"or people are few. A closer test put it back: {a} and {b} are linked {among} ({p}), "
             "so without it a gap could be taken for a direct one."
         )
