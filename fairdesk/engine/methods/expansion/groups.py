@@ -63,10 +63,10 @@ def by_group(study: Study, rows: Ints, outcome: int) -> tuple[GroupCount, ...]:
             inside, with_outcome = (sums_by(codes, own.weights * w, size) for w in (1, hits))
             whole = sums_by(grouping.column.codes, study.sample.weights, size)
         for code, label in enumerate(grouping.labels):
-            counts = (int(each[code]) for each in (covered, hit, grouping.people))
+            counts = int(covered[code]), int(hit[code]), int(grouping.people[code])
             rate = float(with_outcome[code] / inside[code]) if covered[code] else None
             share = float(inside[code] / whole[code])
-            groups.append(GroupCount(grouping.name, label, *counts, share=share, rate=rate))
+            groups.append(GroupCount(grouping.name, label, *counts, share, rate))
     return tuple(groups)
 
 

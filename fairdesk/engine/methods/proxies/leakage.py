@@ -87,8 +87,9 @@ def balanced_error_rate(wrong: Mask, groups: Ints, sample: Sample | None = None)
     people = weights**2 / np.bincount(groups, sample.squared_weights)
     # Two added errors and two added hits keep the interval open where there is no error at all.
     eased = (rates * people + 2) / (people + 4)
-    least = math.sqrt((eased * (1 - eased) / people).sum()) / len(people)
-    loading = 1 / (weights[groups] * len(people))
+    # Each half both teaches and tests the other, which doubles the variance of noise.
+    least = math.sqrt(2 * (eased * (1 - eased) / people).sum()) / len(people)
+    loading = math.sqrt(2) / (weights[groups] * len(people))
     rate = Estimate(float(rates.mean()), loading * (wrong - rates[groups]), sample, loading, least)
     return rate.measure().clipped(0, 1)
 

@@ -46,10 +46,10 @@ class Level:
 
     def fills(self, candidate: int, fewest: int) -> bool:
         """Whether it covers enough people, and not only enough weight."""
-        counts = self.space.counts
-        return (
-            counts is None or counts @ self.space.unpack(self.covers(np.array(candidate))) >= fewest
-        )
+        if self.space.counts is None:
+            return True
+        cover = self.space.unpack(self.covers(np.array(candidate)))
+        return bool(self.space.counts @ cover >= fewest)
 
     def significant(self, candidates: Ints, totals: Floats, significance: float) -> Mask:
         if significance >= 1:

@@ -75,7 +75,10 @@ def _channels(result: Result, protected: str) -> list[str]:
 def _lean(result: Result, column: str, protected: str) -> Lean:
     """The strongest thing that any measure shows, so that no chart or page can say more."""
     influences = result[INFLUENCE]
-    if influences.relies(column, protected):
+    stands_in = any(
+        each.established for each in result[PROXIES].of(protected) if each.column == column
+    )
+    if stands_in and influences.relies(column, protected):
         return "reveals"
     if column in _channels(result, protected):
         return "gap"
@@ -99,7 +102,8 @@ def _leaning(result: Result, words: Vocabulary, protected: str, names: list[str]
             "The decision leans on {columns}, and on what they reveal about {protected}.",
             one="The decision leans on {columns}, and on what it reveals about {protected}.",
             protected=words.column(protected),
-            **values,
+            count=values["count"],
+            columns=values["columns"],
         )
         parts.append(text)
     if values := named("gap"):
@@ -109,8 +113,16 @@ def _leaning(result: Result, words: Vocabulary, protected: str, names: list[str]
                 columns=values["columns"],
             )
         )
-    if values := named("uses", "follows"):
-        parts.append(say("The decision goes with {columns}.", columns=values["columns"]))
+    if values := named("uses"):
+        parts.append(say("The decision depends on {columns}.", columns=values["columns"]))
+    if values := named("follows"):
+        text = say(
+            "It depends on {columns}, or on columns that say the same."
+            if parts
+            else "The decision depends on {columns}, or on columns that say the same.",
+            columns=values["columns"],
+        )
+        parts.append(text)
     return parts or [
         say(
             "The decision could not be shown to lean on them.",

@@ -16,8 +16,9 @@ def blocks(found: RuleMeasures, words: Vocabulary, most: int | None) -> Iterator
             "the same context. “Either way” (the glift) is the same for a group that is worse off; "
             "for one that is better off, it compares the rates of the good outcome. A rule is "
             "marked if that reaches {alpha}, and the group differs from its reference there by "
-            "more than chance would give among the {tried} rules tried. “Everyone” leaves out "
-            "those of unknown group. Brackets hold 95% intervals, which take each rule alone.",
+            "more than chance would give among the {tried} rules tried. The reference itself, and "
+            "a pair of groups, face all the others. Those of unknown group are left out. "
+            "Brackets hold 95% intervals, which take each rule alone.",
             alpha=fixed(found.alpha),
             tried=fixed(found.direct_tried),
         )
@@ -80,18 +81,19 @@ def _table(
                 _reading(rule, alpha),
                 count(rule.own[1]),
                 rate(rule.rates[0]),
+                rate(rule.rates[2]),
                 rate(rule.rates[1]),
                 Number.of(rule.elift, "ratio"),
                 Number.of(rule.glift, "ratio"),
             ),
-            people=rule.own[1],
+            people=min(rule.own[1], rule.reference_people),
             families=() if within else (" and ".join(column for column, _ in rule.group),),
             emphasised=rule.marked and rule.worse_off and not within,
         )
         for rule in rules[:most]
     )
     header = ("Group", *(["Where"] if within else []), "Reading", "People", "Missed out")
-    header += ("Everyone", "Times as often", "Either way")
+    header += ("Its reference", "Everyone", "Times as often", "Either way")
     return Table(title, header, rows, capped(len(rows), len(rules)))
 
 

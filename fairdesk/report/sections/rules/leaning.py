@@ -73,11 +73,7 @@ def meaning(result: Result, leaning: Leaning) -> Message:
     words, expansion = Vocabulary.of(result), result[EXPANSION]
     named, through, revealed = _parts(expansion, leaning)
     protected = words.columns(expansion.obscured, "or")
-    reveals = {
-        "count": fixed(len(through)),
-        "columns": words.columns(through),
-        "protected": words.columns(revealed),
-    }
+    many, columns, groups = fixed(len(through)), words.columns(through), words.columns(revealed)
     if leaning.kind == "direct":
         first = say(
             "This rule works only because it uses {protected} itself."
@@ -89,7 +85,9 @@ def meaning(result: Result, leaning: Leaning) -> Message:
         also = say(
             "It also needs what {columns} reveal about {protected}.",
             one="It also needs what {columns} reveals about {protected}.",
-            **reveals,
+            count=many,
+            columns=columns,
+            protected=groups,
         )
         return sentences(first, also if leaning.ties else None)
     if leaning.kind == "indirect" and leaning.wholly:
@@ -97,14 +95,18 @@ def meaning(result: Result, leaning: Leaning) -> Message:
             "This rule works only because {columns} reveal {protected}.",
             one="This rule works only because {columns} reveals {protected}.",
             about=leaning.covered,
-            **reveals,
+            count=many,
+            columns=columns,
+            protected=groups,
         )
     if leaning.kind == "indirect":
         return say(
             "This rule works as well as it does only because {columns} reveal {protected}.",
             one="This rule works as well as it does only because {columns} reveals {protected}.",
             about=leaning.covered,
-            **reveals,
+            count=many,
+            columns=columns,
+            protected=groups,
         )
     if leaning.kind == "unconfirmed":
         return say(

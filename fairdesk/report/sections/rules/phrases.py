@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypedDict
 
 from fairdesk.engine.methods.expansion import GroupCount
 from fairdesk.engine.methods.rules import Rule
@@ -19,8 +20,14 @@ def outcome_label(words: Vocabulary, code: int) -> Message:
     return say("{outcome} (good)" if good else "{outcome}", outcome=outcome_name(words, code))
 
 
-def decided(words: Vocabulary, code: int) -> dict[str, Name]:
+class Decided(TypedDict):
     """The values for "{decision} is {outcome}"."""
+
+    decision: Name
+    outcome: Name
+
+
+def decided(words: Vocabulary, code: int) -> Decided:
     return {
         "decision": words.column(words.study.outcome.name),
         "outcome": outcome_name(words, code),
