@@ -68,6 +68,7 @@
     table.header(..item.header.map(strong)),
     ..item.rows.map(row => row.cells.map(each => table.cell(
       breakable: each.first().len() > 1000,
+      fill: if row.fill != none { rgb(row.fill) },
       cell(each, row.bold),
     ))).flatten(),
   )

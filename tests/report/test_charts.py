@@ -1,16 +1,28 @@
 import itertools
 import math
 import struct
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 import typst
 
 from fairdesk.assets import asset
-from fairdesk.report.blocks import Bar, BarChart, Figure, Line, LineChart
+from fairdesk.report.blocks import (
+    Bar,
+    BarChart,
+    Cloud,
+    DotChart,
+    Figure,
+    Line,
+    LineChart,
+    ScatterChart,
+    TrendChart,
+)
 from fairdesk.report.charts import chart_png, chart_svg, draw
 from fairdesk.report.charts.bars import FILLS
-from fairdesk.report.drawing import Box, Drawing, Path, Text
+from fairdesk.report.charts.lines import COLOURS
+from fairdesk.report.drawing import WORSE, Box, Dots, Drawing, Path, Text
 from fairdesk.report.lettering import for_reading, text_width
 
 NAMES = (
@@ -79,7 +91,9 @@ def test_bars_start_at_zero_and_are_in_proportion():
 
 
 def test_series_differ_in_grey():
-    greys = sorted(sum(map(float.__mul__, (0.3, 0.59, 0.11), bytes.fromhex(f[1:]))) for f in FILLS)
+    greys = sorted(
+        sum(map(float.__mul__, (0.3, 0.59, 0.11), bytes.fromhex(f[1:]))) for f in (*FILLS, WORSE)
+    )
     assert min(lighter - darker for darker, lighter in itertools.pairwise(greys)) > 30
 
 
@@ -96,3 +110,61 @@ def test_a_figure_after_an_arabic_name_is_kept_to_its_right():
     assert for_reading("نساء, =2+5") == "نساء\u200e, =2+5"
     assert for_reading("is نساء, 31% were") == "is نساء\u200e, 31% were"
     assert for_reading("قسم 1") == "قسم 1"
+
+
+def texts(drawing):
+    return {shape.text: shape for shape in drawing.shapes if isinstance(shape, Text)}
+
+
+def order(chart):
+    return [label for label, _, _ in draw(chart).bands]
+
+
+def test_bars_are_sorted_by_value_unless_their_order_means_something():
+    chart = bars(Bar("Z", None), Bar("B", 0.2), Bar("Y", None), Bar("C", 0.7), Bar("A", -0.1))
+    # Those with no value go by name, so that a withheld bar's place says nothing.
+    assert order(chart) == ["C", "B", "A", "Y", "Z"]
+    assert order(replace(chart, keep_order=True)) == ["Z", "B", "Y", "C", "A"]
+    pairs = (("A", 0.1, "One"), ("A", 0.9, "Two"), ("B", 0.5, "One"), ("B", 0.2, "Two"))
+    assert order(bars(*(Bar(label, v, series=name) for label, v, name in pairs))) == ["B", "A"]
+
+
+def test_a_figure_stands_at_its_value_and_not_at_the_end_of_its_interval():
+    chart = bars(Bar("A", 0.25, (0.1, 0.9)), Bar("B", -0.35, (-0.9, 0.1)))
+    drawing = draw(chart)
+    a, b = [shape for shape in drawing.shapes if isinstance(shape, Box)][-2:]
+    assert 0 < texts(drawing)["25.0%"].x - (a.x + a.width) < 5
+    assert 0 < b.x - texts(drawing)["−35.0%"].x < 5
+    drawing = draw(DotChart("T", "D", "A", "percent", chart.bars))
+    [first, _] = [shape for shape in drawing.shapes if isinstance(shape, Dots)]
+    assert texts(drawing)["25.0%"].x == first.points[0][0]
+
+
+def test_one_colour_means_worse_off_and_nothing_else():
+    def fills(chart):
+        return [shape.fill for shape in draw(chart).shapes if isinstance(shape, Box)]
+
+    gaps = bars(Bar("A", 0.3, emphasised=True), Bar("B", -0.1))
+    assert WORSE not in (*fills(gaps), *FILLS, *COLOURS)
+    key, a, b = fills(replace(gaps, worse_above=0))
+    assert key == a == WORSE != b
+    steps = (Bar(s, 0.5, series=g, worse=g == "Women") for s in "AB" for g in ("Men", "Women"))
+    assert fills(bars(*steps)) == [FILLS[0], WORSE] * 3
+
+
+def test_a_trend_is_not_joined_across_a_missing_period():
+    values = (0.1, 0.2, None, 0.4, 0.5)
+    own = tuple(Bar(f"Q{at}", v, blank="withheld") for at, v in enumerate(values))
+    drawing = draw(TrendChart("T", "D", "A", "percent", own))
+    runs = [s.points for s in drawing.shapes if isinstance(s, Path) and s.thickness == 1.3]
+    at = drawing.frame.at
+    assert runs == [(at(0, 0.1), at(1, 0.2)), (at(3, 0.4), at(4, 0.5))]
+    assert "Missing points: withheld" in texts(drawing)
+
+
+def test_a_large_cloud_keeps_its_outliers():
+    xs = (*(place / 50_000 for place in range(49_999)), 0.0)
+    ys = (*xs[:-1], 1.0)
+    drawing = draw(ScatterChart("T", "D", "X", "Y", "ratio", "ratio", (Cloud("", xs, ys),)))
+    [dots] = [shape for shape in drawing.shapes if isinstance(shape, Dots)]
+    assert drawing.frame.at(0, 1) in dots.points and len(dots.points) < 1000

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from fairdesk.report.blocks import Bar, ExpansionChart
 from fairdesk.report.charts.parts import GRID, INK, MUTED, WIDTH, text_lines
-from fairdesk.report.drawing import Box, Drawing, Path, Shape, Text
+from fairdesk.report.drawing import WORSE, WORSE_WASH, Box, Drawing, Path, Shape, Text
 from fairdesk.report.lettering import text_width, wrap
 from fairdesk.report.numbers import Number, spell
 
 SIZE, TAG_SIZE = 9.5, 8.0
 LEADING = SIZE * 1.3
 KEPT_FILL, KEPT_EDGE, STRIPPED_EDGE = "#dbe8f7", "#2f5f95", "#8a93a0"
-BAR_FILL, LOST_FILL, LOST_INK = "#4f81b8", "#fbe3c0", "#8a4b00"
+BAR_FILL, LOST_FILL, LOST_INK = "#5b8fc9", WORSE_WASH, WORSE
 CHIPS_WIDTH, PER_LINE, GAP, PADDING = 300.0, 3, 5.0, 4.0
 BAR_LEFT, BAR_HEIGHT = CHIPS_WIDTH + 16, 15.0
 BAR_WIDTH = WIDTH - BAR_LEFT
@@ -55,7 +55,7 @@ def _chips(chart: ExpansionChart, kept: Sequence[bool], top: float) -> tuple[lis
         for place in range(start, min(start + across, len(kept))):
             x, stays = (place - start) * (width + GAP), kept[place]
             fill, edge = (KEPT_FILL, KEPT_EDGE) if stays else ("#ffffff", STRIPPED_EDGE)
-            tag, ink = (chart.tags[0], KEPT_EDGE) if stays else (chart.tags[1], LOST_INK)
+            tag, ink = (chart.tags[0], KEPT_EDGE) if stays else (chart.tags[1], MUTED)
             shapes += [
                 Box(x + 0.5, top, width, height, fill, edge, radius=4, dashed=not stays),
                 Text(x + PADDING, top + 2 + LEADING / 2, tag, TAG_SIZE, colour=ink, bold=True),

@@ -14,6 +14,7 @@ from xlsxwriter.utility import quote_sheetname
 from fairdesk.engine.progress import Progress
 from fairdesk.report.blocks import Block, Bullets, Heading, Paragraph, Table
 from fairdesk.report.document import Document
+from fairdesk.report.drawing import WORSE_WASH
 from fairdesk.report.lettering import printable, text_width, wrap
 from fairdesk.report.numbers import Number
 from fairdesk.report.writers.sheet import spread
@@ -105,10 +106,11 @@ class _Writer:
             look = {"text_wrap": True, "align": side}
             self._text(sheet, 0, place, heading, bold=True, bottom=1, bg_color="#eef2f7", **look)
             for line, (row, cells) in enumerate(zip(table.rows, rows, strict=True), 1):
+                marks = {"bold": row.emphasised} | ({"bg_color": WORSE_WASH} if row.worse else {})
                 if isinstance(cell := cells[place], Number):
-                    self._number(sheet, line, place, cell, row.emphasised)
+                    self._number(sheet, line, place, cell, **marks)
                 else:
-                    self._text(sheet, line, place, cell, bold=row.emphasised, **look)
+                    self._text(sheet, line, place, cell, **marks, **look)
         for line, texts in enumerate([header, *([*map(str, row)] for row in rows)]):
             sheet.set_row(line, max(map(_height, texts, widths)))
         note = wrap(table.note, max(sum(widths), WIDEST_COLUMN) * DIGIT, 1)
@@ -120,12 +122,12 @@ class _Writer:
         sheet.fit_to_pages(1, 0)
         return name
 
-    def _number(self, sheet: Any, line: int, place: int, cell: Number, bold: bool) -> None:
+    def _number(self, sheet: Any, line: int, place: int, cell: Number, **marks: Any) -> None:
         assert cell.value is not None
         pattern = _NUMBER_FORMATS[cell.style]
         if cell.style == "amount" and cell.places is not None:
             pattern = f"#,##0.{'0' * cell.places}".removesuffix(".")
-        look = self._look(num_format=pattern, bold=bold)
+        look = self._look(num_format=pattern, **marks)
         sheet.write_number(line, place, cell.value * (100 if cell.style == "points" else 1), look)
 
     def _text(self, sheet: Any, line: int, place: int, text: str, **look: Any) -> None:

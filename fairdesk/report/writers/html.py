@@ -8,6 +8,7 @@ from fairdesk.report.blocks import Block, Bullets, Cell, Heading, Paragraph, Tab
 from fairdesk.report.charts import draw
 from fairdesk.report.charts.svg import drawing_svg
 from fairdesk.report.document import Document
+from fairdesk.report.drawing import WORSE_WASH
 from fairdesk.report.lettering import for_reading
 from fairdesk.report.writers.csv import would_run
 from fairdesk.report.writers.fitting import cell_parts, numeric_columns
@@ -97,9 +98,8 @@ def _table(table: Table) -> str:
     rows = []
     for row in table.rows:
         cells = "".join(f"<td{s}>{_cell(c)}</td>" for c, s in zip(row.cells, sides, strict=False))
-        rows.append(
-            f'<tr class="emphasised">{cells}</tr>' if row.emphasised else f"<tr>{cells}</tr>"
-        )
+        looks = ' class="emphasised"' * row.emphasised + f' bgcolor="{WORSE_WASH}"' * row.worse
+        rows.append(f"<tr{looks}>{cells}</tr>")
     body = "\n".join(rows)
     caption = f"<caption>{_text(table.title)}</caption>\n" if table.title else ""
     note = f'<p class="note">{_text(table.note)}</p>\n' if table.note else ""

@@ -9,6 +9,7 @@ from fairdesk.report.charts import draw
 from fairdesk.report.charts.parts import WIDTH
 from fairdesk.report.document import Document
 from fairdesk.report.document.summary import INDENT, TEXT_SIZE, TITLE_SIZE
+from fairdesk.report.drawing import WORSE_WASH
 from fairdesk.report.lettering import for_reading, split_long_words
 from fairdesk.report.typesetting import drawing_json, typeset
 from fairdesk.report.writers.fitting import (
@@ -98,5 +99,12 @@ def _table(table: Table, panel: Panel) -> dict[str, Any]:
         "indents": panel.indents,
         "numeric": [place in numeric for place in panel.columns],
         "header": [text for text, _ in cells(table.header, True)],
-        "rows": [{"cells": cells(r.cells, r.emphasised), "bold": r.emphasised} for r in table.rows],
+        "rows": [
+            {
+                "cells": cells(r.cells, r.emphasised),
+                "bold": r.emphasised,
+                "fill": WORSE_WASH if r.worse else None,
+            }
+            for r in table.rows
+        ],
     }

@@ -12,6 +12,7 @@ from fairdesk.engine.progress import Progress
 from fairdesk.report.blocks import Block, Bullets, Cell, Chart, Heading, Paragraph, Table
 from fairdesk.report.charts import draw
 from fairdesk.report.document import Document
+from fairdesk.report.drawing import WORSE_WASH
 from fairdesk.report.lettering import for_reading
 from fairdesk.report.typesetting import drawing_png
 from fairdesk.report.writers.fitting import (
@@ -131,9 +132,10 @@ def _table(table: Table, panel: Panel) -> Any:
     numeric = numeric_columns(table)
     widths = [round(width * TWIPS) for width in panel.widths]
 
-    def row(cells: tuple[Cell, ...], bold: bool, header: bool, keep: bool) -> str:
+    def row(cells: tuple[Cell, ...], bold: bool, look: str, keep: bool) -> str:
+        header = look == _HEADER_CELL
         inside = "".join(
-            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{_HEADER_CELL * header}</w:tcPr>'
+            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{look}</w:tcPr>'
             f'<w:p><w:pPr><w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}'
             f'<w:ind w:left="{round(indent * TWIPS)}"/>'
             f'<w:jc w:val="{"right" if place in numeric else "left"}"/></w:pPr>'
@@ -145,7 +147,11 @@ def _table(table: Table, panel: Panel) -> Any:
     # Each of these rows stays with the next, so that none is left alone on a page.
     last = len(table.rows) - (not table.note)
     kept = {*range(last)} if len(table.rows) <= SHORT_TABLE else {0, 1, last - 2, last - 1}
-    rows = (row(r.cells, r.emphasised, False, place in kept) for place, r in enumerate(table.rows))
+    rows = (
+        row(r.cells, r.emphasised, _WORSE_CELL * r.worse, place in kept)
+        for place, r in enumerate(table.rows)
+    )
+    head = row(table.header, True, _HEADER_CELL, True)
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     rule = 'w:val="single" w:sz="4" w:color="D3D8DF"'
     margin = f'w:w="{round(PADDING * TWIPS)}" w:type="dxa"'
@@ -156,10 +162,11 @@ def _table(table: Table, panel: Panel) -> Any:
         '<w:tblLayout w:type="fixed"/>'
         f"<w:tblCellMar><w:left {margin}/><w:right {margin}/></w:tblCellMar>"
         f'<w:tblCaption w:val="{escape(for_reading(panel.title))}"/></w:tblPr>'
-        f"<w:tblGrid>{grid}</w:tblGrid>{row(table.header, True, True, True)}{''.join(rows)}",
+        f"<w:tblGrid>{grid}</w:tblGrid>{head}{''.join(rows)}",
     )
 
 
+_WORSE_CELL = f'<w:shd w:val="clear" w:fill="{WORSE_WASH[1:]}"/>'
 _HEADER_CELL = (
     f'<w:tcBorders><w:bottom w:val="single" w:sz="6" w:color="{INK}"/></w:tcBorders>'
     f'<w:shd w:val="clear" w:fill="{TINT}"/><w:vAlign w:val="bottom"/>'

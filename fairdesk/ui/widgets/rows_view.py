@@ -43,8 +43,10 @@ class RowsView(ExportingView):
         measure = self.fontMetrics().horizontalAdvance
         for place, each in enumerate(table.columns):
             cells = [each.text(code) for code in each.codes[self._model.rows[:30]]]
-            width = measure(max([each.name, *cells], key=len)[:60]) + CELL_PADDING + 6
-            self.setColumnWidth(place, min(width, WIDEST_COLUMN))
+            width = measure(max(cells, key=len, default="")[:60]) + CELL_PADDING + 6
+            self.setColumnWidth(
+                place, max(min(width, WIDEST_COLUMN), self.header.least_width(place))
+            )
 
     def as_block(self) -> blocks.Table:
         columns, rows = self._model.columns, self._model.rows

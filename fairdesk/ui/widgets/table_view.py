@@ -17,9 +17,12 @@ from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableView
 
 from fairdesk.report.blocks import Cell, Row, Table
+from fairdesk.report.drawing import WORSE_WASH
 from fairdesk.report.numbers import Number
 from fairdesk.ui.widgets.basics import caption, tooltip
 from fairdesk.ui.widgets.exporting import copy_table, offer_export, save_table
+from fairdesk.ui.widgets.painting import themed
+from fairdesk.ui.widgets.table_header import TableHeader
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -37,6 +40,8 @@ class ExportingView(QTableView):
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        self.header = TableHeader(self)
+        self.setHorizontalHeader(self.header)
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
@@ -153,27 +158,31 @@ class TableView(ExportingView):
     def _measure(self) -> None:
         table, metrics = self._model.table, self.fontMetrics()
         self._natural = []
-        for place, title in enumerate(self._model.titles):
+        for place in range(len(table.header)):
             rows = table.rows[:MOST_WRAPPED_ROWS]
             cells = [
                 metrics.horizontalAdvance(str(row.cells[place])) * (1.14 if row.emphasised else 1)
                 for row in rows
             ]
-            heading = max(map(metrics.horizontalAdvance, title.split("\n"))) + 10
-            self._natural.append(int(max([heading, *cells])) + CELL_PADDING)
+            widest = int(max(cells, default=0)) + CELL_PADDING
+            self._natural.append(max(widest, self.header.least_width(place)))
 
     def _fit(self) -> None:
-        """Numbers keep their width; text columns share the rest, and wrap."""
+        """Numbers keep their width; text columns share the rest, and wrap. No heading is cut."""
         widths, room = list(self._natural), self.viewport().width()
         text = [place for place, numeric in enumerate(self._model.numeric) if not numeric]
-        while text and sum(widths) > room:
-            widest = max(text, key=widths.__getitem__)
-            if widths[widest] <= NARROWEST_TEXT:
+        headings = [self.header.least_width(place) for place in range(len(widths))]
+        while sum(widths) > room:
+            spare_in = [p for p in text if widths[p] > max(NARROWEST_TEXT, headings[p])]
+            if not spare_in:
                 break
-            widths[widest] -= min(8, sum(widths) - room)
+            widest = max(spare_in, key=widths.__getitem__)
+            widths[widest] -= min(8, sum(widths) - room, widths[widest] - headings[widest])
         # A scroll bar for the sake of a few pixels costs a line; the padding can spare them.
-        if 0 < (excess := sum(widths) - room) <= (CELL_PADDING - TEXT_MARGINS) * len(widths):
-            widths = [width - math.ceil(excess / len(widths)) for width in widths]
+        if 0 < sum(widths) - room <= (CELL_PADDING - TEXT_MARGINS) * len(widths):
+            for _ in range(CELL_PADDING - TEXT_MARGINS):
+                if sum(widths) > room:
+                    widths = [max(w - 1, least) for w, least in zip(widths, headings, strict=True)]
         if widths and sum(widths) < room:
             spare = (room - sum(widths)) // len(widths)
             widths = [width + spare for width in widths]
@@ -242,6 +251,8 @@ class _BlockModel(QAbstractTableModel):
         row = self.table.rows[self.order[index.row()]]
         if role == _FONT:
             return _bold() if row.emphasised else None
+        if role == _BACKGROUND:
+            return themed(WORSE_WASH) if row.worse else None
         text = str(row.cells[index.column()])
         return tooltip(text if len(text) > 30 else "") if role == _TOOLTIP else text
 
@@ -257,7 +268,8 @@ class _BlockModel(QAbstractTableModel):
 
 # Qt asks for every role of every cell, and comparing with its enums is slow.
 _ALIGNMENT, _FONT, _TOOLTIP = int(Role.TextAlignmentRole), int(Role.FontRole), int(Role.ToolTipRole)
-_ANSWERED = {int(Role.DisplayRole), _FONT, _TOOLTIP}
+_BACKGROUND = int(Role.BackgroundRole)
+_ANSWERED = {int(Role.DisplayRole), _FONT, _BACKGROUND, _TOOLTIP}
 _ALIGNMENTS = [
     Qt.AlignmentFlag.AlignVCenter | side
     for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
