@@ -169,7 +169,9 @@ def test_the_gap_left_in_a_loan_book_and_who_was_treated_unlike_others(app, data
     app.select(ROLES, *credit)
     app.click("Fair basis")
     app.click("Run")
-    app.select("Findings, strongest evidence first", "1. Race: black")
+    listed = app.named("Findings, strongest evidence first")
+    black = listed.findItems("Race: black", Qt.MatchFlag.MatchContains)[0]
+    app.click_item(listed, listed.indexFromItem(black))
     loans = pd.read_csv(path)
     approved = loans.groupby("black").approve.mean()
     raw = points(app.text(), "Of the raw gap of")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QGridLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QRadioButton, QWidget
 
 from fairdesk.examples import Example
 from fairdesk.jobs import JOBS, OTHER, Job
@@ -26,10 +26,11 @@ class _JobCard(QFrame):
     def __init__(self, job: Job, choose: Callable[[Job], None]) -> None:
         super().__init__()
         self.setProperty("tone", "card")
-        self.radio = QRadioButton(job.title)
+        # Qt lets Tab reach only one button of an exclusive group, so the page unticks the others.
+        self.radio = QRadioButton(job.title, autoExclusive=False)
         self.radio.setStyleSheet("font-weight: 600")
         self.radio.setAccessibleDescription(job.question)
-        self.radio.toggled.connect(lambda checked: checked and choose(job))
+        self.radio.clicked.connect(lambda: choose(job))
         layout = column(self.radio, label(job.question), None, spacing=4)
         layout.setContentsMargins(12, 10, 12, 10)
         self.setLayout(layout)
@@ -44,11 +45,10 @@ class StartPage(Page):
         self._recent = column(spacing=0)
         self._needs = label()
         self._examples = row(spacing=10)
-        jobs, group = QGridLayout(), QButtonGroup(self)
+        self._cards = {job: _JobCard(job, self._pick) for job in JOBS}
+        jobs = QGridLayout()
         jobs.setSpacing(10)
-        for place, job in enumerate(JOBS):
-            each = _JobCard(job, self._choose)
-            group.addButton(each.radio)
+        for place, each in enumerate(self._cards.values()):
             jobs.addWidget(each, *divmod(place, JOBS_IN_A_ROW))
             jobs.setColumnStretch(place % JOBS_IN_A_ROW, 1)
         opening = column(
@@ -93,6 +93,11 @@ class StartPage(Page):
             link = button(path.name, partial(self.session.open_wanted.emit, path), "link")
             link.setToolTip(tooltip(str(path)))
             self._recent.addLayout(row(link, None))
+
+    def _pick(self, job: Job) -> None:
+        for own, each in self._cards.items():
+            each.radio.setChecked(own is job)
+        self._choose(job)
 
     def _choose(self, job: Job) -> None:
         self.session.next_job = job.name

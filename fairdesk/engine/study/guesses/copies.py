@@ -24,7 +24,7 @@ def copy_columns(rows: Rows, plan: Plan, names: Sequence[str]) -> Reasons:
     found: Reasons = {}
     for protected in map(rows.column, sorted(plan.protected)):
         trait = _TRAITS.get(topic_of(protected) or "")
-        values = np.count_nonzero(rows.tally(protected))
+        values = int(np.count_nonzero(rows.tally(protected)))
         telling = rows.people >= max(PEOPLE_PER_VALUE * values, _FEWEST_PEOPLE)
         for name in names:
             column = rows.table.column(name)

@@ -113,9 +113,9 @@ def _filled(column: Column) -> Mask | None:
 
 def _only_among(rows: Rows, marked: Mask, side: Mask) -> bool:
     """Whether hardly anyone off this side is marked, though many would be by chance."""
-    inside, size = rows.counts @ (marked & side), rows.counts @ side
+    inside, size = float(rows.counts @ (marked & side)), float(rows.counts @ side)
     expected = inside / max(size, 1) * (rows.people - size)
-    stray = rows.counts @ marked - inside
+    stray = float(rows.counts @ marked) - inside
     return bool(min(expected, inside) >= _FEWEST_EXPECTED and stray <= _STRAY_SHARE * expected)
 
 

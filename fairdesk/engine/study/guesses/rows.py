@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, Mask
+from fairdesk.engine.arrays import Floats, Ints, Mask, sums_by
 from fairdesk.engine.table.model import Column, Table
 
 # Column names, each with the reason for the guess, which follows "because".
@@ -42,7 +42,7 @@ class Rows:
 
     def tally(self, column: Column) -> Floats:
         """How many people have each code."""
-        return np.bincount(column.codes, self.counts, column.size)
+        return sums_by(column.codes, self.counts, column.size)
 
 
 def determines(column: Column, codes: Ints | Mask) -> bool:

@@ -223,11 +223,12 @@ class RolesTable(Part):
         self.session.change(replace(plan, reporting=reporting), f"give {name} a short name")
 
     def _as_block(self) -> blocks.Table:
-        roles = {**_SETTLED, **dict(_ANSWERS.values()), "unreviewed": "Not reviewed"}
+        roles = dict([*_SETTLED.items(), *_ANSWERS.values()])
         rows = []
         for line, name in enumerate(self._names):
             holds, short, note = (self._text(line, place) for place in (_HOLDS, _SHORT, _NOTE))
-            rows.append(blocks.Row((name, holds, roles[self.role_of(name)], short, note)))
+            role = roles.get(self.role_of(name), "Not reviewed")
+            rows.append(blocks.Row((name, holds, role, short, note)))
         header = ("Column", "Holds", "Role", "Short name", "Note")
         return blocks.Table("The roles of the columns", header, tuple(rows))
 
