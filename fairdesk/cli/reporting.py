@@ -2,17 +2,26 @@
 
 import argparse
 from dataclasses import replace
+from pathlib import Path
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.reporting import Reporting
-from fairdesk.report.document import with_section
+from fairdesk.report.document import with_appendix, with_section
+from fairdesk.report.logo import read_logo
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the report")
     group.add_argument("--title", metavar="TEXT", help="the report's title")
     group.add_argument("--author", metavar="TEXT", help="who prepared it")
+    group.add_argument("--summary", metavar="TEXT", help="your own summary, for page one")
+    group.add_argument("--logo", type=Path, metavar="FILE", help="a picture for page one")
+    group.add_argument(
+        "--appendix",
+        action=argparse.BooleanOptionalAction,
+        help="add the technical appendix to the brief (the default unless a job is named)",
+    )
     group.add_argument(
         "--section",
         "--layout",
@@ -47,9 +56,14 @@ def with_report_options(args: argparse.Namespace, plan: Plan) -> Plan:
     """Lay the options that were given over the plan's own choices."""
     if args.smallest_cell is not None and args.smallest_cell < 1:
         raise InputError(f"--smallest-cell must be at least 1, got {args.smallest_cell}.")
-    given = {name: vars(args)[name] for name in ("title", "author", "smallest_cell", "individuals")}
+    names = ("title", "author", "summary", "smallest_cell", "individuals")
+    given = {name: vars(args)[name] for name in names} | {
+        "logo": args.logo and read_logo(args.logo)
+    }
     chosen = {name: value for name, value in given.items() if value is not None}
     plan = replace(plan, reporting=replace(plan.reporting, **chosen))
+    if args.appendix is not None:
+        plan = with_appendix(plan, args.appendix)
     for key in args.with_sections:
         plan = with_section(plan, key, True)
     for key in args.without_sections:

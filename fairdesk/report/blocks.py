@@ -271,3 +271,5 @@ class Section:
     adds: Callable[[Result], Sequence[Paragraph]] = lambda result: ()
     # Whether a report in full has it even when it is not ticked.
     detail: bool = False
+    # Whether the brief has it too, as it has any section that was added on request.
+    in_brief: bool = False

@@ -83,7 +83,7 @@ def change_blocks(before: Result, after: Result) -> list[Block]:
         Row(
             (
                 change.status.capitalize(),
-                finding_title(finding),
+                finding_title(finding, now if change.after else then),
                 gap(change.before, then),
                 gap(change.after, now),
                 *[change.how] * told,

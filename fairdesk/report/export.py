@@ -2,17 +2,18 @@
 
 import os
 import textwrap
-from collections.abc import Callable
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
+from fairdesk.report.blocks import Block, Paragraph, Table, Waterfall
 from fairdesk.report.document import Document, assemble, chosen_sections
 from fairdesk.report.document.appendix import failed_steps
-from fairdesk.report.document.summary import summaries_of, what_was_checked
+from fairdesk.report.document.summary import NO_VERDICT, leads, what_was_checked
 from fairdesk.report.lettering import printable
+from fairdesk.report.sections.answer import story
 from fairdesk.report.words import listing
 from fairdesk.report.writers.excel import write_excel
 from fairdesk.report.writers.html import write_html
@@ -55,14 +56,31 @@ def export_report(
 
 def summary_text(result: Result) -> str:
     """For the analyst's own terminal, so nothing is withheld or cut to fit a page."""
-    found = chain(*summaries_of(result, chosen_sections(result.plan)))
-    parts = [
-        ("What was checked", [what_was_checked(result)]),
-        ("What was found", [paragraph.text for paragraph in found]),
-        ("Steps that did not finish", list(failed_steps(result))),
-    ]
+    parts: list[tuple[str, list[str]]] = [("What was checked", [what_was_checked(result)])]
+    if told := story(result):
+        opening = (block for each in (*told.top, told.everyone) for block in each.blocks)
+        parts.append(("The answer", list(_lines(opening))))
+        later = (told.accounts, told.worst, told.firmness, told.missed)
+        parts += [(each.title, list(_lines(each.blocks))) for each in later]
+    else:
+        built = (section.build(result) for section in chosen_sections(result.plan))
+        parts.append(("What was found", list(_lines(leads(built)))))
+    parts.append(("Steps that did not finish", list(failed_steps(result))))
     wrapper = textwrap.TextWrapper(
         TERMINAL_WIDTH, "  - ", "    ", break_long_words=False, break_on_hyphens=False
     )
     said = ["\n".join([title, *map(wrapper.fill, texts)]) for title, texts in parts if texts]
-    return printable("\n\n".join([*said, "This is statistical evidence, not a legal opinion.\n"]))
+    return printable("\n\n".join([*said, f"{NO_VERDICT}\n"]))
+
+
+def _lines(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield block.text
+        elif isinstance(block, Waterfall):
+            yield "; ".join(f"{bar.label}: {bar.text}" for bar in block.bars) + "."
+        elif isinstance(block, Table):
+            for label, *cells in (row.cells for row in block.rows):
+                pairs = zip(block.header[1:], map(str, cells), strict=True)
+                figures = (f"{head}: {cell}" for head, cell in pairs if cell != "–")
+                yield f"{label}. {'; '.join(figures)}."

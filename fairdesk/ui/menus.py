@@ -95,7 +95,7 @@ def _audit_menu(window: MainWindow, menu: QMenu) -> None:
 
 
 def _view_menu(window: MainWindow, menu: QMenu) -> None:
-    for number, entry in enumerate(PAGES, start=1):
+    for number, entry in enumerate((each for each in PAGES if not each.of_a_job), start=1):
         keys = "Ctrl+0" if entry is PAGES[-1] else f"Ctrl+{number}" if number < 10 else ""
         action = _add(menu, entry.title, partial(window.show_page, entry.key), keys)
         if entry.needs == "data":

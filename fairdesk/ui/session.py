@@ -129,9 +129,9 @@ class Session(QObject):
             self._catch_up()
 
     def run_and_show(self) -> None:
-        """The Run button: go to the findings, unless a choice needs attention first."""
+        """The Run button: go to the answer, unless a choice needs attention first."""
         self.run()
-        first = "findings" if self.plan.protected else "rules"
+        first = "answer" if self.plan.protected else "rules"
         self.navigate(first if self.plan.is_complete and not self.problem else "setup")
 
     def request(self, stage: str) -> None:
@@ -231,8 +231,10 @@ class Session(QObject):
 def _blank_plan() -> Plan:
     # Imported late, as the first window need not wait for it.
     from fairdesk.engine.plan import Plan
+    from fairdesk.engine.plan.reporting import APPENDIX, Reporting
 
-    return Plan()
+    # In the window, the report starts as the brief even where no job was picked.
+    return Plan(reporting=Reporting().with_section(APPENDIX, False))
 
 
 class _Change(QUndoCommand):

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
-    QListWidget,
+    QAbstractScrollArea,
     QMainWindow,
     QStackedWidget,
     QTextBrowser,
@@ -23,6 +23,7 @@ from fairdesk.ui.faults import show_fault
 from fairdesk.ui.keyboard import UndoThroughFields, move_focus
 from fairdesk.ui.loading import Origin
 from fairdesk.ui.menus import add_menus
+from fairdesk.ui.page_list import PageList
 from fairdesk.ui.pages import PAGES
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.session import Focus, Session
@@ -53,10 +54,7 @@ class MainWindow(QMainWindow):
         self.session = Session(self)
         self.documents = Documents(self, self.session)
         self.problem = Banner(tone="error")
-        self.page_list = named(QListWidget(), "Pages")
-        self.page_list.setObjectName("pages")
-        self.page_list.addItems([entry.title for entry in PAGES])
-        self.page_list.setFixedWidth(self.fontMetrics().horizontalAdvance("Causal graph") + 50)
+        self.page_list = PageList()
         self.help = named(QTextBrowser(openLinks=False), "Help text")
         self.help.setMinimumWidth(280)
         self.help.hide()
@@ -69,7 +67,6 @@ class MainWindow(QMainWindow):
         add_menus(self)
         UndoThroughFields(self)
         self._name_window()
-        self._enable_pages()
         self.show_page("welcome")
 
     @property
@@ -85,7 +82,7 @@ class MainWindow(QMainWindow):
         return self._pages[key]
 
     def show_page(self, key: str, focus: Focus | None = None) -> None:
-        if key not in _KEYS or (PAGES[_KEYS.index(key)].needs == "data" and not self.session.table):
+        if key not in _KEYS or not self.page_list.is_offered(_KEYS.index(key)):
             return
         self.page_list.setCurrentRow(_KEYS.index(key))
         if focus is not None:
@@ -145,6 +142,7 @@ class MainWindow(QMainWindow):
         self.page_list.currentRowChanged.connect(self._turn_to)
         session.navigated.connect(self.show_page)
         session.opened.connect(self._on_opened)
+        session.plan_changed.connect(self._enable_pages)
         session.open_failed.connect(self._on_open_failed)
         session.workers.problem.connect(self.show_problem)
         session.workers.crashed.connect(lambda error: show_fault(self, error))
@@ -173,10 +171,13 @@ class MainWindow(QMainWindow):
     def _on_opened(self) -> None:
         self._enable_pages()
         self.problem.show_text("")
+        for area in self._stack.findChildren(QAbstractScrollArea):
+            area.verticalScrollBar().setValue(0)
+            area.horizontalScrollBar().setValue(0)
         table = self.session.table
         self.show_page("data" if table and any(q.blocks for q in table.questions) else "setup")
         if self.session.loaded and self.session.loaded.had_results:
-            self.show_page("findings")
+            self.show_page("answer")
 
     def _on_open_failed(self, origin: Origin, plan: Plan, error: InputError) -> None:
         # The engine has loaded by now.
@@ -185,10 +186,10 @@ class MainWindow(QMainWindow):
         self.show_problem(*ways_on(self, error, plan, partial(self.session.open, origin)))
 
     def _enable_pages(self) -> None:
-        for place, entry in enumerate(PAGES):
-            usable = entry.needs == "nothing" or self.session.table is not None
-            flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-            self.page_list.item(place).setFlags(flags if usable else Qt.ItemFlag.NoItemFlags)
+        shown = self.page_list.currentRow()
+        self.page_list.offer(self.session.table is not None, self.session.plan.job)
+        if not self.page_list.is_offered(shown):
+            self.show_page("answer")
 
     def _name_window(self) -> None:
         name = self.documents.name.replace("[*]", "[*][*]")

@@ -111,16 +111,20 @@
   show title: set text(size: 20pt, fill: accent)
   show title: set par(leading: 0.5em)
   show title: set block(below: 12pt)
+  if report.logo != () {
+    block(below: 14pt, image(bytes(report.logo), width: report.logo_width * 1pt, alt: "Logo"))
+  }
   title(report.title)
   block(width: 100%, inset: (bottom: 9pt), stroke: (bottom: 1pt + accent), text(fill: muted, report.byline))
   report.summary.map(show-block).join()
 }
-#pagebreak()
-#{
+#if report.contents {
   show outline.entry: set block(above: 9pt)
-  outline(title: "Contents", depth: 1)
+  block(above: 30pt, breakable: false, outline(title: "Contents", depth: 1))
 }
 #for part in report.parts {
-  heading(part.title)
-  part.blocks.map(show-block).join()
+  let body = heading(part.title) + part.blocks.map(show-block).join()
+  // A part of one block, such as the data's fingerprint, is not left alone on the last page.
+  let next-is-last = part == report.parts.at(-2, default: none) and report.parts.last().blocks.len() == 1
+  if next-is-last { block(sticky: true, above: 30pt, body) } else { body }
 }

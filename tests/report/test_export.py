@@ -1,12 +1,10 @@
 import argparse
 import hashlib
-import io
 import os
 from dataclasses import replace
 
 import lxml.html
 import openpyxl
-import pypdf
 import pytest
 
 import fairdesk
@@ -15,11 +13,7 @@ from fairdesk.engine.errors import Cancelled
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.engine.progress import Progress
-from fairdesk.report.blocks import Paragraph
-from fairdesk.report.document import assemble
-from fairdesk.report.document.summary import first_page
 from fairdesk.report.export import FORMATS, export_report, summary_text
-from fairdesk.report.writers.pdf import write_pdf
 from tests.tables import HIRING, applicants, write_csv
 
 NAMES = {"A": "=2+5", "B": "<b id=x>", "C": "#a$b*"}
@@ -60,9 +54,9 @@ def test_the_format_follows_the_extension(name, start, result, tmp_path):
 def test_the_report_runs_from_summary_to_every_choice(result, source, tmp_path):
     page = web_page(result, tmp_path)
     headings = page.xpath("//h2/text()")
-    assert headings[:6] == [
-        *("What was checked", "What was found", "How sure it is", "What it does not show"),
-        *("Contents", "Findings"),
+    assert headings[:7] == [
+        *("The answer", "Contents", "What accounts for it", "Where it is worst"),
+        *("What it does not show", "What to do next", "Hidden gaps"),
     ]
     assert headings[-1] == "Every choice made" and "Version and data" in headings
     rows = [" | ".join(cell.text_content() for cell in row) for row in page.iter("tr")]
@@ -72,35 +66,6 @@ def test_the_report_runs_from_summary_to_every_choice(result, source, tmp_path):
     text = page.text_content()
     assert hashlib.sha256(source.read_bytes()).hexdigest() in text and fairdesk.__version__ in text
     assert all(name in text for name in NAMES.values()) and not page.xpath("//*[@id='x']")
-
-
-@pytest.mark.parametrize("words", [3, 40, 150])
-def test_page_one_fits_however_much_the_sections_say(words, result):
-    title = "A long title that goes on " * 7
-    tones = ("lead", "plain", "warning")
-    said = [[Paragraph("Women 12.3% " * words, tone) for tone in tones * 5] for _ in range(8)]
-    document = assemble(result, Progress())
-    summary = first_page(result, title, document.byline, said, [(("sex", "female"),)])
-    pdf = write_pdf(replace(document, title=title, summary=summary, parts=()), Progress())
-    first, second = (page.extract_text() for page in pypdf.PdfReader(io.BytesIO(pdf)).pages)
-    assert "What it does not show" in first and "more than fits" in first
-    assert second.startswith("Contents")
-
-
-def test_a_warning_is_kept_on_page_one_before_plain_sentences(result):
-    said = [[*[Paragraph("Women 12.3% " * 40)] * 20, Paragraph("Beware.", "warning")]]
-    assert said[0][-1] in first_page(result, "Title", "Prepared today", said, [])
-
-
-def test_page_one_gives_a_gap_once_unless_the_findings_are_left_out(result):
-    def said(*given):
-        return " ".join(
-            summary_text(replace(result, plan=options(*given, plan=result.plan))).split()
-        )
-
-    assert said().count("had a good outcome") == said().count("for everyone else") > 0
-    assert "In the causal graph" not in said()
-    assert "In the causal graph" in said("--without-section", "findings")
 
 
 def test_workings_are_in_the_workbook_and_on_request(result, tmp_path):
@@ -189,7 +154,7 @@ def test_a_full_disk_leaves_the_old_file_whole(result, tmp_path, monkeypatch):
     assert [each.read_text("utf-8") for each in tmp_path.iterdir()] == ["old"]
 
 
-def test_the_terminal_summary_gives_the_findings_in_short_lines(result):
+def test_the_terminal_summary_gives_the_answer_in_short_lines(result):
     text = summary_text(result)
-    assert "888 people" in text and "sex is female fared worse" in " ".join(text.split())
+    assert "888 people" in text and "Women were hired less often than men" in " ".join(text.split())
     assert max(map(len, text.splitlines())) <= 100

@@ -21,10 +21,7 @@ from tests.tables import LENDING, applicants, redlined_postcodes
 
 SOURCE = Path(fairdesk.__file__).parent
 # Sections that still write plain strings.
-PENDING = {
-    "findings",
-    "page_one",
-}
+PENDING = set()
 PARTS = [
     pytest.param(key, marks=[pytest.mark.xfail] * (key in PENDING))
     for key in (*(section.key for section in SECTIONS), "appendix", "page_one")
@@ -76,9 +73,9 @@ def results():
 def blocks_of(key, result):
     if key == "page_one":
         reporting = replace(result.plan.reporting, smallest_cell=1)
-        return assemble(
-            replace(result, plan=replace(result.plan, reporting=reporting)), Progress()
-        ).summary
+        plan = replace(result.plan, reporting=reporting, job="other")
+        brief = assemble(replace(result, plan=plan), Progress())
+        return [*brief.summary, *(b for part in brief.parts for b in part.blocks)]
     if key == "appendix":
         parts = appendix.method(result, SECTIONS), appendix.choices(result, SECTIONS)
         return [*sum(parts, ()), *appendix.ledger(result), *appendix.provenance(result)]

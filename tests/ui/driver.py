@@ -122,8 +122,9 @@ class Driver:
 
     def tour(self):
         """Turn to every page and tab, and yield a name for each."""
-        for entry in PAGES:
-            yield from self._tour_tabs(self.go(entry.key), entry.key, [])
+        for place, entry in enumerate(PAGES):
+            if not self.window.page_list.isRowHidden(place):
+                yield from self._tour_tabs(self.go(entry.key), entry.key, [])
 
     def _tour_tabs(self, page, name, outer):
         bars = (each for each in self.visible(QTabBar, page) if each not in outer)

@@ -63,7 +63,7 @@ def test_saving_on_close_writes_a_project_that_reopens_with_its_results(make_app
     assert second.session.plan == first.session.plan
     assert second.session.result.to_json() == first.session.result.to_json()
     assert not any(audits)
-    assert (second.window.current_key, second.window.documents.unsaved) == ("findings", False)
+    assert (second.window.current_key, second.window.documents.unsaved) == ("answer", False)
 
 
 def test_a_save_that_fails_keeps_the_window_and_the_work(app, file, tmp_path):

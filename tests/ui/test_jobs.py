@@ -45,10 +45,10 @@ def test_from_a_file_to_rules_a_graph_and_a_report(app, tmp_path):
     open_file(app, write_csv(people, tmp_path))
     assert (app.session.plan.decision, app.session.plan.protected) == ("hired", ("sex", "race"))
     app.press("F5")
-    assert app.window.current_key == "findings"
-    listed = app.window.page("findings").list
+    assert app.window.current_key == "answer"
+    listed = app.go("findings").list
     entries = [listed.item(place).text() for place in range(listed.count())]
-    assert any("sex: female" in entry and "direct" in entry for entry in entries)
+    assert any("Women" in entry and "between like people" in entry for entry in entries)
     assert any("race: B" in entry and "through district" in entry for entry in entries)
 
     app.go("rules")
@@ -127,8 +127,9 @@ def test_the_pay_gap_at_full_time_in_the_eu_layout_as_word(app, data, tmp_path):
     app.select(ROLES, "Age", "Years of service", "Education", "Level of", "Professional position")
     app.click("Fair basis")
     app.click("Run")
+    app.go("findings")
     app.click("Ignore them")
-    assert "Gender is F fared worse than comparable people" in app.text()
+    assert "lower for women than for men" in app.text(app.go("answer"))
 
     sheet = pd.read_excel(path, sheet_name=1, engine="calamine")
     share = sheet.filter(like="Activity rate").iloc[:, 0].replace(0, float("nan")) / 100

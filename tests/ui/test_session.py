@@ -158,5 +158,5 @@ def test_an_example_opens_with_its_choices_made_and_says_what_to_look_for(app):
     app.click(EXAMPLES[3].title)
     assert EXAMPLES[3].look_for in app.text()
     app.click("Run")
-    assert app.window.current_key == "findings"
+    assert app.window.current_key == "answer"
     assert app.session.result.study.people == 4526

@@ -1,9 +1,11 @@
 """Choices about what is shown and reported. None of them changes a result."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 # The columns of a block set, or None where the analyst has picked none.
 Picked = tuple[str, ...] | None
+# The key of the technical appendix among a report's sections.
+APPENDIX = "appendix"
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ class Reporting:
     source: str = ""
     # A chart's key, and the analyst's title and source line for it. Either may be blank.
     captions: tuple[tuple[str, str, str], ...] = ()
+    # The analyst's own paragraphs for page one, and a small PNG in base64.
+    summary: str = ""
+    logo: str = field(default="", repr=False)
 
     def includes(self, key: str, by_default: bool) -> bool:
         return dict(self.sections).get(key, by_default)

@@ -6,15 +6,21 @@ from datetime import date
 
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.plan.reporting import APPENDIX
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
-from fairdesk.report.blocks import Block, Paragraph, Section, details
+from fairdesk.jobs import job_named
+from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
 from fairdesk.report.charts.captions import with_captions
 from fairdesk.report.document.abridging import ABRIDGED, abridge
 from fairdesk.report.document.appendix import choices, ledger, method, provenance
-from fairdesk.report.document.summary import first_page, summaries_of
+from fairdesk.report.document.brief import closing, colophon, explanation
+from fairdesk.report.document.summary import covering, first_page
+from fairdesk.report.logo import logo_png
+from fairdesk.report.messages import name
 from fairdesk.report.privacy import Privacy
 from fairdesk.report.sections import IN_FULL, SECTIONS
+from fairdesk.report.sections.answer import METHOD, story
 from fairdesk.version import __version__
 
 
@@ -33,10 +39,18 @@ class Document:
     # Page one, below the title.
     summary: tuple[Block, ...]
     parts: tuple[Part, ...]
+    # A brief is too short to need a list of its parts.
+    has_contents: bool = True
+    # A PNG, or nothing.
+    logo: bytes = b""
 
 
 def default_title(plan: Plan) -> str:
-    return f"Fairness audit of {plan.decision}" if plan.decision else "Fairness audit"
+    words = plan.reporting.words
+    called = (plan.better and words.amount) or dict(words.columns).get(
+        plan.decision or "", plan.decision
+    )
+    return f"Fairness audit of {called}" if called else "Fairness audit"
 
 
 def with_section(plan: Plan, key: str, included: bool) -> Plan:
@@ -50,38 +64,75 @@ def chosen_sections(plan: Plan) -> list[Section]:
     return [s for s in SECTIONS if plan.reporting.includes(s.key, s.by_default)]
 
 
+def has_appendix(plan: Plan) -> bool:
+    """A job's report is the brief. One that names no job has every section, as it always had."""
+    by_default = plan.job is None or plan.reporting.includes(IN_FULL.key, False)
+    return plan.reporting.includes(APPENDIX, by_default)
+
+
+def with_appendix(plan: Plan, included: bool) -> Plan:
+    return replace(plan, reporting=plan.reporting.with_section(APPENDIX, included))
+
+
 def assemble(result: Result, progress: Progress, in_full: bool = False) -> Document:
-    """The sections that the analyst chose, with all that must stay private taken out."""
-    reporting = result.plan.reporting
-    chosen = chosen_sections(result.plan)
-    in_full = in_full or IN_FULL in chosen
-    wanted = [s for s in SECTIONS if reporting.includes(s.key, s.by_default or s.detail)]
-    built: list[tuple[Section, Sequence[Block]]] = []
-    for place, section in enumerate(wanted):
-        progress.step(place / len(wanted))
-        if blocks := section.build(result):
-            built.append((section, details(blocks, section not in chosen)))
-    sections = [section for section, _ in built if in_full or section in chosen]
+    """The brief and the sections that the analyst chose, with all that is private taken out."""
+    plan, told = result.plan, story(result)
+    reporting, chosen = plan.reporting, chosen_sections(plan)
+    # Without an answer there is no brief, and the sections are all that there is to say.
+    appended = in_full or has_appendix(plan) or told is None
+    in_full = in_full or (IN_FULL in chosen and appended)
+    built = _built(result, chosen, progress)
+    sections = [section for section in built if in_full or section in chosen]
     omitted = [section for section in SECTIONS if section.by_default and section not in chosen]
-    opening = [] if in_full else [Paragraph(ABRIDGED)]
-    parts = [
-        *(Part(section.key, section.title, tuple(blocks)) for section, blocks in built),
-        Part("method", "How the figures were made", (*opening, *method(result, sections))),
-        Part("provenance", "Version and data", provenance(result)),
-        Part("ledger", "The rows, and notices about the data", ledger(result)),
-        Part("choices", "Every choice made", choices(result, omitted)),
+    asked = [s for s in built if s in chosen and (s.in_brief or not (s.by_default or appended))]
+    notes = [] if in_full else [Paragraph(ABRIDGED)]
+    notes_on_answer = [Heading("The answer"), *map(Paragraph, map(name, METHOD))] if told else []
+    front = [
+        *explanation(told),
+        *((section.key, section.title, built[section]) for section in asked),
+        *closing(told),
     ]
-    summaries = summaries_of(result, chosen)
-    privacy = Privacy([*(part.blocks for part in parts), *summaries], result, progress)
-    public = [with_captions(own, result) for own in privacy.parts]
+    back = [
+        *((s.key, s.title, blocks) for s, blocks in built.items() if s not in asked),
+        (
+            "method",
+            "How the figures were made",
+            (*notes, *notes_on_answer, *method(result, sections)),
+        ),
+        ("provenance", "Version and data", provenance(result)),
+        ("ledger", "The rows, and notices about the data", ledger(result)),
+        ("choices", "Every choice made", choices(result, omitted)),
+    ]
+    # The brief hides what the whole report would, so that the two can be handed over together.
+    page_one = first_page(result, told, (built[s] for s in built if s in chosen))
+    privacy = Privacy([page_one, *(blocks for *_, blocks in (*front, *back))], result, progress)
+    summary, *public = (with_captions(own, result) for own in privacy.parts)
     printed = (own if in_full else tuple(abridge(own)) for own in public)
-    parts = [replace(part, blocks=own) for part, own in zip(parts, printed, strict=False) if own]
-    title = " ".join(reporting.title.split()) or default_title(result.plan)
+    every = zip(front + back if appended else front, printed, strict=False)
+    parts = [Part(key, title, own) for (key, title, _), own in every if own]
+    if not appended:
+        parts.append(Part("provenance", "About this report", privacy.public(colophon(result))))
+    title = " ".join(reporting.title.split()) or default_title(plan)
     author = " ".join(reporting.author.split())
     today = date.today()
     credit = f"Prepared by {author}" if author else "Prepared"
     byline = f"{credit} on {today.day} {today:%B %Y}, with fairdesk {__version__}"
-    page_one = first_page(
-        result, title, byline, public[len(public) - len(summaries) :], privacy.covers
+    summary = (*summary, *covering(privacy.covers, result))
+    return Document(
+        title, author, byline, summary, tuple(parts), appended, logo_png(reporting.logo)
     )
-    return Document(title, author, byline, privacy.public(page_one), tuple(parts))
+
+
+def _built(
+    result: Result, chosen: Sequence[Section], progress: Progress
+) -> dict[Section, Sequence[Block]]:
+    """The sections that have anything to say, those that bear on the job's question first."""
+    reporting, outline = result.plan.reporting, job_named(result.plan.job).outline
+    wanted = [s for s in SECTIONS if reporting.includes(s.key, s.by_default or s.detail)]
+    wanted.sort(key=lambda s: outline.index(s.key) if s.key in outline else len(outline))
+    built: dict[Section, Sequence[Block]] = {}
+    for place, section in enumerate(wanted):
+        progress.step(place / len(wanted))
+        if blocks := section.build(result):
+            built[section] = details(blocks, section not in chosen)
+    return built

@@ -36,7 +36,7 @@ def method(result: Result, sections: Sequence[Section]) -> tuple[Block, ...]:
             said.update(fresh)
     if failures := failed_steps(result):
         blocks += [Heading("Steps that did not finish"), Bullets(failures)]
-    return (*blocks, Heading("Privacy"), Paragraph(_privacy(result.plan)))
+    return (*blocks, Heading("Privacy"), Paragraph(privacy_text(result.plan)))
 
 
 def failed_steps(result: Result) -> tuple[str, ...]:
@@ -49,7 +49,7 @@ def failed_steps(result: Result) -> tuple[str, ...]:
     return tuple(cause(stage) for stage in result.stages if stage.name not in result.finished)
 
 
-def _privacy(plan: Plan) -> Message:
+def privacy_text(plan: Plan) -> Message:
     reporting = plan.reporting
     individuals = say(
         "At its author's choice, this report may hold rows about single people. Handle it as "

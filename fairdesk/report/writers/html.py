@@ -1,5 +1,6 @@
 """One self-contained HTML file, and a table for the clipboard."""
 
+from base64 import b64encode
 from html import escape
 
 from fairdesk.assets import asset
@@ -10,11 +11,12 @@ from fairdesk.report.charts.svg import drawing_svg
 from fairdesk.report.document import Document
 from fairdesk.report.drawing import WORSE_WASH
 from fairdesk.report.lettering import for_reading
+from fairdesk.report.logo import logo_width
 from fairdesk.report.writers.csv import would_run
 from fairdesk.report.writers.fitting import cell_parts, numeric_columns
 
 # The page may load nothing and run nothing, whatever the data holds.
-POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 def write_html(document: Document, progress: Progress) -> bytes:
@@ -27,17 +29,21 @@ def write_html(document: Document, progress: Progress) -> bytes:
         )
     contents = "".join(f'<li><a href="#{p.key}">{_text(p.title)}</a></li>' for p in document.parts)
     summary = "".join(_block(block, deeper=0) for block in document.summary)
+    logo = (
+        f'<img alt="Logo" style="width:{logo_width(document.logo):g}pt" '
+        f'src="data:image/png;base64,{b64encode(document.logo).decode()}">'
+    ) * bool(document.logo)
+    nav = f'<nav aria-label="Contents"><h2>Contents</h2><ol>{contents}</ol></nav>\n'
     return (
         '<!DOCTYPE html>\n<html lang="en-GB">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
         f"<title>{escape(for_reading(document.title))}</title>\n"
         f"<style>\n{asset('report', 'report.css').read_text('utf-8')}</style>\n</head>\n<body>\n"
-        f"<header><h1>{_text(document.title)}</h1>\n"
+        f"<header>{logo}<h1>{_text(document.title)}</h1>\n"
         f'<p class="note">{_text(document.byline)}</p></header>\n'
         f'<main>\n<section id="summary">\n{summary}</section>\n'
-        f'<nav aria-label="Contents"><h2>Contents</h2><ol>{contents}</ol></nav>\n'
-        f"{''.join(parts)}</main>\n</body>\n</html>\n"
+        f"{nav * document.has_contents}{''.join(parts)}</main>\n</body>\n</html>\n"
     ).encode()
 
 

@@ -8,9 +8,9 @@ from fairdesk.report.blocks import Block, Bullets, Cell, Heading, Paragraph, Tab
 from fairdesk.report.charts import draw
 from fairdesk.report.charts.parts import WIDTH
 from fairdesk.report.document import Document
-from fairdesk.report.document.summary import INDENT, TEXT_SIZE, TITLE_SIZE
 from fairdesk.report.drawing import WORSE_WASH
 from fairdesk.report.lettering import for_reading, split_long_words
+from fairdesk.report.logo import logo_width
 from fairdesk.report.typesetting import drawing_json, typeset
 from fairdesk.report.writers.fitting import (
     PADDING,
@@ -21,7 +21,9 @@ from fairdesk.report.writers.fitting import (
     zoom,
 )
 
-HEADING_SIZE = 12
+# In points, as the template sets them.
+TEXT_SIZE, HEADING_SIZE, TITLE_SIZE = 9.5, 12, 20
+INDENT = 16
 
 
 def write_pdf(document: Document, progress: Progress) -> bytes:
@@ -45,6 +47,9 @@ def _content(document: Document, progress: Progress) -> dict[str, Any]:
         "byline": _text(document.byline),
         "summary": list(_blocks(document.summary)),
         "parts": parts,
+        "contents": document.has_contents,
+        "logo": list(document.logo),
+        "logo_width": logo_width(document.logo),
     }
 
 

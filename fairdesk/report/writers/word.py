@@ -14,6 +14,7 @@ from fairdesk.report.charts import draw
 from fairdesk.report.document import Document
 from fairdesk.report.drawing import WORSE_WASH
 from fairdesk.report.lettering import for_reading
+from fairdesk.report.logo import logo_width
 from fairdesk.report.typesetting import drawing_png
 from fairdesk.report.writers.fitting import (
     INTERVAL_SCALE,
@@ -38,12 +39,15 @@ _TAB = "<w:r><w:tab/></w:r>"
 def write_word(document: Document, progress: Progress) -> bytes:
     word = blank_document()
     _describe(word, document)
+    if document.logo:
+        word.add_picture(io.BytesIO(document.logo), Pt(logo_width(document.logo)))
     _paragraph(word, "Title", _run(document.title))
     _paragraph(word, "Subtitle", _run(document.byline))
     for block in document.summary:
         _block(word, block)
     titles = [part.title for part in document.parts]
-    _contents(word, titles)
+    if document.has_contents:
+        _contents(word, titles)
     for place, part in enumerate(document.parts):
         start = f'<w:bookmarkStart w:id="{place}" w:name="_Toc{place}"/>'
         end = f'<w:bookmarkEnd w:id="{place}"/>'

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from fairdesk.jobs import JOBS
+
 
 class PageEntry(NamedTuple):
     # Also the name of its module in this package and of its help in resources/help.
@@ -9,6 +11,10 @@ class PageEntry(NamedTuple):
     title: str
     class_name: str
     needs: Literal["nothing", "data"] = "data"
+    # A rule is drawn above it in the list, with this caption.
+    above: str | None = None
+    # Shown only for the jobs that declare it.
+    of_a_job: bool = False
 
     @property
     def module(self) -> str:
@@ -19,12 +25,14 @@ PAGES = (
     PageEntry("welcome", "Start", "StartPage", needs="nothing"),
     PageEntry("data", "Data", "DataPage"),
     PageEntry("setup", "Set-up", "SetupPage"),
-    PageEntry("findings", "Findings", "FindingsPage"),
+    PageEntry("answer", "Answer", "AnswerPage"),
+    *dict.fromkeys(PageEntry(*job.page, of_a_job=True) for job in JOBS if job.page),
+    PageEntry("findings", "Hidden gaps", "FindingsPage", above="Look closer"),
     PageEntry("rates", "Rates", "RatesPage"),
     PageEntry("rules", "Rules", "RulesPage"),
     PageEntry("proxies", "Proxies", "ProxiesPage"),
     PageEntry("graph", "Causal graph", "GraphPage"),
     PageEntry("individuals", "Individuals", "IndividualsPage"),
     PageEntry("repair", "Repair", "RepairPage"),
-    PageEntry("report", "Report", "ReportPage"),
+    PageEntry("report", "Report", "ReportPage", above=""),
 )

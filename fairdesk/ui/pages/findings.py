@@ -1,4 +1,4 @@
-"""The Findings page, where a run lands: the summary, the ranked findings and each one in full."""
+"""The Hidden gaps page: what the search adds to the answer, and each finding in full."""
 
 from dataclasses import replace
 from functools import partial
@@ -12,6 +12,7 @@ from fairdesk.engine.methods.findings.relevance import finding_about
 from fairdesk.engine.plan import Role
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Paragraph
+from fairdesk.report.messages import Vocabulary
 from fairdesk.report.sections.findings import detail, overview
 from fairdesk.report.sections.findings.sentences import finding_key, finding_title, list_entry
 from fairdesk.report.words import listing
@@ -67,11 +68,10 @@ class FindingsPage(ResultPage):
 
     def show_result(self, result: Result) -> None:
         self._result, findings = result, result[FINDINGS].findings
-        warnings = overview.warnings(result)
+        words, warnings = Vocabulary.of(result), overview.warnings(result)
         top, more = warnings[:WARNINGS_ON_TOP], warnings[WARNINGS_ON_TOP:]
         pointer = Paragraph("More warnings are under “What could have been missed”.", "note")
-        opening = [overview.verdict(result), *overview.largest_gap(result)]
-        self._summary.show_blocks([*opening, *top, *([pointer] if more else [])])
+        self._summary.show_blocks([overview.addition(result), *top, *([pointer] if more else [])])
         self._warn_of_giveaway(result)
         self._split.show_blocks(overview.decomposition_blocks(result))
         notices = (Paragraph(each.message, "note") for each in result.notices_of(FINDINGS))
@@ -81,7 +81,7 @@ class FindingsPage(ResultPage):
             self.tabs.setCurrentIndex(0 if findings else 2)
         with QSignalBlocker(self.list):
             self.list.clear()
-            self.list.addItems([list_entry(n, f, result.study) for n, f in enumerate(findings, 1)])
+            self.list.addItems([list_entry(n, f, words) for n, f in enumerate(findings, 1)])
         if findings:
             self.list.setCurrentRow(self._likest(findings))
 
@@ -168,7 +168,7 @@ class FindingView(QWidget):
 
         def show(rows: Ints) -> None:
             if session.result and session.result.study is study:
-                show_rows(self, session, finding_title(finding), rows)
+                show_rows(self, session, finding_title(finding, Vocabulary.of(result)), rows)
 
         session.workers.submit(
             "Finding the rows",

@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -8,7 +7,8 @@ import fairdesk
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.plan.reporting import Reporting
-from fairdesk.report.blocks import BarChart, Heading, Paragraph
+from fairdesk.report.blocks import BarChart, Heading, Paragraph, Table
+from fairdesk.report.messages import Vocabulary
 from fairdesk.report.numbers import spell
 from fairdesk.report.sections.findings import SECTIONS, finding_key, finding_sentence
 from fairdesk.report.sections.findings.detail import opening
@@ -30,43 +30,10 @@ def result():
     return fairdesk.audit(applicants(3000), **HIRING, only=["findings"])
 
 
-def test_a_direct_finding_says_who_and_gives_the_files_own_rate(result):
-    frame = applicants(3000)
-    rate = (frame.hired[frame.sex == "female"] == "yes").mean()
-    assert finding_sentence(of_kind(result, "direct"), result.study).startswith(
-        f"People whose sex is female fared worse than comparable people: {rate:.1%} had"
-    )
-
-
 def test_every_finding_has_a_chart_and_a_direct_one_its_e_value(result):
     blocks = SECTION.build(result)
     assert sum(isinstance(each, BarChart) for each in blocks) == len(result[FINDINGS].findings)
-    assert "This figure is the E-value" in text(blocks)
-
-
-def test_the_summary_asks_about_an_unreviewed_proxy_only(result):
-    assert "Is district a fair basis" in text(SECTION.summary(result))
-    marked = fairdesk.audit(applicants(3000), **HIRING, suspect=["district"], only=["findings"])
-    assert "through district" in text(SECTION.summary(marked))
-    assert "Is district a fair basis" not in text(SECTION.summary(marked))
-
-
-def test_the_summary_puts_the_parts_of_one_groups_gap_side_by_side():
-    frame = applicants(3000)
-    frame["race"] = np.where(frame.race == "B", "B", "A")
-    frame.loc[frame.index[frame.race == "B"][::3], "hired"] = "no"
-    result = fairdesk.audit(frame, **HIRING, only=["findings"])
-    rates = (frame.hired == "yes").groupby(frame.race).mean()
-    [told] = (each.text for each in SECTION.summary(result) if "Of people whose race" in each.text)
-    assert f"a gap of {spell(rates['A'] - rates['B'], 'points')}" in told
-    assert told.index("a direct gap") < told.index("runs through district")
-
-
-def test_an_unresolved_gap_gives_its_parts_without_claiming_them(result):
-    finding = replace(of_kind(result, "proxy"), kind="unresolved")
-    [split] = (each for each in result[FINDINGS].decomposition if each.group == finding.group)
-    told = text(opening(finding, result))
-    assert spell(split.proxy.value, "points") in told and "No part is sure enough" in told
+    assert "is called the E-value" in text(blocks)
 
 
 def test_a_key_follows_kind_group_and_context_but_not_their_order_or_figures(result):
@@ -85,19 +52,44 @@ def test_a_note_is_printed_under_its_own_finding(result):
     assert written.index("\n1. ") < written.index("Ask payroll") < written.index("\n2. ")
 
 
+def test_a_direct_finding_names_both_sides_and_gives_the_files_own_rates(result):
+    frame = applicants(3000)
+    women, men = (frame.hired == "yes").groupby(frame.sex).mean()
+    assert finding_sentence(of_kind(result, "direct"), Vocabulary.of(result)).startswith(
+        f"Of women, {women:.1%} were hired, against {men:.1%} of men."
+    )
+
+
+def test_an_unresolved_gap_claims_no_cause(result):
+    told = text(opening(replace(of_kind(result, "proxy"), kind="unresolved"), result))
+    assert "cannot show how it arises" in told and "district" not in told
+
+
+def test_the_parts_of_each_gap_add_up_as_printed(result):
+    [table] = (b for b in SECTION.build(result) if isinstance(b, Table) and "split" in b.title)
+    for row in table.rows:
+        whole, *parts = (float(str(c).split()[0].replace("−", "-")) for c in row.cells[2:])
+        assert whole == pytest.approx(sum(parts))
+
+
 def test_pay_is_told_in_its_own_units():
     result = fairdesk.audit(applicants(1500, decision="pay"), **PAY, only=["findings"])
     finding = of_kind(result, "direct")
     mean = spell(finding.members.level.value, "amount")
-    assert f"their pay averaged {mean}" in finding_sentence(finding, result.study)
-    assert "points" not in text(SECTION.summary(result))
+    assert f"Average pay was {mean} for women" in finding_sentence(finding, Vocabulary.of(result))
+    assert "points" not in text(SECTION.build(result))
 
 
-def test_nothing_found_says_how_large_a_gap_could_be_missed():
-    frame = pd.DataFrame({"sex": np.repeat(["f", "m"], 200), "hired": ["yes", "no"] * 200})
-    result = fairdesk.audit(
-        frame, decision="hired", favourable="yes", protected="sex", only=["findings"]
-    )
-    (verdict,) = SECTION.summary(result)
-    assert verdict.text.startswith("Nothing found")
-    assert "smaller than about 17." in verdict.text
+def searched(hired):
+    frame = pd.DataFrame({"sex": ["f", "m"] * (len(hired) // 2), "hired": hired})
+    choices = {"decision": "hired", "favourable": "yes", "protected": "sex"}
+    return text(SECTION.build(fairdesk.audit(frame, **choices, only=["findings"])))
+
+
+def test_a_search_without_findings_clears_nobody():
+    told = searched(["yes", "yes", "no", "no"] * 100)
+    assert "clears nobody" in told and "nothing found" not in told.lower()
+
+
+def test_too_few_good_outcomes_are_named_as_the_cause():
+    assert "Too few people were hired" in searched(["yes"] * 2 + ["no"] * 4998)

@@ -30,13 +30,13 @@ def test_accepting_a_column_explains_the_gap_and_can_be_reconsidered(app, tmp_pa
     page = opened(app, applicants(3000), tmp_path)
     app.qtbot.keyClick(page.list, Qt.Key.Key_Down)
     app.wait()
-    assert "People whose sex is female fared worse" in app.text()
+    assert "Of women, " in app.text()
     app.qtbot.keyClick(page.list, Qt.Key.Key_Up)
     app.wait()
-    assert "worse off through district" in app.text()
+    assert "not been accepted as fair, chiefly district" in app.text()
     app.click("Is district a fair basis? Yes")
     assert app.session.plan.justified == ("district",)
-    assert "but district accounts for the gap" in app.text()
+    assert "chiefly district, accounts for" in app.text()
     app.click("Reconsider")
     app.click("Is district a fair basis? No")
     assert app.session.plan.suspect == ("district",)
@@ -62,12 +62,12 @@ def test_a_finding_leads_to_its_rules_its_path_and_its_effects(app, nights, tmp_
     assert app.session.plan.within == NIGHTS
 
 
-def test_nothing_found_opens_on_what_could_have_been_missed(app, tmp_path):
+def test_a_search_without_findings_opens_on_what_could_have_been_missed(app, tmp_path):
     opened(app, hired_by(applicants(), 0.5), tmp_path)
-    assert "Nothing found" in app.text()
+    assert "clears nobody" in app.text()
     assert "The smallest gap that would be found" in app.text()
     app.tab("Where each gap comes from")
-    assert "sex: female" in app.text()
+    assert "Women | Men" in app.text()
 
 
 def test_a_column_that_restates_the_decision_is_ignored_in_one_click(app, nights, tmp_path):
@@ -75,4 +75,4 @@ def test_a_column_that_restates_the_decision_is_ignored_in_one_click(app, nights
     opened(app, nights.assign(band=band), tmp_path)
     assert "settles the decision by itself" in app.text()
     app.click("Ignore it")
-    assert "Where shift is night, people whose sex is female" in app.text()
+    assert "Where shift is night, " in app.text() and " of women were " in app.text()

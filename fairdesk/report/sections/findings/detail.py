@@ -2,51 +2,48 @@
 
 from collections.abc import Iterator
 
+from fairdesk.engine.methods.adjustment.sides import Side
 from fairdesk.engine.methods.findings import FINDINGS
-from fairdesk.engine.methods.findings.model import Decomposition, Finding, Side
+from fairdesk.engine.methods.findings.model import Finding
 from fairdesk.engine.result import Result
-from fairdesk.engine.study import Study
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table, details
-from fairdesk.report.numbers import Number, spell
+from fairdesk.report.messages import Message, Value, Vocabulary, name, say, sentences
+from fairdesk.report.numbers import Number, count, remark, times
 from fairdesk.report.sections.findings.sentences import (
+    about,
+    compared_with,
     fewest,
     finding_key,
     finding_sentence,
-    gap_text,
+    sides,
 )
-from fairdesk.report.words import (
-    counted,
-    gap_style,
-    good_outcome_text,
-    group_label,
-    level_style,
-    listing,
-    sentence,
-)
+from fairdesk.report.sections.outcomes import level_title, spoken, spoken_count, spoken_level
+from fairdesk.report.words import level_style
+
+RAREST = 0.001
 
 
 def opening(finding: Finding, result: Result) -> list[Block]:
-    people = fewest(finding)
+    words = Vocabulary.of(result)
     return [
-        Paragraph(finding_sentence(finding, result.study), "lead", people),
-        Paragraph(" ".join(_size(finding, result)), people=people),
+        Paragraph(finding_sentence(finding, words), "lead"),
+        Paragraph(sentences(*_size(finding, words))),
     ]
 
 
 def note(finding: Finding, result: Result) -> list[Block]:
-    text = dict(result.plan.reporting.notes).get(finding_key(finding))
-    return [Paragraph(f"Analyst's note: {text}", people=fewest(finding))] if text else []
+    if not (text := dict(result.plan.reporting.notes).get(finding_key(finding))):
+        return []
+    return [Paragraph(say("Analyst's note: {note}", about=about(finding), note=name(text)))]
 
 
 def evidence(finding: Finding, result: Result) -> list[Block]:
-    study, people, single = result.study, fewest(finding), len(finding.channels) == 1
+    words, single = Vocabulary.of(result), len(finding.channels) == 1
     return [
-        _levels_chart(finding, study)
-        if finding.kind == "direct"
-        else _parts_chart(finding, result),
-        *details([_channels_table(finding, result)] if finding.channels else [], single),
-        *details([_counts_table(finding, study)]),
-        *(Paragraph(text, "note", people) for text in _cautions(finding, result)),
+        _levels_chart(finding, words),
+        *details([_channels_table(finding, result, words)] if finding.channels else [], single),
+        *details([_counts_table(finding, words)]),
+        *(Paragraph(text, "note") for text in _cautions(finding, result, words)),
     ]
 
 
@@ -54,186 +51,141 @@ def is_unreviewed(column: str, result: Result) -> bool:
     return result.plan.role(column) in (None, "unreviewed")
 
 
-def _split(finding: Finding, result: Result) -> Decomposition:
-    return next(each for each in result[FINDINGS].decomposition if each.group == finding.group)
-
-
-def unsettled_parts(finding: Finding, result: Result) -> str:
-    """For an unresolved gap: the best guess at each part, none of which is a finding."""
-    split = _split(finding, result)
-    wordings = {
-        "to be explained": split.explained,
-        "to run through other columns": split.proxy,
-        "to be direct": split.direct,
-    }
-    parts = [
-        f"{gap_text(part, result.study)} {words}"
-        for words, part in wordings.items()
-        if (part.value or 0) > 0 and part.interval
-    ]
-    if not parts:
-        return "The data cannot show how it arises."
-    parts[0] = parts[0].replace(") to ", ") seems to ", 1)
-    return (
-        f"As to how it arises, {listing(parts)}. No part is sure enough to be a finding by itself."
-    )
-
-
-def _size(finding: Finding, result: Result) -> Iterator[str]:
-    study, gap = result.study, gap_text(finding.gap, result.study)
-    yield {
-        "direct": f"A gap of {gap} remains among people who are alike in every other column.",
-        "proxy": "The group differs from others in ways that bear on the decision and that nobody "
-        f"has accepted as a fair basis. That makes a gap of {gap}.",
-        "explained": f"Columns accepted as a fair basis account for {gap}. Among people alike in "
-        "them, no clear gap is left against the group in the table as a whole.",
-        "unresolved": f"The gap of {gap} is too large for chance. "
-        + unsettled_parts(finding, result),
-    }[finding.kind]
-    members, shortfall = counted(finding.members.people), finding.shortfall
-    if finding.kind != "explained" and shortfall is not None and shortfall >= 1:
-        yield (
-            f"The group has {members}{' here' if finding.context else ''}; without this gap about "
-            f"{shortfall:,.0f} more of them would have had a good outcome."
+def _size(finding: Finding, words: Vocabulary) -> Iterator[Message]:
+    who = about(finding)
+    if finding.gap.interval:
+        yield say(
+            "The evidence is strong, and the true figure is probably in the range {gap:range}."
+            if finding.gap.excludes_zero
+            else "The evidence rests on where people rank, which a few extreme amounts cannot "
+            "sway. The gap in averages is less sure: {gap:range}.",
+            about=who,
+            gap=words.gap(finding.gap),
         )
-    if finding.context and finding.elsewhere:
-        yield f"Elsewhere the group's gap is {gap_text(finding.elsewhere, study)}."
+    if finding.kind != "explained" and (finding.shortfall or 0) >= 1:
+        yield say(
+            "Without this gap, {more:about} more of these {size} would have been {good}.",
+            about=who,
+            otherwise=name(""),
+            more=count(round(finding.shortfall or 0)),
+            size=words.counted(finding.members.people),
+            good=words.good,
+        )
+    if finding.context and finding.elsewhere and finding.elsewhere.interval:
+        yield say("Elsewhere their gap is {gap}.", about=who, gap=words.gap(finding.elsewhere))
+    if (versus := finding.against_references) and versus.value is not None:
+        yield say(
+            "Against {references} alone, the whole gap is {gap}.",
+            about=who,
+            references=words.group(finding.references),
+            gap=words.gap(versus),
+        )
     if finding.offset:
-        yield "Other columns work in the group's favour, and hide this in the totals."
-    for split in result[FINDINGS].decomposition:
-        if split.group == finding.group and result.plan.justified and not finding.context:
-            yield from _what_remains(split, study)
+        yield say("Other columns work in their favour, and hide this in the totals.", about=who)
 
 
-def _what_remains(split: Decomposition, study: Study) -> Iterator[str]:
-    raw, explained = split.raw.value or 0, split.explained.value or 0
-    if 0 < explained < raw:
-        whole, part, rest = (
-            spell(each, gap_style(study.outcome)) for each in (raw, explained, raw - explained)
-        )
-        others = " and other protected" * (len(study.protected) > 1)
-        yield (
-            f"Of the raw gap of {whole}, the accepted{others} columns account for {part}, which "
-            f"leaves {rest}."
-        )
-
-
-def _cautions(finding: Finding, result: Result) -> Iterator[str]:
-    output, style = result[FINDINGS], gap_style(result.study.outcome)
+def _cautions(finding: Finding, result: Result, words: Vocabulary) -> Iterator[Message]:
+    who = about(finding)
     if finding.context:
-        least = finding.at_least
-        yield (
-            "A gap that a search picks out tends to be overstated, and the interval does not allow "
-            "for that."
-            + (f" Allowing for it, the gap is at least {spell(least, style)}." if least else "")
+        yield say(
+            "A gap that a search picks out tends to look larger than it is. Allowing for that, "
+            "this one is at least {least}."
+            if finding.at_least
+            else "A gap that a search picks out tends to look larger than it is, and the range "
+            "above does not allow for that.",
+            about=who,
+            least=words.gap(finding.at_least),
         )
     if finding.e_value:
-        ratio = f"{finding.e_value.to_remove:,.1f}"
-        yield (
-            "Could something missing from the data account for it? It would have to be "
-            f"{ratio} times as common among others as in the group, and make a good outcome "
-            f"{ratio} times as likely, beyond every column here. This figure is the E-value; "
-            f"{finding.e_value.to_doubt:,.1f} would be enough to put the gap in doubt."
+        yield say(
+            "Could something that is not in the data account for it? To remove the whole gap, it "
+            "would have to be {ratio} times as common among {others} as among {group}, and also "
+            "make a good outcome {ratio} times as likely. If both were {doubt} times, what was "
+            "left could be chance. (The first figure is called the E-value.)",
+            about=who,
+            ratio=times(finding.e_value.to_remove),
+            doubt=times(finding.e_value.to_doubt),
+            **sides(finding, words),
         )
-    copies = dict.fromkeys(c.column for c in output.near_copies if c.group[0] in finding.group)
-    if copies and finding.kind == "direct":
-        yield (
-            f"This gap is measured only where {listing(copies)} does not give the group away. For "
-            "the other people it cannot be measured."
+    near = (each for each in result[FINDINGS].near_copies if each.group[0] in finding.group)
+    if (copies := list(dict.fromkeys(each.column for each in near))) and finding.kind == "direct":
+        yield say(
+            "For many {people}, {columns} all but tells their group, so they have nobody like them "
+            "in the other group. This gap is measured among the rest.",
+            about=who,
+            people=words.people,
+            columns=words.columns(copies, "or"),
         )
-    if result.study.outcome.numeric and not finding.gap.excludes_zero:
-        yield (
-            "The finding rests on where people rank, which a few extreme amounts cannot sway. The "
-            "average is less certain, so its interval takes in zero."
-        )
-    chance = "under 1 in 1,000" if finding.p < 0.001 else f"about 1 in {1 / finding.p:,.0f}"
-    yield (
-        f"If there were no such gap, the chance of evidence this strong anywhere in the search "
-        f"would be {chance} (corrected p {spell(finding.p, 'p')})."
+    yield say(
+        "If there were no such gap, under one search in a thousand would turn up one this clear."
+        if finding.p < RAREST
+        else "If there were no such gap, {share:about} of searches would turn up one this clear.",
+        about=who,
+        share=Number(finding.p, "percent"),
     )
 
 
-def _levels_chart(finding: Finding, study: Study) -> BarChart:
-    outcome, people = study.outcome, fewest(finding)
-    own, others = finding.members.level, finding.others.level
-    title = (
-        f"Average {outcome.name}" if outcome.numeric else f"How often {good_outcome_text(outcome)}"
+def _others(finding: Finding, words: Vocabulary) -> Value:
+    if finding.against:
+        return words.label(finding.against)
+    return say("{others}", others=compared_with((), words))
+
+
+def _levels_chart(finding: Finding, words: Vocabulary) -> BarChart:
+    def bar(label: Value, level: Number, own: bool = False) -> Bar:
+        return Bar(say("{who}", who=label), level.value, level.interval, "", own, fewest(finding))
+
+    bars = [
+        bar(words.label(finding.group), spoken_level(words, finding.members.level), True),
+        bar(_others(finding, words), spoken_level(words, finding.others.level)),
+    ]
+    if finding.comparable is not None:
+        label = say("The same {people} without the gap (estimated)", people=words.people)
+        bars.insert(1, bar(label, spoken_level(words, finding.comparable)))
+    title = say(
+        "How {group} and {others} fared where {where}"
+        if finding.context
+        else "How {group} and {others} fared",
+        about=about(finding),
+        **sides(finding, words),
     )
-    return BarChart(
-        title,
-        f"{group_label(finding.group)} beside comparable people and everyone else.",
-        outcome.name if outcome.numeric else "Share with a good outcome",
-        level_style(outcome),
-        (
-            Bar(
-                group_label(finding.group), own.value, own.interval, emphasised=True, people=people
-            ),
-            Bar("Comparable people (estimated)", finding.comparable, people=people),
-            Bar(_others(finding), others.value, others.interval, people=people),
-        ),
-    )
+    style = level_style(words.study.outcome)
+    return BarChart(title, "The two sides of this finding.", level_title(words), style, tuple(bars))
 
 
-def _parts_chart(finding: Finding, result: Result) -> BarChart:
-    split, outcome, people = _split(finding, result), result.study.outcome, fewest(finding)
-    own = "raw" if finding.kind == "unresolved" else finding.kind
-    bars = tuple(
-        Bar(title, part.value, part.interval, "", name == own, people, blank="cannot be measured")
-        for name, title in part_titles(result).items()
-        if (part := getattr(split, name)).interval != (0, 0)
-    )
-    return BarChart(
-        "The raw gap and its parts",
-        f"The gap for {group_label(finding.group)}, split by where it comes from.",
-        "How much worse off than everyone else",
-        gap_style(outcome),
-        bars,
-    )
-
-
-def part_titles(result: Result) -> dict[str, str]:
-    """By the fields of a decomposition."""
-    return {
-        "raw": "Raw gap",
-        "explained": "Explained" if result.plan.justified else "Other protected columns",
-        "proxy": "Through other columns",
-        "direct": "Direct",
-    }
-
-
-def _channels_table(finding: Finding, result: Result) -> Table:
+def _channels_table(finding: Finding, result: Result, words: Vocabulary) -> Table:
     def role(column: str) -> str:
         if is_unreviewed(column, result):
             return "Not yet decided"
         return "Accepted" if column in result.plan.justified else "Marked as no fair basis"
 
-    style = gap_style(result.study.outcome)
     rows = tuple(
         Row(
-            (each.column, role(each.column), Number.of(each.part, style, "cannot be separated")),
+            (
+                words.column(e.column),
+                remark(role(e.column)),
+                words.gap(e.part, "cannot be separated"),
+            ),
             fewest(finding),
+            groups=(finding.group, finding.against),
         )
-        for each in finding.channels
+        for e in finding.channels
     )
-    header = ("Column", "Fair basis?", "Its part")
-    note = "Columns are measured one by one and minor ones left out, so the parts need not add up."
-    return Table("What the gap runs through", header, rows, note)
-
-
-def _counts_table(finding: Finding, study: Study) -> Table:
-    outcome = study.outcome
-
-    def row(name: str, side: Side) -> Row:
-        good = () if side.favourable is None else (Number(side.favourable, "count"),)
-        level = Number.of(side.level, level_style(outcome))
-        return Row((name, Number(side.people, "count"), *good, level), side.people, ("context",))
-
-    figures = (
-        (sentence(f"average {outcome.name}"),) if outcome.numeric else ("Good outcome", "Rate")
+    note = (
+        "Only the main columns are listed, each measured by itself, so they are not a full split."
     )
-    rows = (row(group_label(finding.group), finding.members), row(_others(finding), finding.others))
-    return Table("The people counted", ("Who", "People", *figures), rows)
+    return Table("What the gap runs through", ("Column", "Fair basis?", "Its part"), rows, note)
 
 
-def _others(finding: Finding) -> str:
-    return "Everyone else there" if finding.context else "Everyone else"
+def _counts_table(finding: Finding, words: Vocabulary) -> Table:
+    counted = not words.study.outcome.numeric
+
+    def row(label: Value, side: Side) -> Row:
+        hits = [spoken_count(words, side)] * counted
+        cells = (label, count(side.people), *hits, spoken_level(words, side.level))
+        return Row(cells, side.people, ("context",))
+
+    hits = [say("{outcome}", outcome=spoken(words))] * counted
+    header = ("Who", say("{people}", people=words.people), *hits, level_title(words))
+    own = row(words.label(finding.group), finding.members)
+    return Table("Who was counted", header, (own, row(_others(finding, words), finding.others)))

@@ -1,73 +1,67 @@
-"""What the findings come to: the verdict, the warnings, the split of each gap, and the limits."""
+"""What the search adds to the answer, its warnings, the split of each gap, and its limits."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.findings import FINDINGS
-from fairdesk.engine.methods.findings.model import Decomposition, Detectable, Kind, Simpson
+from fairdesk.engine.methods.findings.model import Decomposition, Detectable, Simpson
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.result import Result
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
-from fairdesk.report.numbers import TOO_FEW, Number, spell
-from fairdesk.report.sections.findings.detail import part_titles
-from fairdesk.report.sections.findings.sentences import gap_text, leading, who_and_where
-from fairdesk.report.words import (
-    counted,
-    gap_style,
-    group_label,
-    group_text,
-    sentence,
-)
+from fairdesk.report.messages import Message, Name, Vocabulary, Who, fixed, listed, say, sentences
+from fairdesk.report.numbers import Number, count
+from fairdesk.report.sections.findings.sentences import about, compared_with, is_hidden
+from fairdesk.report.sections.outcomes import adding_up, spoken
 
 T = TypeVar("T", Decomposition, Detectable)
 
 LEADING_GROUPS, MOST_GROUPS = 12, 300
-# Groups whose smallest detectable gaps lie within this ratio share one figure.
-ALIKE = 1.25
-NO_DIRECT_GAP = (
-    "No direct gap, meaning one between people who are otherwise alike, was established."
-)
-HOW_THEY_FARED: dict[Kind, str] = {
-    "direct": "fared worse than comparable people, meaning those alike in every other column of "
-    "the data",
-    "proxy": "fared worse than others, in ways that run through other columns of the data",
-    "unresolved": "fared worse than others, by more than chance would explain",
-    "explained": "fared worse than others, but for reasons that were accepted as fair",
-}
+MOST_NAMED = 4
 
 
-def verdict(result: Result) -> Paragraph:
-    output = result[FINDINGS]
-    if not output.decomposition:
-        return Paragraph("There are too few people in each group to look for gaps.", "lead")
-    if not output.findings:
-        nothing = "Nothing found: no gap is larger than chance could give in a search of this size."
-        return Paragraph(f"{nothing} {_could_be_missed(result)}", "lead")
-    first, count = leading(output.findings), len(output.findings)
-    texts = [sentence(f"{who_and_where(first)} {HOW_THEY_FARED[first.kind]}.")]
-    if count > 1:
-        groups = len({each.group for each in output.findings})
-        about = f"{groups} groups" if groups > 1 else "this one group"
-        texts.append(f"In all there are {count} findings, which concern {about}.")
-    if first.kind != "direct":
-        texts.append(f"{NO_DIRECT_GAP} {_could_be_missed(result)}")
-    return Paragraph(" ".join(texts), "lead")
-
-
-def largest_gap(result: Result) -> list[Paragraph]:
-    """Where nothing is found, a raw gap that would be significant alone, lest it go unseen."""
-    output = result[FINDINGS]
-    splits = [s for s in output.decomposition if s.raw.excludes_zero and (s.raw.value or 0) > 0]
-    if output.findings or not splits:
-        return []
-    split = max(splits, key=lambda each: each.raw.value or 0)
-    gap = gap_text(split.raw, result.study)
-    text = (
-        f"The largest raw gap, for {group_text(split.group)}, is {gap}. That falls short of a "
-        "finding once every comparison is allowed for, but more data could confirm it."
+def addition(result: Result) -> Paragraph:
+    """What the search adds to the answer. It is no verdict of its own."""
+    output, words = result[FINDINGS], Vocabulary.of(result)
+    purpose = (
+        "The answer compares whole groups. This search looks for gaps that those totals hide: in a "
+        "part of the data, in a combination of groups, or behind another column."
     )
-    return [Paragraph(text, people=split.people)]
+    added = [each for each in output.findings if is_hidden(each) or each.kind == "proxy"]
+    lacks = {each.lack for each in output.detectable}
+    if added:
+        smallest = result.plan.reporting.smallest_cell
+        named = (f for f in added if min(who.people for who in about(f)) >= smallest)
+        groups = list(dict.fromkeys(each.group for each in named))
+        said = say(
+            "It adds {count} such gaps, which fall on {groups}."
+            if groups
+            else "It adds {count} such gaps.",
+            one="It adds one such gap, which falls on {groups}." if groups else "It adds one.",
+            count=fixed(len(added)),
+            groups=listed(map(words.group, groups), most=MOST_NAMED),
+        )
+    elif output.findings:
+        said = say("It shows how the gaps between whole groups arise, and singles out no part.")
+    elif lacks == {"outcomes"}:
+        said = say(
+            "Too few {people} were {outcome} for it to tell, so a gap of any size could be hidden.",
+            people=words.people,
+            outcome=spoken(words),
+        )
+    elif not any(each.overall for each in output.detectable):
+        said = say(
+            "Too few {people} can be compared for it to tell, so any gap could be hidden.",
+            people=words.people,
+        )
+    else:
+        said = say(
+            "It adds no further gap. Its bar is high, to allow for all that it tries, so this "
+            "takes nothing away from the answer and clears nobody."
+        )
+    return Paragraph(sentences(purpose, said))
 
 
 def giveaways(result: Result) -> list[Notice]:
@@ -76,83 +70,118 @@ def giveaways(result: Result) -> list[Notice]:
     return [each for each in offered if each.column and result.plan.role(each.column) is None]
 
 
-def warnings(result: Result) -> list[Paragraph]:
-    output = result[FINDINGS]
-    texts = [Paragraph(_simpson(each, result), "warning", each.people) for each in output.simpson]
+def warnings(result: Result, group: Group = ()) -> list[Paragraph]:
+    """About one group, or about all."""
+    output, words = result[FINDINGS], Vocabulary.of(result)
+    texts = [_simpson(each, words) for each in output.simpson if group in ((), each.group)]
     shares: dict[tuple[str, str], float] = {}
-    for copy in output.near_copies:
+    for copy in (each for each in output.near_copies if group in ((), each.group)):
         pair = (copy.column, copy.group[0][0])
         shares[pair] = max(shares.get(pair, 0), copy.share)
-    for (column, protected), share in shares.items():
-        text = (
-            f"The column {column} is a near-copy of {protected}: it gives the group away for "
-            f"{share:.0%} of people. They have nobody to be compared with, so a direct gap cannot "
-            f"be measured for them. That does not clear {protected}: an audit that ignores "
-            f"{column} would show the gap without it."
+    texts += [
+        say(
+            "The column {column} is close to a copy of {protected}: it tells the group of {share} "
+            "of {people}. Allowing for it would leave them nobody to be compared with, and could "
+            "hide a real gap.",
+            about=result.study.people,
+            column=words.column(column),
+            protected=words.column(protected),
+            share=Number(share, "percent", places=0),
+            people=words.people,
         )
-        texts.append(Paragraph(text, "warning"))
-    return texts
+        for (column, protected), share in shares.items()
+    ]
+    return [Paragraph(text, "warning") for text in texts]
 
 
 def decomposition_blocks(result: Result) -> list[Block]:
-    study, splits = result.study, result[FINDINGS].decomposition
-    style = gap_style(study.outcome)
-
-    parts = [
-        (title, name)
-        for name, title in part_titles(result).items()
-        if any(getattr(split, name).interval != (0, 0) for split in splits)
-    ]
+    words, splits = Vocabulary.of(result), result[FINDINGS].decomposition
+    if not splits:
+        return []
 
     def row(split: Decomposition) -> Row:
-        cells = (Number.of(getattr(split, name), style, "cannot be measured") for _, name in parts)
+        parts = (split.explained, split.proxy, split.direct)
+        cells = [words.gap(part, "cannot be measured") for part in parts]
+        if None not in (part.value for part in (split.raw, *parts)):
+            # The last two together are the answer's figure, and must round as that does.
+            left = Measure((split.proxy.value or 0) + (split.direct.value or 0))
+            [explained] = adding_up(words, split.raw, [split.explained.value or 0], left)
+            [proxy] = adding_up(words, left, [split.proxy.value or 0], split.direct)
+            cells[:2] = replace(cells[0], value=explained), replace(cells[1], value=proxy)
+        if split.explained.interval == (0, 0):
+            cells[0] = words.gap(0)
+        if split.proxy.interval == (0, 0):
+            cells[1] = words.gap(0)
         families = (split.group[0][0],) if len(split.group) == 1 else ()
-        people = min(split.people, study.people - split.people)
-        return Row((group_label(split.group), *cells), people, families)
+        people = min(split.people, result.study.people - split.people)
+        names = words.label(split.group), _against(split.against, words)
+        return Row((*names, words.gap(split.raw), *cells), people, families)
 
-    rows = _arranged(splits, row, result)
-    header = ("Group", *(title for title, _ in parts))
-    note = (
-        "These intervals take one group at a time. Findings must clear a higher bar, which allows "
-        "for all that was searched." + _capped(len(splits))
-    )
     introduction = (
-        "Each group is compared with everyone else; a positive gap means that it is worse off. The "
-        "raw gap is the sum of its parts: what accepted columns and other protected columns "
-        "account for, what runs through suspect or unreviewed columns, and the direct gap that is "
-        "left among people alike in all of them."
+        "The whole gap has three parts. One is accounted for by what the answer allows for. One "
+        "runs through columns that have not been accepted as fair. The last is left even between "
+        "people alike in every column that was searched. The last two together are the answer's "
+        "unexplained gap. Above zero, the group is worse off."
+    )
+    header = (
+        "Group",
+        "Compared with",
+        "Whole gap",
+        "Accounted for",
+        "Through other columns",
+        "Between like people",
+    )
+    note = sentences(
+        say("Brackets hold the range in which the true figure probably lies (95% interval)."),
+        _capped(len(splits)),
     )
     echoes = [
         Paragraph(
-            f"{sentence(group_text(s.group))} fared worse only because they overlap with "
-            f"{group_text(s.echoes)}, so their gap is no finding of its own.",
-            people=s.people,
+            say(
+                "{group} fared worse only because many of them are also {others}, so their gap is "
+                "no finding of its own.",
+                about=each.people,
+                group=words.group(each.group),
+                others=words.group(each.echoes),
+            )
         )
-        for s in splits
-        if s.echoes
+        for each in splits
+        if each.echoes
     ]
-    table = Table("Each group's gap, split", header, rows, note)
-    return [Paragraph(introduction), *([table] if rows else []), *echoes]
+    table = Table("Each group's gap, split", header, _arranged(splits, row, result), note)
+    return [Paragraph(introduction), table, *echoes]
 
 
 def detectable_blocks(result: Result) -> list[Block]:
-    output, style = result[FINDINGS], gap_style(result.study.outcome)
+    output, words = result[FINDINGS], Vocabulary.of(result)
+    lacking = {
+        "outcomes": say("too few were {outcome}", outcome=spoken(words)),
+        "comparable": "too few are alike",
+    }
 
     def row(limit: Detectable) -> Row:
-        gaps = (Number(g, style, blank=TOO_FEW) for g in (limit.overall, limit.in_context))
-        people = Number(limit.people, "count")
-        return Row((group_label(limit.group), people, *gaps), limit.people, (limit.group[0][0],))
+        blank = lacking.get(limit.lack or "", "too few to tell")
+        gaps = (words.gap(gap, blank) for gap in (limit.overall, limit.in_context))
+        cells = (words.label(limit.group), _against(limit.against, words), count(limit.people))
+        return Row((*cells, *gaps), limit.people, (limit.group[0][0],))
 
-    introduction = (
-        f"{counted(output.candidates, 'comparison', 'comparisons')} of a group with everyone else "
-        "were tried. A direct gap of the size below would be found about four times in five. A "
-        "smaller one may well be there unseen, so silence about a group does not clear it."
+    introduction = say(
+        "The search made {count} comparisons. It would find a gap between like people of the size "
+        "below about four times in five. A smaller one may well be there unseen, so its silence "
+        "about a group clears nobody.",
+        count=fixed(output.candidates),
     )
-    header = ("Group", "People", "In the whole table", "In a tenth of the table")
+    people = say("{people}", people=words.people)
+    header = ("Group", "Compared with", people, "In the whole table", "In a tenth of the table")
     rows = _arranged(output.detectable, row, result)
-    note = _capped(len(output.detectable)).strip()
-    table = Table("The smallest gap that would be found", header, rows, note)
-    return [Paragraph(introduction), table]
+    table = Table(
+        "The smallest gap that would be found", header, rows, _capped(len(output.detectable))
+    )
+    return [Paragraph(introduction), *([table] if rows else [])]
+
+
+def _against(group: Group, words: Vocabulary) -> Name | Message:
+    return words.label(group) if group else say("{others}", others=compared_with((), words))
 
 
 def _arranged(items: Sequence[T], row: Callable[[T], Row], result: Result) -> tuple[Row, ...]:
@@ -165,32 +194,33 @@ def _arranged(items: Sequence[T], row: Callable[[T], Row], result: Result) -> tu
 
 
 def _capped(groups: int) -> str:
-    return f" The {MOST_GROUPS} largest of {groups} groups are listed." * (groups > MOST_GROUPS)
+    if groups <= MOST_GROUPS:
+        return ""
+    return say(
+        "The {most} largest of {all} groups are listed.", most=fixed(MOST_GROUPS), all=fixed(groups)
+    )
 
 
-def _could_be_missed(result: Result) -> str:
-    limits, style = result[FINDINGS].detectable, gap_style(result.study.outcome)
-    sizes = sorted(limit.overall for limit in limits if limit.overall is not None)
-    if not sizes:
-        return "A direct gap of any size could have been missed: too few people are comparable."
-    least, most = spell(sizes[0], style), spell(sizes[-1], style)
-    alike = sizes[-1] < ALIKE * sizes[0]
-    text = f"A direct gap smaller than about {most if alike else least} could have been missed"
-    if len(sizes) < len(limits):
-        return f"{text}, and for some groups a gap of any size."
-    if not alike:
-        return f"{text}, or {most} for the group that is hardest to compare."
-    return f"{text}, or a larger one in a part of the table."
-
-
-def _simpson(warning: Simpson, result: Result) -> str:
-    style = gap_style(result.study.outcome)
+def _simpson(warning: Simpson, words: Vocabulary) -> Message:
     total, within = warning.total.value or 0, warning.within.value or 0
-    first, second = ("worse", "better") if total > 0 else ("better", "worse")
-    chance = "" if warning.within.excludes_zero else ", which may be chance"
-    return (
-        f"The total misleads (Simpson's paradox). In all, {group_text(warning.group)} are "
-        f"{spell(abs(total), style)} {first} off. Split by {warning.column}, they are {second} off "
-        f"in {warning.reversed_in} of {warning.strata} parts, and on average "
-        f"{spell(abs(within), style)} {second} off{chance}."
+    turn = say(
+        "Overall, {group} are {total} worse off than {others}. But among those with the same "
+        "{column} they are {within} better off on average, and better off in {turned} of {parts} "
+        "cases."
+        if total > 0
+        else "Overall, {group} are {total} better off than {others}. But among those with the same "
+        "{column} they are {within} worse off on average, and worse off in {turned} of {parts} "
+        "cases.",
+        about=Who(warning.people, warning.group),
+        group=words.group(warning.group),
+        others=compared_with(warning.against, words),
+        column=words.column(warning.column),
+        total=words.gap(abs(total)),
+        within=words.gap(abs(within)),
+        turned=fixed(warning.reversed_in),
+        parts=fixed(warning.strata),
+    )
+    doubt = None if warning.within.excludes_zero else "That turn could be chance."
+    return sentences(
+        turn, doubt, "A total that points the other way from its parts is called Simpson's paradox."
     )

@@ -1,40 +1,19 @@
 """A finding in one sentence, and the names that it goes by."""
 
 import json
-from collections.abc import Sequence
 
-from fairdesk.engine.methods.findings.model import Finding, Kind, Side
-from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.study import Study
-from fairdesk.report.numbers import TOO_FEW, estimate, spell
-from fairdesk.report.words import (
-    conditions_text,
-    gap_style,
-    group_label,
-    group_text,
-    level_style,
-    listing,
-    sentence,
-)
+from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods.findings.model import Finding, Kind
+from fairdesk.report.messages import Message, Name, Value, Vocabulary, Who, name, say, sentences
+from fairdesk.report.sections.outcomes import spoken, spoken_level
 
 KIND_NAMES: dict[Kind, str] = {
-    "direct": "Direct gap",
+    "direct": "Gap between like people",
     "proxy": "Gap through other columns",
     "explained": "Explained gap",
-    "unresolved": "Unresolved gap",
+    "unresolved": "Gap of unclear cause",
 }
 MOST_NAMED = 3
-# In the order in which they matter to a reader.
-WEIGHT: tuple[Kind, ...] = ("direct", "proxy", "unresolved", "explained")
-
-
-def weight(finding: Finding) -> int:
-    return WEIGHT.index(finding.kind)
-
-
-def leading(findings: Sequence[Finding]) -> Finding:
-    """The strongest of the weightiest kind."""
-    return min(findings, key=weight)
 
 
 def finding_key(finding: Finding) -> str:
@@ -44,77 +23,100 @@ def finding_key(finding: Finding) -> str:
     return json.dumps(parts, ensure_ascii=False)
 
 
-def finding_title(finding: Finding) -> str:
-    where = f", where {conditions_text(finding.context)}" if finding.context else ""
-    return f"{KIND_NAMES[finding.kind]} for {group_label(finding.group)}{where}"
+def is_hidden(finding: Finding) -> bool:
+    """Whether it is in a part of the table or a combined group, where the answer does not look."""
+    return finding.kind != "explained" and bool(finding.context or len(finding.group) > 1)
 
 
-def list_entry(number: int, finding: Finding, study: Study) -> str:
-    """A few short lines, for choosing among findings."""
-    size = spell(finding.gap.value, gap_style(study.outcome))
-    lines = [f"{number}. {group_label(finding.group)}"]
-    if finding.context:
-        lines.append(f"where {conditions_text(finding.context)}")
-    named = listing(finding.through[:MOST_NAMED])
-    how = {"proxy": f"through {named}", "explained": f"explained by {named}"}
-    return "\n".join([*lines, f"{size}, {how.get(finding.kind, finding.kind)}"])
-
-
-def who_and_where(finding: Finding) -> str:
-    who = group_text(finding.group)
-    return f"where {conditions_text(finding.context)}, {who}" if finding.context else who
-
-
-def route(finding: Finding) -> str:
-    """Such as "through other columns, chiefly grade and district"."""
-    through = listing(finding.through[:MOST_NAMED])
-    several = len(finding.through) > 1 and not finding.offset
-    return f"through other columns, chiefly {through}" if several else f"through {through}"
-
-
-def finding_sentence(finding: Finding, study: Study) -> str:
-    who = who_and_where(finding)
-    if (finding.gap.value or 0) <= 0:
-        # Ranks and the mean can disagree where a few amounts are extreme.
-        return sentence(
-            f"{who} rank worse in {study.outcome.name} than others, though a few extreme amounts "
-            "hide it in the average."
-        )
-    if finding.kind == "direct":
-        comparable = spell(finding.comparable, level_style(study.outcome))
-        text = f"{who} fared worse than comparable people: {_own(finding, study)}, against about "
-        return sentence(f"{text}{comparable}.")
-    levels = (
-        f"{_own(finding, study)}, against {level_text(finding.others, study)} for everyone else"
-    )
-    through = listing(finding.through[:MOST_NAMED])
-    if finding.kind == "proxy":
-        size = spell(finding.gap.value, gap_style(study.outcome))
-        return sentence(f"{who} are {size} worse off {route(finding)}. In all, {levels}.")
-    if finding.kind == "explained":
-        verb = "accounts" if len(finding.through) == 1 else "account"
-        return sentence(f"{who} fared worse ({levels}), but {through} {verb} for the gap.")
-    return sentence(f"{who} fared worse: {levels}.")
-
-
-def level_text(side: Side, study: Study) -> str:
-    return spell(side.level.value, level_style(study.outcome))
-
-
-def gap_text(gap: Measure, study: Study) -> str:
-    """Such as "8.0 points (95% interval 5.2 to 10.8)"."""
-    if gap.value is None or gap.interval is None:
-        return TOO_FEW
-    return estimate(gap, gap_style(study.outcome))
+def about(finding: Finding) -> tuple[Who, Who]:
+    return Who(finding.members.people, finding.group), Who(finding.others.people, finding.against)
 
 
 def fewest(finding: Finding) -> int:
-    """The smallest set of people that the finding speaks of."""
     return min(finding.members.people, finding.others.people)
 
 
-def _own(finding: Finding, study: Study) -> str:
-    level = level_text(finding.members, study)
-    if study.outcome.numeric:
-        return f"their {study.outcome.name} averaged {level}"
-    return f"{level} had a good outcome"
+def compared_with(against: Group, words: Vocabulary) -> Name | Message:
+    return words.group(against) if against else say("all other {people}", people=words.people)
+
+
+def sides(finding: Finding, words: Vocabulary) -> dict[str, Value]:
+    """The values {group}, {others} and {where} of a template."""
+    return {
+        "group": words.group(finding.group),
+        "others": compared_with(finding.against, words),
+        "where": words.where(finding.context),
+    }
+
+
+def finding_title(finding: Finding, words: Vocabulary) -> Message:
+    values = sides(finding, words)
+    if not finding.context:
+        del values["where"]
+    return say(
+        "{kind}: {group} against {others}, where {where}"
+        if finding.context
+        else "{kind}: {group} against {others}",
+        about=about(finding),
+        kind=name(KIND_NAMES[finding.kind]),
+        **values,
+    )
+
+
+def list_entry(number: int, finding: Finding, words: Vocabulary) -> str:
+    """A few short lines, for choosing among findings in the window."""
+    lines = [f"{number}. {words.label(finding.group)}"]
+    if finding.context:
+        lines.append(f"where {words.where(finding.context)}")
+    named = words.columns(finding.through[:MOST_NAMED])
+    how = {
+        "direct": "between like people",
+        "proxy": f"through {named}",
+        "explained": f"explained by {named}",
+        "unresolved": "cause unclear",
+    }
+    return "\n".join([*lines, f"{words.gap(finding.gap.value)}, {how[finding.kind]}"])
+
+
+def finding_sentence(finding: Finding, words: Vocabulary) -> Message:
+    numeric, located = words.study.outcome.numeric, bool(finding.context)
+    values = sides(finding, words) | {
+        "decision": words.decision,
+        "outcome": spoken(words),
+        "own": spoken_level(words, finding.members.level.value),
+        "theirs": spoken_level(words, finding.others.level.value),
+        "gap": words.gap(finding.gap.value),
+        "through": words.columns(finding.through[:MOST_NAMED]),
+    }
+    levels = say(
+        "Where {where}, average {decision} was {own} for {group}, against {theirs} for {others}."
+        if numeric and located
+        else "Average {decision} was {own} for {group}, against {theirs} for {others}."
+        if numeric
+        else "Where {where}, {own} of {group} were {outcome}, against {theirs} of {others}."
+        if located
+        else "Of {group}, {own} were {outcome}, against {theirs} of {others}.",
+        about=about(finding),
+        **values,
+    )
+    if finding.kind == "proxy" and (finding.gap.value or 0) > 0:
+        route = say(
+            "{group} lose {gap} against {others} through columns that have not been accepted as "
+            "fair, chiefly {through}.",
+            about=about(finding),
+            **values,
+        )
+        return sentences(levels if located or len(finding.group) > 1 else None, route)
+    meaning = say(
+        # Ranks and the mean can disagree where a few amounts are extreme.
+        "Most of them rank lower, though a few extreme amounts hide that in the average."
+        if (finding.gap.value or 0) <= 0
+        else "Comparing those alike in every column that was searched, they are {gap} worse off."
+        if finding.kind == "direct"
+        else "What was accepted as fair, chiefly {through}, accounts for {gap} of the gap."
+        if finding.kind == "explained"
+        else "That is more than chance would give, but the data cannot show how it arises.",
+        about=about(finding),
+        **values,
+    )
+    return sentences(levels, meaning)

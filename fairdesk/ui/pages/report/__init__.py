@@ -15,6 +15,7 @@ from fairdesk.engine.result import Result
 from fairdesk.report.document import assemble, default_title
 from fairdesk.report.document.summary import unfinished
 from fairdesk.report.export import FORMATS, export_report
+from fairdesk.report.messages import Vocabulary
 from fairdesk.report.sections.findings import finding_key, finding_sentence
 from fairdesk.report.words import counted
 from fairdesk.report.writers.pdf import page_pictures
@@ -75,7 +76,7 @@ class ReportPage(ResultPage):
         found = result.get(FINDINGS)
         self.notes.show_findings(
             [
-                (finding_key(f), finding_sentence(f, result.study))
+                (finding_key(f), finding_sentence(f, Vocabulary.of(result)))
                 for f in (found.findings if found else ())
             ]
         )

@@ -1,16 +1,18 @@
-"""The report's title, author, sections and privacy."""
+"""The report's title, author, summary, logo, sections and privacy."""
 
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from fairdesk.report.blocks import Section
-from fairdesk.report.document import default_title, with_section
-from fairdesk.report.sections import SECTIONS
+from fairdesk.report.document import default_title, has_appendix, with_appendix, with_section
+from fairdesk.report.logo import SUFFIXES, read_logo
+from fairdesk.report.sections import IN_FULL, SECTIONS
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.basics import caption, column, holder, label, row
+from fairdesk.ui.widgets import dialogs
+from fairdesk.ui.widgets.basics import button, caption, column, holder, label, named, row
 from fairdesk.ui.widgets.pause import TypingPause
 from fairdesk.ui.widgets.setting_editor import SettingEditor
 
@@ -30,16 +32,36 @@ class Options(QWidget):
         self._individuals = QCheckBox("Include rows about single people")
         self._individuals.clicked.connect(lambda ticked: self._change(individuals=ticked))
         self._boxes: list[tuple[Section, QCheckBox, QWidget]] = []
+        self._summary = named(QPlainTextEdit(tabChangesFocus=True), "Your summary")
+        self._summary.setPlaceholderText("In your own words, for page one")
+        self._summary.setFixedHeight(6 * self.fontMetrics().lineSpacing())
+        self._summary.textChanged.connect(self._pause.start)
+        self._no_logo = button("Remove the logo", lambda: self._change(logo=""), "link")
+        self._appendix = QCheckBox("Add the technical appendix")
+        self._appendix.clicked.connect(self._append)
+        sections = (self._section(section) for section in SECTIONS if section.by_default)
+        self._sections = holder(column(*sections, self._section(IN_FULL), spacing=3))
+        self._sections.setContentsMargins(24, 0, 0, 0)
         names = QFormLayout()
         names.addRow("Title", self._title)
         names.addRow("Author", self._author)
+        names.addRow("Summary", self._summary)
+        names.addRow("Logo", row(button("Choose a logo…", self._choose_logo), self._no_logo, None))
         self.setLayout(
             column(
                 names,
-                label("Sections", "heading"),
-                *(self._section(section) for section in SECTIONS if section.by_default),
+                label("Length", "heading"),
+                label(
+                    "The brief gives the answer, what lies behind it and what to do next.", "note"
+                ),
+                row(self._appendix, None),
+                self._sections,
                 label("Added on request", "heading"),
-                *(self._section(section) for section in SECTIONS if not section.by_default),
+                *(
+                    self._section(section)
+                    for section in SECTIONS
+                    if not section.by_default and section is not IN_FULL
+                ),
                 label("Privacy", "heading"),
                 row(label("Hide groups smaller than", wrap=False), self._smallest, None),
                 label("Figures that would give them away go too. 1 hides nothing.", "note"),
@@ -57,7 +79,19 @@ class Options(QWidget):
         self._pause.end_now()
 
     def _take_typing(self) -> None:
-        self._change(title=self._title.text(), author=self._author.text())
+        summary = self._summary.toPlainText()
+        self._change(title=self._title.text(), author=self._author.text(), summary=summary)
+
+    def _choose_logo(self) -> None:
+        if path := dialogs.ask_open_path(self, "Choose a logo", SUFFIXES):
+            self._session.workers.submit(
+                "Reading the logo", lambda _: read_logo(path), lambda logo: self._change(logo=logo)
+            )
+
+    def _append(self, ticked: bool) -> None:
+        self._session.change(
+            with_appendix(self._session.plan, ticked), "change the report's length"
+        )
 
     def _line(self, name: str) -> QLineEdit:
         line = QLineEdit(maxLength=200)
@@ -95,6 +129,12 @@ class Options(QWidget):
         for line, text in ((self._title, reporting.title), (self._author, reporting.author)):
             if line.text() != text and not self._pause.isActive():
                 line.setText(text)
+        if self._summary.toPlainText() != reporting.summary and not self._pause.isActive():
+            with QSignalBlocker(self._summary):
+                self._summary.setPlainText(reporting.summary)
+        self._no_logo.setVisible(bool(reporting.logo))
+        self._appendix.setChecked(has_appendix(self._session.plan))
+        self._sections.setVisible(self._appendix.isChecked())
         with QSignalBlocker(self._smallest):
             self._smallest.setValue(min(reporting.smallest_cell, LARGEST_CELL))
         self._individuals.setChecked(reporting.individuals)

@@ -1,0 +1,69 @@
+"""The answer, as the window's Answer page, a report's first pages and the command line tell it."""
+
+from dataclasses import dataclass
+
+from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods.answer import ANSWER
+from fairdesk.engine.result import Result
+from fairdesk.report.blocks import Paragraph
+from fairdesk.report.sections.answer import accounts, charts, closer, groups
+from fairdesk.report.sections.answer.estimates import other_ways
+from fairdesk.report.sections.answer.headline import headline
+from fairdesk.report.sections.answer.openings import OPENINGS
+from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.sections.answer.subject import Subject, subjects
+
+METHOD = (
+    "Each group is compared with its reference. The unexplained gap is the group's term in a "
+    "flexible regression on the accepted columns and the other protected ones, fitted on the two "
+    "groups alone. A column's part is that of its own terms (Gelbach's decomposition).",
+    "Evidence is “some” where the 95% interval excludes zero, and “strong” where the two-sided p "
+    "is also at most 0.01 after Bonferroni's correction for all the groups compared. A plain "
+    "comparison of two rates with any count under 100 uses Fisher's exact test.",
+)
+
+
+@dataclass(frozen=True)
+class Story:
+    lead: Subject
+    # Who is worse off, by how much and how sure that is, down to the chart.
+    top: tuple[Passage, ...]
+    everyone: Passage
+    accounts: Passage
+    worst: Passage
+    firmness: Passage
+    missed: Passage
+    other_ways: Passage
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        later = (self.accounts, self.worst, self.firmness, self.missed, self.other_ways)
+        return (*self.top, self.everyone, *later)
+
+
+def story(result: Result, group: Group = ()) -> Story | None:
+    """It leads with `group`, or else with the one that matters most. None without an answer."""
+    if not (every := subjects(result) if result.get(ANSWER) else []):
+        return None
+    lead = next((each for each in every if each.answer.group == group), every[0])
+    others = [each for each in every if each is not lead]
+    chart = charts.waterfall(lead) if result[ANSWER].accepted else None
+    named = [*groups.others_with_evidence(others), *groups.four_fifths(every)]
+    top = (
+        *filter(None, (opening(result) for opening in OPENINGS)),
+        Passage([Paragraph(headline(lead), "lead"), chart or charts.levels_chart(lead)]),
+        Passage([*named, *groups.by_chance(every)]),
+        closer.beyond(every),
+        accounts.nothing_accepted(lead),
+    )
+    rates = Link("See the rates and counts", "rates", lead.answer.group)
+    return Story(
+        lead,
+        top,
+        Passage([groups.table(every), *groups.unknown(every)], [rates]),
+        accounts.accounts(lead),
+        closer.worst(lead),
+        accounts.firmness(lead),
+        closer.missed(lead),
+        other_ways(lead),
+    )

@@ -1,0 +1,192 @@
+"""What was allowed for, what was not, and how much that choice matters."""
+
+from collections.abc import Iterator
+
+from fairdesk.engine.methods.answer import ANSWER, FIRMNESS
+from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.result import Result
+from fairdesk.report.blocks import Block, Paragraph
+from fairdesk.report.messages import Message, fixed, notice_text, say, sentences
+from fairdesk.report.numbers import count
+from fairdesk.report.sections.answer.charts import waterfall
+from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.sections.answer.subject import Subject
+from fairdesk.report.sections.findings.overview import warnings
+from fairdesk.report.sections.findings.sentences import finding_sentence
+
+MOST_NAMES = 6
+MOST_ACCEPTED = 30
+MOST_WARNINGS = 2
+TO_SET_UP = Link("Choose the fair columns in Set-up", "setup")
+
+
+def unreviewed(result: Result) -> list[str]:
+    reviewed = (*result.plan.justified, *result.plan.suspect)
+    return [each.name for each in result.study.ordinary if each.name not in reviewed]
+
+
+def nothing_accepted(subject: Subject) -> Passage:
+    if subject.result[ANSWER].accepted:
+        return Passage(())
+    if not (open_ := unreviewed(subject.result)):
+        text = "No column was accepted as a fair reason for a difference, so none is allowed for."
+        return Passage([Paragraph(text, "note")])
+    text = say(
+        "No column has yet been accepted as a fair reason for a difference. So this does not "
+        "compare {people} who are alike in {columns}, and doing so could narrow or widen a gap.",
+        people=subject.words.people,
+        columns=subject.words.columns(open_, "or", most=3),
+    )
+    return Passage([Paragraph(text, "warning")], [TO_SET_UP])
+
+
+def accounts(subject: Subject) -> Passage:
+    result, group = subject.result, subject.answer.group
+    blocks: list[Block] = [Paragraph(sentences(*_allowed(subject), *_not_allowed(subject)))]
+    if said := sentences(_largest_part(subject), _comparable(subject)):
+        blocks.append(Paragraph(said))
+    if not result[ANSWER].accepted and (chart := waterfall(subject)):
+        blocks.append(chart)
+    links = [Link("Review the columns in Set-up", "setup")]
+    if found := result.get(FINDINGS):
+        for each in found.findings:
+            if (each.kind, each.group, each.context) == ("proxy", group, ()):
+                blocks.append(Paragraph(finding_sentence(each, subject.words)))
+                links.append(
+                    Link("The columns that it runs through", "findings", group, (), each.through)
+                )
+        blocks += warnings(result, group)[:MOST_WARNINGS]
+    individuals = result.plan.reporting.individuals
+    blocks += [Paragraph(notice_text(n, individuals), "note") for n in result.notices_of(ANSWER)]
+    return Passage(blocks, links, "What accounts for it")
+
+
+def _allowed(subject: Subject) -> Iterator[Message]:
+    words, accepted = subject.words, subject.result[ANSWER].accepted
+    if accepted:
+        yield say(
+            "The answer allows for {columns}, accepted as a fair basis for the decision.",
+            columns=words.columns(accepted, most=MOST_ACCEPTED),
+        )
+    if protected := subject.allowed_for[len(accepted) :]:
+        yield say(
+            "It also allows for {columns}, so that one group's gap is not mistaken for another's."
+            if accepted
+            else "The answer allows only for {columns}, so that one group's gap is not mistaken "
+            "for another's.",
+            columns=words.columns(protected),
+        )
+    elif not accepted:
+        yield say("The answer allows for nothing, so the whole gap counts as unexplained.")
+
+
+def _not_allowed(subject: Subject) -> Iterator[Message]:
+    words, plan, study = subject.words, subject.result.plan, subject.result.study
+    if open_ := unreviewed(subject.result):
+        yield say(
+            "It does not allow for {count} columns that have not been reviewed: {columns}.",
+            one="It does not allow for {columns}, which has not been reviewed.",
+            count=fixed(len(open_)),
+            columns=words.columns(open_, most=MOST_NAMES),
+        )
+    if plan.suspect:
+        yield say(
+            "It does not allow for {columns}, marked as no fair basis.",
+            columns=words.columns(plan.suspect, "or", most=MOST_NAMES),
+        )
+    used = {plan.decision, plan.count, plan.weight, study.cluster, *(plan.actual or ())[:1]}
+    used |= {each.name for each in study.columns}
+    if left_out := sorted(each.name for each in study.table.columns if each.name not in used):
+        yield say(
+            "Another {count} columns were left out of the audit: {columns}.",
+            one="One column, {columns}, was left out of the audit.",
+            count=fixed(len(left_out)),
+            columns=words.columns(left_out, most=MOST_NAMES),
+        )
+
+
+def _largest_part(subject: Subject) -> Message | None:
+    parts = [each for each in subject.answer.parts if each.column]
+    if len(parts) < 2:
+        return None
+    part = max(parts, key=lambda each: abs(each.value))
+    return say(
+        "Of the columns allowed for, {column} matters most: {group} differ from {others} in it in "
+        "a way that works against them."
+        if part.value > 0
+        else "Of the columns allowed for, {column} matters most: {group} differ from {others} in "
+        "it in a way that works in their favour.",
+        about=subject.about,
+        column=subject.words.column(part.column or ""),
+        **subject.sides,
+    )
+
+
+def _comparable(subject: Subject) -> Message | None:
+    answer = subject.answer
+    if not subject.allowed_for or answer.lack in ("people", "outcomes"):
+        return None
+    everyone = answer.comparable >= answer.own.people
+    return say(
+        "All {size} {group} have someone similar among {others} to be compared with."
+        if everyone
+        else "Of the {size} {group}, {matched} have someone similar among {others} to be compared "
+        "with. The unexplained gap says little about the rest.",
+        about=subject.about,
+        otherwise=say(
+            "Most {group} have someone similar among {others} to be compared with."
+            if 2 * answer.comparable > answer.own.people
+            else "At most half of {group} have someone similar among {others} to be compared with.",
+            about=subject.about,
+            **subject.sides,
+        ),
+        size=count(answer.own.people),
+        matched=count(answer.comparable),
+        **subject.sides,
+    )
+
+
+def firmness(subject: Subject) -> Passage:
+    result, words, title = subject.result, subject.words, "How firm it is"
+    if subject.answer.unexplained.interval is None:
+        return Passage(())
+    if not unreviewed(result):
+        text = (
+            "No column is waiting to be reviewed, so the answer rests on no open choice of column."
+        )
+        return Passage([Paragraph(text)], title=title)
+    found = result.get(FIRMNESS)
+    own = found and found.of(subject.answer.group)
+    if not found or not own or not own.column or own.with_column is None:
+        return Passage((), title=title, awaits=(FIRMNESS,))
+    if len(found.unreviewed) == 1:
+        spread = say(
+            "If {column} were accepted as a fair basis, the unexplained gap for {group} would be "
+            "{gap}.",
+            about=subject.about,
+            column=words.column(own.column),
+            gap=subject.sided(own.with_column),
+            **subject.sides,
+        )
+    else:
+        spread = say(
+            "Depending on which of the {count} unreviewed columns were accepted, the unexplained "
+            "gap for {group} would run from {low} to {high}. The column that moves it most is "
+            "{column}: accepting that alone would make it {gap}.",
+            about=subject.about,
+            count=fixed(len(found.unreviewed)),
+            low=subject.sided(own.low),
+            high=subject.sided(own.high),
+            column=words.column(own.column),
+            gap=subject.sided(own.with_column),
+            **subject.sides,
+        )
+    caution = (
+        "A smaller figure is not a truer one: a column that itself reflects unequal treatment, or "
+        "that restates the decision, hides a real gap."
+    )
+    links = [
+        TO_SET_UP,
+        Link("Columns that stand in for the group", "proxies", own.group, (), (own.column,)),
+    ]
+    return Passage([Paragraph(sentences(spread, caution))], links, title)

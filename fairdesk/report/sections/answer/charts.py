@@ -1,0 +1,104 @@
+"""The answer's charts: how each group fared, and the way from a gap to its unexplained part."""
+
+from fairdesk.engine.methods.answer import ANSWER
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.report.blocks import Bar, BarChart, Waterfall
+from fairdesk.report.messages import Message, fixed, say
+from fairdesk.report.numbers import Number
+from fairdesk.report.sections.answer.subject import Subject
+from fairdesk.report.sections.outcomes import (
+    adding_up,
+    clear_of_zero,
+    gap_axis,
+    level_title,
+    spoken,
+    spoken_level,
+)
+from fairdesk.report.words import gap_style, level_style
+
+MOST_STEPS = 7
+MOST_BARS = 10
+
+
+def gap_bar(subject: Subject, label: str, gap: Measure, emphasised: bool = False) -> Bar:
+    figure = clear_of_zero(subject.words.gap(gap))
+    text = say("{gap:bare}", about=subject.about, gap=figure)
+    return Bar(label, gap.value, figure.interval, "", emphasised, subject.fewest, text=text)
+
+
+def waterfall(subject: Subject) -> Waterfall | None:
+    answer, words = subject.answer, subject.words
+    raw, left = answer.raw.value, answer.unexplained.value
+    if not answer.parts or raw is None or left is None:
+        return None
+    own = sorted((p for p in answer.parts if p.column), key=lambda part: -abs(part.value))
+    kept = len(own) if len(own) <= MOST_STEPS else MOST_STEPS - 1
+    parts: list[tuple[str, float]] = [
+        (say("Allowing for {column}", column=words.column(part.column or "")), part.value)
+        for part in sorted(own[:kept], key=lambda part: -part.value)
+    ]
+    if rest := own[kept:]:
+        label = say("Allowing for {count} more columns", count=fixed(len(rest)))
+        parts.append((label, sum(part.value for part in rest)))
+    parts += [("These columns in combination", p.value) for p in answer.parts if not p.column]
+    steps = adding_up(words, answer.raw, [value for _, value in parts], answer.unexplained)
+    bars = (
+        gap_bar(subject, "The whole gap", Measure(raw)),
+        *(
+            Bar(label, -step, people=subject.fewest, text=_signed(subject, words.gap(-step)))
+            for (label, _), step in zip(parts, steps, strict=True)
+        ),
+        gap_bar(subject, "Unexplained", answer.unexplained, True),
+    )
+    title = say(
+        "Of the gap of {raw} between {group} and {others}, {left} is unexplained"
+        if raw * left > 0 and abs(left) <= abs(raw)
+        else "Comparing like with like widens the gap between {group} and {others} to {left}"
+        if raw * left > 0
+        else "Comparing like with like changes the gap between {group} and {others}",
+        about=subject.about,
+        raw=words.gap(abs(raw)),
+        left=words.gap(abs(left)),
+        **subject.sides,
+    )
+    description = "The whole gap, the change that each column makes to it, and what is left."
+    return Waterfall(title, description, gap_axis(words), gap_style(words.study.outcome), bars)
+
+
+def _signed(subject: Subject, step: Number) -> Message:
+    rises = (step.value or 0) > 0
+    return say("+{step:bare}" if rises else "{step:bare}", about=subject.about, step=step)
+
+
+def levels_chart(subject: Subject) -> BarChart:
+    """The groups of the subject's column, highest first."""
+    words, answer, result = subject.words, subject.answer, subject.result
+    column, smallest = answer.group[0][0], result.plan.reporting.smallest_cell
+    others = (
+        a for a in result[ANSWER].groups if a.reference == answer.reference and a is not answer
+    )
+    largest = sorted(others, key=lambda each: -each.own.people)
+    sides = [(answer.group, answer.own), (answer.reference, answer.theirs)]
+    # A tiny group's place in the order would tell its figure.
+    sides += [(a.group, a.own) for a in largest if a.own.people >= smallest][: MOST_BARS - 2]
+    bars = []
+    for group, side in sides:
+        level = spoken_level(words, side.level)
+        text = say("{level:bare}", about=side.people, level=level)
+        lead = group == answer.group
+        bars.append(
+            Bar(words.label(group), level.value, None, "", lead, side.people, (column,), text=text)
+        )
+    if not subject.is_tiny:
+        bars.sort(key=lambda bar: -(bar.value or 0))
+    title = say(
+        "Average {decision}, by {column}"
+        if words.study.outcome.numeric
+        else "How often {people} were {outcome}, by {column}",
+        decision=words.decision,
+        people=words.people,
+        outcome=spoken(words),
+        column=words.column(column),
+    )
+    style = level_style(words.study.outcome)
+    return BarChart(title, "How each group fared.", level_title(words), style, tuple(bars))

@@ -1,0 +1,88 @@
+"""Other ways to measure the unexplained gap, in one chart. A new way joins `ESTIMATORS`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from fairdesk.engine.methods.effects import EFFECTS
+from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.methods.rates import RATES
+from fairdesk.engine.stats.measure import Measure
+from fairdesk.report.blocks import BarChart, Paragraph
+from fairdesk.report.messages import say
+from fairdesk.report.sections.answer.charts import gap_bar
+from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.sections.answer.subject import Subject
+from fairdesk.report.sections.outcomes import gap_axis
+from fairdesk.report.words import gap_style
+
+MOST_NAMES = 2
+TITLE = "Other ways to measure it"
+
+
+class Estimate(NamedTuple):
+    label: str
+    # Against the subject's reference, in the answer's units, and positive where it is worse off.
+    gap: Measure
+    link: Link
+
+
+def _within_strata(subject: Subject) -> Iterator[Estimate]:
+    rates, answer = subject.result.get(RATES), subject.answer
+    for each in rates.stratified if rates and not subject.words.study.outcome.numeric else ():
+        if (each.group, each.reference, each.among_merited) == (
+            answer.group,
+            answer.reference,
+            False,
+        ):
+            columns = subject.words.columns(each.columns, most=MOST_NAMES)
+            label = say("Within the same {columns} (Mantel-Haenszel)", columns=columns)
+            yield Estimate(label, each.gap, Link("Rates, part by part", "rates", answer.group))
+
+
+def _in_the_graph(subject: Subject) -> Iterator[Estimate]:
+    effects, answer = subject.result.get(EFFECTS), subject.answer
+    own = effects.comparison(*answer.group[0]) if effects and not effects.within else None
+    if own and own.reference == answer.reference[0][1] and own.direct.partition.columns:
+        columns = subject.words.columns(own.direct.partition.columns, most=MOST_NAMES)
+        label = say("Matched on {columns} (causal graph)", columns=columns)
+        link = Link("The causal graph", "graph", answer.group, (), (own.column,))
+        yield Estimate(label, own.direct.weighted.headline, link)
+
+
+def _for_every_column(subject: Subject) -> Iterator[Estimate]:
+    found, answer = subject.result.get(FINDINGS), subject.answer
+    for each in found.decomposition if found else ():
+        if (each.group, each.against) == (answer.group, answer.reference) and each.proxy.value:
+            label = "Allowing for every column, fair or not"
+            yield Estimate(label, each.direct, Link("Where each gap comes from", "findings"))
+
+
+ESTIMATORS: tuple[Callable[[Subject], Iterable[Estimate]], ...] = (
+    _within_strata,
+    _in_the_graph,
+    _for_every_column,
+)
+
+
+def other_ways(subject: Subject) -> Passage:
+    own, words = subject.answer.unexplained, subject.words
+    found = [e for estimator in ESTIMATORS for e in estimator(subject) if e.gap.value is not None]
+    if not found:
+        return Passage((), title=TITLE, awaits=(RATES, FINDINGS, EFFECTS))
+    bars = [gap_bar(subject, "The answer", own, True)] if own.value is not None else []
+    ranked = sorted(found, key=lambda each: -(each.gap.value or 0))
+    bars += [gap_bar(subject, each.label, each.gap) for each in ranked]
+    chart = BarChart(
+        say(
+            "The gap between {group} and {others}, by method", about=subject.about, **subject.sides
+        ),
+        "The answer beside other estimates of the same gap, each with its likely range.",
+        gap_axis(words),
+        gap_style(words.study.outcome),
+        tuple(bars),
+    )
+    note = (
+        "These differ because each holds different things equal, and some count only those who "
+        "have a close match. The answer is the one to quote: it allows for just what was accepted."
+    )
+    return Passage([chart, Paragraph(note, "note")], [each.link for each in found], TITLE)

@@ -1,0 +1,210 @@
+"""Every other group: those with evidence, those under four-fifths, the unknown, and the table."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods.adjustment.sides import Side
+from fairdesk.engine.methods.answer import ANSWER
+from fairdesk.engine.methods.rates import RATES
+from fairdesk.engine.methods.rates.selection import GroupRate
+from fairdesk.engine.stats.evidence import Grade, is_shown
+from fairdesk.report.blocks import Cell, Paragraph, Row, Table
+from fairdesk.report.messages import Message, Value, Who, fixed, listed, say, sentences
+from fairdesk.report.numbers import Number, count, remark
+from fairdesk.report.sections.answer.headline import headline
+from fairdesk.report.sections.answer.subject import Subject
+from fairdesk.report.sections.outcomes import (
+    clear_of_zero,
+    level_title,
+    spoken,
+    spoken_level,
+)
+from fairdesk.report.sections.rates.selection import ratio_cell
+
+MOST_IN_FULL = 2
+MOST_COMBINED = 4
+LEADING_ROWS = 14
+NOTHING = remark("–")
+GRADES: dict[Grade, str] = {
+    "strong": "Strong",
+    "some": "Some",
+    "not shown": "Not shown",
+    "cannot tell": "Cannot tell",
+}
+
+
+def _is_worse(subject: Subject) -> bool:
+    own = subject.answer
+    return ((own.unexplained if is_shown(own.evidence) else own.raw).value or 0) > 0
+
+
+def others_with_evidence(others: Sequence[Subject]) -> Iterator[Paragraph]:
+    notable = [each for each in others if each.has_evidence]
+    told = [each for each in notable if _is_worse(each) and not each.is_tiny][:MOST_IN_FULL]
+    yield from (Paragraph(headline(each)) for each in told)
+
+    def kind(each: Subject) -> tuple[bool, bool, bool, Group]:
+        return (
+            each.is_tiny,
+            not _is_worse(each),
+            not is_shown(each.answer.evidence),
+            each.answer.reference,
+        )
+
+    rest = sorted((each for each in notable if not any(each is one for one in told)), key=kind)
+    for _, together in groupby(rest, lambda each: each.is_tiny):
+        said = []
+        for (_, better, only_overall, _), same in groupby(together, kind):
+            own = list(same)
+            said.append(
+                say(
+                    "There is evidence that {groups} fared better overall than {others}."
+                    if better and only_overall
+                    else "There is evidence that {groups} fared better than {others}."
+                    if better and not own[0].allowed_for
+                    else "There is evidence that {groups} fared better than similar {others}."
+                    if better
+                    else "There is evidence that {groups} also fared worse overall than {others}."
+                    if only_overall or not own[0].allowed_for
+                    else "There is evidence that {groups} also fared worse than similar {others}.",
+                    about=[who for each in own for who in each.about],
+                    groups=listed(each.sides["group"] for each in own),
+                    others=own[0].sides["others"],
+                )
+            )
+        yield Paragraph(sentences(*said))
+
+
+def four_fifths(every: Sequence[Subject]) -> Iterator[Paragraph]:
+    result, words = every[0].result, every[0].words
+    rates, smallest = result.get(RATES), result.plan.reporting.smallest_cell
+    # The rule is about yes or no. For an amount it only names those whom nothing else has.
+    named = {e.answer.group for e in every if e.has_evidence and words.study.outcome.numeric}
+    said: list[Message] = []
+    tiny: list[Paragraph] = []
+
+    def entry(each: GroupRate) -> Message:
+        group, ratio = words.group(each.group), ratio_cell(each, interval=False)
+        return say("{group} ({ratio} times)", about=each.people, group=group, ratio=ratio)
+
+    for table in rates.tables if rates else ():
+        highest = table.of(table.highest)
+        below = [e for e in table.groups if e.below_four_fifths and e.group not in named]
+        if len(table.columns) > 1:
+            below = [e for e in below if e.contrast and is_shown(e.contrast.evidence)]
+            below = [e for e in below if not any((pair,) in named for pair in e.group)]
+            below = sorted(below, key=lambda each: -each.people)[:MOST_COMBINED]
+        named |= {each.group for each in below}
+        for is_tiny in (False, True):
+            if highest and (own := [e for e in below if (e.people < smallest) == is_tiny]):
+                text = say(
+                    "{highest} were {good} most often. Under four-fifths of their rate are "
+                    "{groups}.",
+                    about=Who(highest.people, highest.group),
+                    highest=words.group(highest.group),
+                    good=words.good,
+                    groups=listed(map(entry, own)),
+                )
+                if is_tiny or highest.people < smallest:
+                    tiny.append(Paragraph(text, "note"))
+                else:
+                    said.append(text)
+    if said:
+        rule = (
+            "US guidelines take that as a warning sign, though in a small group it can be chance."
+        )
+        yield Paragraph(sentences(*said, rule))
+    yield from tiny
+
+
+def by_chance(every: Sequence[Subject]) -> Iterator[Paragraph]:
+    answers = (each.answer for each in every)
+    if any((a.evidence if is_shown(a.evidence) else a.raw_evidence) == "some" for a in answers):
+        text = say(
+            "With {count} groups compared, chance alone would give at least one of them “some "
+            "evidence” in about {share} of audits where all are treated alike.",
+            one="Chance alone would give “some evidence” in about {share} of audits where both "
+            "groups are treated alike.",
+            count=fixed(len(every)),
+            share=fixed(Number(every[0].result[ANSWER].by_chance, "percent", places=0)),
+        )
+        yield Paragraph(text, "note")
+
+
+def unknown(every: Sequence[Subject]) -> Iterator[Paragraph]:
+    words = every[0].words
+    for each in every[0].result[ANSWER].unknown:
+        about = [Who(each.side.people, group) for group in each.groups]
+        values: dict[str, Value] = {
+            "column": words.column(each.column),
+            "own": spoken_level(words, each.side.level.value),
+            "known": spoken_level(words, each.known.level.value),
+            "decision": words.decision,
+            "outcome": spoken(words),
+        }
+        size = say(
+            "No group is known under {column} for {size}, who are compared with nobody.",
+            about=about,
+            otherwise=say(
+                "Those with no known group under {column} are compared with nobody.",
+                column=values["column"],
+            ),
+            size=words.counted(each.side.people),
+            column=values["column"],
+        )
+        level = say(
+            "Their average {decision} was {own}, against {known} for the rest."
+            if words.study.outcome.numeric
+            else "Of them, {own} were {outcome}, against {known} of the rest.",
+            about=about,
+            **values,
+        )
+        matters = any(
+            s.answer.unknown_matters and s.answer.group[0][0] == each.column for s in every
+        )
+        caution = "Knowing their groups could change the answer." if matters else None
+        yield Paragraph(sentences(size, level, caution), "warning" if matters else "note")
+
+
+def table(every: Sequence[Subject]) -> Table:
+    words, answer = every[0].words, every[0].result[ANSWER]
+    adjusted = any(each.allowed_for for each in every)
+    shares = any(each.answer.raw_share for each in every)
+    by_group = {each.answer.group: each for each in every}
+    large = sorted(every, key=lambda each: (not each.has_evidence, -each.answer.own.people))
+    leading = {each.answer.group for each in large[:LEADING_ROWS]}
+
+    def counted(label: Cell, side: Side) -> tuple[Cell, ...]:
+        return label, count(side.people), spoken_level(words, side.level.value)
+
+    header: list[str] = ["Group", say("{people}", people=words.people), level_title(words), "Gap"]
+    header += ["Gap as a share"] * shares + ["Unexplained"] * adjusted
+    header += ["Unexplained as a share"] * (adjusted and shares) + ["Evidence"]
+    rows = []
+    for reference, members in groupby(answer.groups, lambda each: each.reference):
+        own, family = list(members), (reference[0][0],)
+        label = say("{group} (reference)", group=words.label(reference))
+        rest = [NOTHING] * (len(header) - 3)
+        rows.append(Row((*counted(label, own[0].theirs), *rest), own[0].theirs.people, family))
+        for each in own:
+            gaps = [clear_of_zero(words.gap(each.raw.value if adjusted else each.raw))]
+            gaps += [Number(each.raw_share and each.raw_share.value, "percent")] * shares
+            gaps += [clear_of_zero(words.gap(each.unexplained, "–"))] * adjusted
+            left = each.unexplained_share and each.unexplained_share.value
+            gaps += [Number(left, "percent", blank="–")] * (adjusted and shares)
+            grade = GRADES[each.evidence]
+            if is_shown(each.evidence):
+                grade += ": worse off" if (each.unexplained.value or 0) > 0 else ": better off"
+            cells = (*counted(words.label(each.group), each.own), *gaps, remark(grade))
+            stands_out = is_shown(each.evidence) and _is_worse(by_group[each.group])
+            people, late = by_group[each.group].fewest, each.group not in leading
+            rows.append(Row(cells, people, family, stands_out, detail=late))
+    note = sentences(
+        "A gap is against the reference, and above zero where the group is worse off.",
+        None if words.study.outcome.numeric else "A point is one in every hundred.",
+        say("Brackets hold the range in which the true figure probably lies (95% interval)."),
+        "The evidence is for the unexplained part." if adjusted else None,
+        "“Not shown” and “cannot tell” do not mean that treatment was fair.",
+    )
+    return Table("Every group", tuple(header), tuple(rows), note)
