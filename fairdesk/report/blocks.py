@@ -140,6 +140,13 @@ class BarChart(Picture):
     # Decimal places, where not the style's own.
     places: int | None = field(default=None, kw_only=True)
 
+    def start(self, bar: Bar) -> float:
+        """Where on the axis one of its bars begins."""
+        return 0.0
+
+    def is_step(self, bar: Bar) -> bool:
+        return False
+
     def is_worse(self, bar: Bar) -> bool:
         if bar.value is None:
             return False
@@ -169,13 +176,6 @@ class CurveChart(BarChart):
     x_style: Style
     marker: float | None = None
     marker_label: str = ""
-
-    def start(self, bar: Bar) -> float:
-        """Where on the axis one of its bars begins."""
-        return 0.0
-
-    def is_step(self, bar: Bar) -> bool:
-        return False
 
 
 @dataclass(frozen=True)
