@@ -88,8 +88,8 @@ def test_nor_does_a_pay_report_or_a_notice(label, tmp_path):
     pay = frame.pay.astype(float)
     telltales = {(frame.sex == "female").sum()}
     telltales |= {round(pay[frame.sex == sex].mean()) for sex in ("female", label)}
-    women, rest = (pay[(frame.sex == "female") == side].mean() for side in (True, False))
-    telltales |= {round(rest), round(rest - women)}
+    women, rest = (pay[frame.sex == sex].mean() for sex in ("female", "male"))
+    telltales |= {round(rest - women)}
     assert telltales <= set(
         map(round, numbers_in_workbook(reported(result, smallest_cell=1), tmp_path))
     )
@@ -165,7 +165,7 @@ def test_the_group_that_covers_keeps_rounded_figures_and_page_one_says_so(hiring
     frame, result = hiring
     rate = (frame[frame.sex == "female"].hired == "yes").mean()
     summary = str(assemble(result, Progress()).summary)
-    assert f"about {rate:.0%} had a good outcome" in summary
+    assert f"less often than men: about {rate:.0%}, against" in summary
     assert "Figures for sex: female are rounded" in summary
 
 

@@ -20,12 +20,7 @@ from fairdesk.report.sections import IN_FULL, SECTIONS
 from tests.tables import LENDING, applicants, redlined_postcodes
 
 SOURCE = Path(fairdesk.__file__).parent
-# Sections that still write plain strings.
-PENDING = set()
-PARTS = [
-    pytest.param(key, marks=[pytest.mark.xfail] * (key in PENDING))
-    for key in (*(section.key for section in SECTIONS), "appendix", "page_one")
-]
+PARTS = (*(section.key for section in SECTIONS), "appendix", "page_one")
 
 
 def audited(decision, seed, **choices):
