@@ -10,6 +10,7 @@ import fairdesk
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.progress import Progress
 from fairdesk.report.blocks import Bar, BarChart, Bullets, Heading, Paragraph, Row, Table
+from fairdesk.report.charts.captions import with_captions
 from fairdesk.report.document import assemble
 from fairdesk.report.export import export_report
 from fairdesk.report.messages import Vocabulary, Who, say, sentences
@@ -166,7 +167,7 @@ def test_the_group_that_covers_keeps_rounded_figures_and_page_one_says_so(hiring
     rate = (frame[frame.sex == "female"].hired == "yes").mean()
     summary = str(assemble(result, Progress()).summary)
     assert f"less often than men: about {rate:.0%}, against" in summary
-    assert "Figures for sex: female are rounded" in summary
+    assert "Figures for women are rounded" in summary
 
 
 def test_rounding_a_sentence_spares_its_conditions_and_never_narrows_an_interval():
@@ -218,9 +219,9 @@ def test_single_people_appear_only_on_request(hiring):
 
 def test_nothing_is_withheld_where_no_group_is_small():
     result = fairdesk.audit(applicants(), **HIRING, only=["rates", "findings"])
-    for part in assemble(result, Progress(), in_full=True).parts[:2]:
-        [section] = (section for section in SECTIONS if section.key == part.key)
-        assert part.blocks == tuple(section.build(result))
+    parts = {part.key: part.blocks for part in assemble(result, Progress(), in_full=True).parts}
+    for section in SECTIONS[:2]:
+        assert parts[section.key] == with_captions(section.build(result), result)
 
 
 def test_a_coarser_table_in_another_section_gives_no_small_cell_back():
