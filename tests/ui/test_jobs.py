@@ -6,6 +6,7 @@ import docx
 import pandas as pd
 import pypdf
 import pytest
+from PySide6.QtCore import Qt
 
 from fairdesk.engine.methods.graph import GRAPH
 from tests.tables import applicants, write_csv
