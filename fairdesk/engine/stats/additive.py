@@ -15,7 +15,7 @@ def backfit(
 ) -> list[Floats]:
     """For each term, given as its codes and their number, what each code adds to the mean."""
     totals = [np.bincount(codes, weights, size) for codes, size in terms]
-    values = [np.zeros(size) for _, size in terms]
+    values: list[Floats] = [np.zeros(size) for _, size in terms]
     residual = y - np.average(y, weights=weights)
     for _ in range(ROUNDS):
         progress.check()

@@ -58,7 +58,7 @@ def _gap(sample: Sample, hits: Mask, first: Mask, strata: Ints, tables: "Tables"
     loading = excess / float(sample.weights @ excess**2)
     value = float(sample.weights @ (loading * (hits - pooled)))
     # A stratum's rate bends towards each of its units, by that unit's share of it.
-    unit_weight = sample.weights / sample.counts
+    unit_weight: Floats = sample.weights / sample.counts
     if sample.clusters is not None:
         keys = [(strata, len(tables.a)), (sample.clusters, int(sample.clusters.max()) + 1)]
         cell, _ = combine(keys, len(strata))

@@ -198,6 +198,12 @@ class _Rates:
 
     def versus(self, code: int, reference: int, comparisons: int) -> ReferenceGap:
         good, bad = (self.compare(code, reference, side) for side in (True, False))
+        if good.difference.value is None:
+            # Too few for a test, but the rates are still what they are.
+            own, theirs = self.exact(code), self.exact(reference)
+            ratios = (a / b if b else None for a, b in ((own, theirs), (1 - own, 1 - theirs)))
+            ratio, bad_ratio = (good.ratio if x is None else Measure(float(x)) for x in ratios)
+            return ReferenceGap(Measure(float(theirs - own)), ratio, bad_ratio, "cannot tell")
         gap = good.difference.scaled(-1)
         return ReferenceGap(gap, good.ratio, bad.ratio, grade(gap, comparisons))
 

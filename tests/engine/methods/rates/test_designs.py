@@ -114,3 +114,22 @@ def test_a_group_stands_against_its_reference_beside_the_highest():
     assert (a["gap"]["value"], a["evidence"], b["gap"]) == (pytest.approx(-0.2), "strong", None)
     assert (c["evidence"], c["below_four_fifths"], c["highest"]) == ("not shown", True, a["group"])
     assert c["bad_ratio"]["value"] == pytest.approx(45 / 40)
+
+
+@pytest.mark.parametrize("choices", [HIRED, PAY])
+@pytest.mark.parametrize("design", [{}, {"weight": "w"}, {"cluster": "w"}])
+@pytest.mark.parametrize("size", [9, 60, 900])
+def test_a_raw_gap_has_the_answers_value_interval_and_grade(choices, design, size):
+    frame = staff(size, 3).assign(w=np.random.default_rng(1).integers(1, size // 2 + 2, size))
+    frame["race"] = np.resize(list("xxyz"), size)
+    only = ["rates", "answer"]
+    found = fairdesk.audit(
+        frame, protected=["sex", "race"], only=only, **choices, **design
+    ).to_dict()
+    key, gap = ("pay", "mean_difference") if choices is PAY else ("rates", "gap")
+    assert found["answer"]
+    for answer in found["answer"]:
+        [own] = (each for each in found[key] if each["group"] == answer["group"])
+        assert own["evidence"] == answer["raw_evidence"]
+        for part in ("value", "interval"):
+            assert own[gap].get(part) == pytest.approx(answer["raw"].get(part))
