@@ -13,6 +13,7 @@ _MOST_FOR_EXACT_DRAW = 10**9
 _MANY_ROWS = 100_000
 # A draw that would keep fewer clusters keeps them all, and thins their rows.
 _FEWEST_CLUSTERS_DRAWN = 1000
+_KEPT_WHOLE = 2500
 
 
 def generator(*purpose: str | int) -> np.random.Generator:
@@ -87,8 +88,8 @@ def subsample(
 
 
 def _shares(sizes: Ints, most: int) -> Floats:
-    """In proportion, but no stratum is thinned below an even part of a quarter of the draw."""
-    floor = np.minimum(sizes, most // (4 * np.count_nonzero(sizes)) + 1)
+    """In proportion, but for small strata, which between them may take a quarter of the draw."""
+    floor = np.minimum(sizes, min(most // (4 * int(np.count_nonzero(sizes))) + 1, _KEPT_WHOLE))
     share = most / sizes.sum()
     raised = floor > share * sizes
     share = (most - floor[raised].sum()) / max(sizes[~raised].sum(), 1)

@@ -56,15 +56,8 @@ def _predict(inputs: Floats, cohort: Cohort, own: Mask, progress: Progress) -> F
         tol=1e-3 * float(cohort.y.var()),
         random_state=0,
     )
-    survey = cohort.sample.survey
-    model.fit(
-        inputs[taught],
-        cohort.y[taught],
-        None if survey is None else survey[taught],
-        X_val=inputs[checked],
-        y_val=cohort.y[checked],
-        sample_weight_val=None if survey is None else survey[checked],
-    )
+    # Survey weights would make this several times slower, and the fit that uses it has them.
+    model.fit(inputs[taught], cohort.y[taught], X_val=inputs[checked], y_val=cohort.y[checked])
     rows = np.flatnonzero(own)
     parts = []
     for start in range(0, len(rows), PREDICTED_AT_ONCE):

@@ -103,11 +103,11 @@ class Cohort:
         return self.sample.mean(values)
 
 
-def cohort_of(study: Study, names: Collection[str], progress: Progress) -> Cohort:
+def cohort_of(study: Study, names: Collection[str], progress: Progress, most: int = 0) -> Cohort:
     """With these ordinary columns alone. The others leave no trace, not even in the folds."""
     columns = [each for each in study.columns if each.name in (*names, *study.protected)]
     rows, sample = _merged(study, columns, progress)
-    most = _most_rows(study, len(columns))
+    most = most or _most_rows(study, len(columns))
     is_sampled = bool(np.minimum(sample.counts, FOLDS).sum() > most)
     if is_sampled:
         rng = resampling.generator("findings", "sample")

@@ -23,8 +23,9 @@ from fairdesk.engine.stats.terms import straight_line
 
 MOST_IN_FULL = 8
 # The work of one fit grows with the cube of its terms, so wide tables get fewer random subsets.
-SAMPLED_SUBSETS = (16, 256)
-WORK = 200_000_000
+SAMPLED_SUBSETS = (16, 128)
+WORK = 100_000_000
+MOST_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def _run(inputs: Inputs) -> Firmness:
     names = [each.name for each in study.ordinary if each.name not in plan.suspect]
     if not answers or set(names) <= set(plan.justified):
         return Firmness((), ())
-    features = Features(cohort_of(study, names, progress), progress)
+    features = Features(cohort_of(study, names, progress, MOST_ROWS), progress)
     unreviewed = tuple(name for name in features.cohort.ordinary if name not in plan.justified)
     groups = []
     for place, answer in enumerate(answers if unreviewed else ()):
