@@ -89,6 +89,10 @@ class Comparison:
     def group(self) -> Group:
         return ((self.column, self.label),)
 
+    @property
+    def headlines(self) -> tuple[Measure, Measure]:
+        return self.direct.weighted.headline, self.indirect.headline
+
 
 @dataclass(frozen=True)
 class Effects:
@@ -105,8 +109,7 @@ class Effects:
         """By the evidence that the group is worse off, directly or indirectly."""
 
         def order(each: Comparison) -> tuple[float, int]:
-            parts = (each.direct.weighted.headline, each.indirect.headline)
-            return -max(map(_strength, parts)), -each.group_people
+            return -max(map(_strength, each.headlines)), -each.group_people
 
         return sorted(self.comparisons, key=order)
 

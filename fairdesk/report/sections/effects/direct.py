@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fairdesk.engine.methods.effects import Comparison, Direct
 from fairdesk.engine.methods.effects.overlap import GOOD_OVERLAP
 from fairdesk.engine.methods.effects.subpopulations import Partition
-from fairdesk.report.blocks import Block, Bullets, Paragraph, Row, Table, details
+from fairdesk.report.blocks import Block, Bullets, Cell, Paragraph, Row, Table, details
 from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.effects.phrases import (
@@ -170,7 +170,7 @@ def ratio_table(comparison: Comparison, direct: Direct, words: Vocabulary) -> It
     raw, alike, numeric = comparison.raw, direct.weighted, words.study.outcome.numeric
     if alike.headline.value is None:
         return
-    lines = [
+    lines: list[tuple[Cell, ...]] = [
         ("Gap", *(words.gap(each.gap, blank_for(each.gap)) for each in (raw, alike))),
         ("Ratio", *(cell(each.risk_ratio, "ratio") for each in (raw, alike))),
         ("Odds ratio", *(cell(each.odds_ratio, "ratio") for each in (raw, alike))),

@@ -9,9 +9,7 @@ from fairdesk.engine.methods.graph import GRAPH
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.study import Outcome
-from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Table, details
+from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Table, details
 from fairdesk.report.messages import Vocabulary, fixed, say, sentences
 from fairdesk.report.numbers import count
 from fairdesk.report.sections.effects.direct import direct_blocks, direct_sentence
@@ -20,13 +18,12 @@ from fairdesk.report.sections.effects.indirect import (
     indirect_sentence,
     indirect_workings,
 )
-from fairdesk.report.sections.effects.phrases import blank_for, fewest, gap_axis, who
+from fairdesk.report.sections.effects.phrases import blank_for, fewest, who
 from fairdesk.report.sections.effects.story import story_notes, story_table
 from fairdesk.report.sections.effects.subpopulations import (
     subpopulation_chart,
     subpopulation_table,
 )
-from fairdesk.report.words import gap_style
 
 MOST_IN_FULL = 3
 LEADING_ROWS, MOST_IN_TABLE = 12, 300
@@ -41,27 +38,6 @@ BESIDE_THE_ANSWER = (
 )
 
 
-def parts_of(comparison: Comparison) -> tuple[tuple[str, Measure], ...]:
-    return (
-        ("Overall", comparison.raw.gap),
-        ("Direct", comparison.direct.weighted.headline),
-        ("Indirect", comparison.indirect.headline),
-    )
-
-
-def parts_chart(comparison: Comparison, outcome: Outcome) -> BarChart:
-    return BarChart(
-        f"{comparison.label} against {comparison.reference}",
-        "The overall gap beside its direct and indirect parts, which need not add up to it.",
-        gap_axis(outcome),
-        gap_style(outcome),
-        tuple(
-            Bar(name, part.value, part.interval, people=fewest(comparison), blank=blank_for(part))
-            for name, part in parts_of(comparison)
-        ),
-    )
-
-
 def _table(comparisons: list[Comparison], words: Vocabulary) -> Table:
     shown = comparisons[:MOST_IN_TABLE]
     rows = tuple(
@@ -70,7 +46,7 @@ def _table(comparisons: list[Comparison], words: Vocabulary) -> Table:
                 words.label(each.group),
                 words.label(((each.column, each.reference),)),
                 count(each.group_people),
-                *(words.gap(part, blank_for(part)) for _, part in parts_of(each)[1:]),
+                *(words.gap(part, blank_for(part)) for part in each.headlines),
             ),
             fewest(each),
             (each.column,),

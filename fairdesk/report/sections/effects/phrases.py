@@ -5,10 +5,8 @@ from typing import TypedDict
 
 from fairdesk.engine.methods.effects import Comparison
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.study import Outcome
 from fairdesk.report.messages import Message, Name, Vocabulary, name, say
 from fairdesk.report.numbers import TOO_FEW, Number, Style
-from fairdesk.report.words import short_listing
 
 MOST_NAMED = 6
 
@@ -16,10 +14,6 @@ MOST_NAMED = 6
 class Whom(TypedDict):
     group: Name
     others: Name
-
-
-def names(columns: Sequence[str]) -> str:
-    return short_listing(columns, MOST_NAMED, "other columns")
 
 
 def who(comparison: Comparison, words: Vocabulary) -> Whom:
@@ -73,14 +67,3 @@ def unmeasured(
         group=words.group(comparison.group),
         reason=say("one side is too small") if small else name(measure.reason),
     )
-
-
-def gap_axis(outcome: Outcome) -> str:
-    return f"Gap in {outcome.name if outcome.numeric else 'points'} (positive is worse off)"
-
-
-def values_text(columns: Sequence[str], values: Sequence[str], narrow: bool = False) -> str:
-    if narrow:
-        return " · ".join(values) or "everyone"
-    pairs = zip(columns, values, strict=True)
-    return ", ".join(f"{column}: {value}" for column, value in pairs) or "everyone"
