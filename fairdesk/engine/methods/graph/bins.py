@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, sums_by
+from fairdesk.engine.conditions import spell_number
 from fairdesk.engine.stats.binning import range_starts
 from fairdesk.engine.study import Study
 from fairdesk.engine.study.groups import MOST_CODES
@@ -18,6 +19,7 @@ _LEAST_CATEGORY_SHARE = 0.005
 _LEAST_CATEGORY_PEOPLE = 20
 _LEAST_BIN_SHARE = 0.02
 _PEOPLE_FOR_FOUR_BINS = 1000
+_MOST_PLACES = 12
 
 
 def binned(study: Study, name: str) -> Column:
@@ -43,10 +45,19 @@ def _ranges(column: Column, people: Floats) -> tuple[Ints, list[str]]:
     few = levels <= MOST_CODES
     starts = list(range(levels)) if few else range_starts(people, most, _LEAST_BIN_SHARE)
     labels = [
-        column.text(low) if high - low == 1 else f"{column.text(low)} to {column.text(high - 1)}"
+        column.text(low) if high - low == 1 else f"{_end(column, low)} to {_end(column, high - 1)}"
         for low, high in pairwise([*starts, levels])
     ]
     return np.searchsorted(starts, np.arange(levels), side="right") - 1, labels
+
+
+def _end(column: Column, code: int) -> str:
+    """A range's end, with no more decimals than tell it from the values beside it."""
+    around = column.numbers[max(code - 1, 0) : code + 2].tolist()
+    for places in range(2, _MOST_PLACES) if column.kind == "number" else ():
+        if len({round(each, places) for each in around}) == len(around):
+            return spell_number(round(float(column.numbers[code]), places))
+    return column.text(code)
 
 
 def _common_values(column: Column, people: Floats) -> tuple[Ints, list[str]]:

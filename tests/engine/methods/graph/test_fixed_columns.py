@@ -73,6 +73,8 @@ FILES = [
     ("compas.csv", "score_text", "Low", "race", "sex,age,age_cat"),
     ("compas_raw.csv", "score_text", "Low", "sex", "race,age,age_cat"),
     ("dutch.csv", "occupation", "1", "sex", "age,country_birth"),
+    ("dutch_binary_age.csv", "occupation", "1", "sex", "age,country_birth"),
+    ("gastwirth_pools.csv", "hire", None, "race", ""),
     ("german_credit.csv", "class", None, "foreign_worker", "age,age_cat,personal_status"),
     ("harris_bank.csv", "Bsal", "higher", "Sex", "Age"),
     ("hartford_stops.csv", "search_conducted", None, "subject_race", "subject_age,subject_sex"),
@@ -101,3 +103,11 @@ def test_no_default_graph_has_an_arc_into_sex_race_or_age(
     assert inborn <= set(graph.nodes)
     assert not [arc for arc in graph.arcs if arc[1] in inborn]
     assert all(arc in graph.background for arc in graph.undirected if inborn.intersection(arc))
+
+
+def test_job_level_does_not_cause_age_on_the_logib_sheet(data):
+    pay = {"decision": "Basic wage (according to activity rate)", "better": "higher"}
+    sheet = data / "files" / "logib_pay_sheet.xlsx"
+    graph = fairdesk.audit(sheet, **pay, protected="Gender", only="graph")[GRAPH]
+    assert graph.fixed == ("Age (date of birth, year of birth, age)", "Gender")
+    assert not any(map(graph.parents, graph.fixed))
