@@ -106,10 +106,11 @@ class Effects:
         return next((c for c in self.comparisons if (c.column, c.label) == (column, label)), None)
 
     def strongest_first(self) -> list[Comparison]:
-        """By the evidence that the group is worse off, directly or indirectly."""
+        """By the evidence that the group is worse off, directly or indirectly, and then by size."""
 
         def order(each: Comparison) -> tuple[float, int]:
-            return -max(map(_strength, each.headlines)), -each.group_people
+            shown = (part for part in each.headlines if part.excludes_zero)
+            return -max(map(_strength, shown), default=0), -each.group_people
 
         return sorted(self.comparisons, key=order)
 

@@ -73,7 +73,11 @@ def direct_sentence(comparison: Comparison, direct: Direct, words: Vocabulary) -
         theirs=words.level(weighted.reference_mean),
     )
     among = (
-        say("Compare only {people} who are alike in {columns}.", people=words.people, columns=alike)
+        say(
+            "Only {people} who are alike in {columns} are compared.",
+            people=words.people,
+            columns=alike,
+        )
         if columns
         else say("No column is held alike, so everyone is compared.")
     )
