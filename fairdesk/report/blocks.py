@@ -85,19 +85,22 @@ class Table(Content):
 class Picture(Content):
     """What every chart has."""
 
-    # Its point, in a sentence where it has one.
     title: str
     # What the chart shows, for someone who cannot see it.
     description: str
+    # What it shows, in a sentence that takes the title's place unless privacy leaves it blank.
+    point: str = field(default="", kw_only=True)
     # The line under it. Left blank, it names the data's file.
     source: str = field(default="", kw_only=True)
-    # The analyst's wording is kept under this. Unless given, it is made from the first title and
-    # the description, so that a title written for one finding never stands over another.
+    # A line above that, which has the title once the point has taken its place.
+    note: str = field(default="", kw_only=True)
+    # The analyst's wording is kept under this. Unless given, it is made from the first
+    # wording, so that a title written for one finding never stands over another.
     key: str = field(default="", kw_only=True, compare=False)
 
     def __post_init__(self) -> None:
         if not self.key:
-            words = f"{self.title}\n{self.description}".encode(errors="replace")
+            words = f"{self.title}\n{self.point}\n{self.description}".encode(errors="replace")
             object.__setattr__(self, "key", hashlib.sha256(words).hexdigest()[:16])
 
 

@@ -16,7 +16,10 @@ from fairdesk.report.blocks import (
     TrendChart,
 )
 from fairdesk.report.charts import chart_svg
+from fairdesk.report.charts.captions import UNSAID, with_captions
 from fairdesk.report.document import assemble
+from fairdesk.report.messages import say
+from fairdesk.report.numbers import rate
 from fairdesk.report.privacy import Privacy
 from tests.tables import HIRING, applicants
 
@@ -68,3 +71,12 @@ def test_a_chart_of_single_people_is_printed_only_on_request(result):
     asked = reporting(result, replace(result.plan.reporting, individuals=True))
     assert Privacy([[chart]], result, Progress()).parts == [()]
     assert Privacy([[chart]], asked, Progress()).parts == [(chart,)]
+
+
+@pytest.mark.parametrize(("people", "title"), [(300, "Only 25.0% were hired"), (4, "Share hired")])
+def test_the_point_is_the_title_unless_it_is_about_too_few(result, people, title):
+    point = say("Only {share} were hired", about=people, otherwise=UNSAID, share=rate(0.25))
+    chart = DotChart("Share hired", "D", "A", "percent", (), point=point)
+    [public] = with_captions(Privacy([[chart]], result, Progress()).parts[0], result)
+    assert public.title == title
+    assert "Share hired" in chart_svg(public) and ("25.0%" in chart_svg(public)) == (people > 4)

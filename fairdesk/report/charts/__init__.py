@@ -29,10 +29,10 @@ SOURCE_SIZE = 7.5
 def draw(chart: Chart, width: float = WIDTH) -> Drawing:
     """The chart over its source line. The window and the reports set its title as text."""
     drawing = _body(chart, width)
-    if not chart.source:
+    if not (chart.note or chart.source):
         return drawing
     room, top = max(drawing.width, WIDTH / 2), drawing.height + 4
-    lines = wrap(chart.source, room, SOURCE_SIZE)
+    lines = wrap(f"{chart.note}\n{chart.source}".strip(), room, SOURCE_SIZE)
     source = text_lines(lines, 0, top, SOURCE_SIZE, colour=MUTED)
     height = top + len(lines) * SOURCE_SIZE * 1.3
     return replace(drawing, width=room, height=height, shapes=(*drawing.shapes, *source))

@@ -10,6 +10,8 @@ from fairdesk.report.blocks import Block, Chart
 from fairdesk.report.messages import name, say
 
 C = TypeVar("C", bound=Chart)
+# For `otherwise=` in a point: a report that may not give its figures keeps the plain title.
+UNSAID = name("")
 
 
 def default_source(file_name: str) -> str:
@@ -23,7 +25,9 @@ def captioned(chart: C, reporting: Reporting, file_name: str) -> C:
     source = source or reporting.source
     return replace(
         chart,
-        title=name(title) if title else chart.title,
+        title=name(title) if title else chart.point or chart.title,
+        point="",
+        note=chart.title if chart.point else chart.note,
         source=name(source) if source else chart.source or default_source(file_name),
     )
 

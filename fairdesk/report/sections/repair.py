@@ -7,6 +7,7 @@ from fairdesk.engine.methods.repair import REPAIR, Change, Repair
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Section, Table
+from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Name, Vocabulary, category, fixed, listed, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
 from fairdesk.report.sections.effects.phrases import blank_for
@@ -151,6 +152,15 @@ def audit_chart(repair: Repair, words: Vocabulary) -> BarChart:
             )
             for part, gaps in _gaps(pair).items()
             for series, gap in zip(("Before", "After"), gaps, strict=True)
+        ),
+        keep_order=True,
+        point=say(
+            "The what-if takes the overall gap for {group} from {before:value} to {after:value}",
+            about=_fewest(pair[0]),
+            otherwise=UNSAID,
+            group=group,
+            before=words.gap(pair[0].raw.gap),
+            after=words.gap(pair[1].raw.gap),
         ),
     )
 

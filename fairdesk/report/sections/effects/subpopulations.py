@@ -69,10 +69,11 @@ def subpopulation_chart(
     )
     yield BarChart(
         title,
-        "A bar for each subpopulation that holds both groups, the largest first.",
+        "A bar for each subpopulation that holds both groups, the widest gap first.",
         say("How much worse off {group} are", group=words.group(comparison.group)),
         gap_style(words.study.outcome),
         tuple(bars),
+        worse_above=0,
     )
 
 

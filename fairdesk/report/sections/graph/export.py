@@ -7,6 +7,7 @@ from fairdesk.engine.errors import InputError
 from fairdesk.engine.methods.graph import Graph
 from fairdesk.engine.plan import Plan
 from fairdesk.report.charts import chart_png, chart_svg
+from fairdesk.report.charts.captions import captioned
 from fairdesk.report.charts.parts import LEADING, MUTED, SIZE, text_lines
 from fairdesk.report.drawing import Drawing
 from fairdesk.report.lettering import printable, wrap
@@ -39,6 +40,7 @@ def export_graph(graph: Graph, plan: Plan, path: Path, highlight: Highlight | No
     highlight = highlight or Highlight()
     figure = graph_figure(lay_out(graph), plan, f"What leads to {graph.decision}", highlight)
     figure = replace(figure, drawing=_with_key(figure.drawing, key_text(graph, plan, highlight)))
+    figure = captioned(figure, plan.reporting, "")
     save_bytes(path, chart_svg(figure).encode() if suffix == ".svg" else chart_png(figure))
 
 

@@ -32,8 +32,9 @@ class Inks:
     node: str = "#f2f4f7"
     role: str = "#0b63a5"
     role_wash: str = "#e4f0fa"
-    lit: str = "#a85400"
-    lit_wash: str = "#fdf2df"
+    # Not orange: that means "worse off", and a lit path may work either way.
+    lit: str = "#8b2f97"
+    lit_wash: str = "#f6e8f8"
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,10 @@ class Highlight:
 def block_set_highlight(graph: Graph, cause: str, columns: tuple[str, ...]) -> Highlight:
     """The set with the paths that it blocks or, if it is no block set, one that it leaves open."""
     if still_open := check_block_set(graph, cause, columns).open_path:
-        return Highlight(columns, paths=(still_open,), caption="Orange: a path that stays open.")
+        return Highlight(columns, paths=(still_open,), caption="Purple: a path that stays open.")
     paths = blocked_paths(graph, cause, columns)
     return Highlight(
-        columns, (), paths, "Orange: the paths that this closes.", (cause, graph.decision)
+        columns, (), paths, "Purple: the paths that this closes.", (cause, graph.decision)
     )
 
 

@@ -11,6 +11,7 @@ from fairdesk.engine.methods.rates.pay_transparency import (
 )
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Section, Table
+from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Vocabulary, category, fixed, name, names, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
 from fairdesk.report.sections.layouts.common import NO_OPINION, counts_heads, lacking, why_missing
@@ -186,6 +187,14 @@ def _quartiles(figures: PayFigures) -> Iterator[Block]:
         "percent",
         tuple(bars),
         (("All workers", total.women / (total.women + total.men)),),
+        keep_order=True,
+        point=say(
+            "Women are {low} of the lowest-paid quarter, and {high} of the highest-paid",
+            about=[bar.people or 0 for bar in bars],
+            otherwise=UNSAID,
+            low=Number(bars[0].value, "percent"),
+            high=Number(bars[-1].value, "percent"),
+        ),
     )
 
 

@@ -37,6 +37,7 @@ def distribution_chart(words: Vocabulary, proxies: Proxies, each: StandIn) -> Ba
         "Share of the group",
         "percent",
         bars,
+        keep_order=True,
     )
 
 

@@ -136,7 +136,10 @@ def influence_chart(words: Vocabulary, influences: Influences, most: int) -> Bar
     about = say(
         "The accuracy lost when each column is obscured, greatest first, with 95% intervals."
     )
-    return BarChart(title, about, "Accuracy lost", "points", bars)
+    point = ""
+    if shown and shown[0].loss.established:
+        point = say("Obscuring {column} costs the most accuracy", column=subject(words, shown[0]))
+    return BarChart(title, about, "Accuracy lost", "points", bars, point=point)
 
 
 def curve_chart(words: Vocabulary, entries: Sequence[Influence]) -> LineChart:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fairdesk.engine.methods.rates.error_rates import ErrorRate, GroupErrors
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Cell, Paragraph, Row, Table, details
+from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Vocabulary, fixed, name, say, sentences
 from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.rates.phrases import INTERVALS, label, verdict, weighting
@@ -121,10 +122,9 @@ def _chart(groups: Sequence[GroupErrors], words: Vocabulary) -> BarChart:
             series,
             people=_fewest(each),
             families=(series,),
+            worse=kind == "false_positive_rate" and _wronged(each),
         )
-        for each in sorted(
-            shown, key=lambda each: -(each.of("false_positive_rate").rate.value or 0)
-        )
+        for each in shown
         for kind, series in _WRONG.items()
     )
     title = say(
@@ -136,7 +136,28 @@ def _chart(groups: Sequence[GroupErrors], words: Vocabulary) -> BarChart:
     )
     description = "How often each group wrongly got a bad outcome, and wrongly got a good one."
     axis = "Share of those who merited the other outcome"
-    return BarChart(title, description, axis, "percent", bars)
+    return BarChart(title, description, axis, "percent", bars, point=_point(shown, words))
+
+
+def _wronged(each: GroupErrors) -> bool:
+    return stands_out(each) and (each.of("false_positive_rate").excess.value or 0) > 0
+
+
+def _point(groups: Sequence[GroupErrors], words: Vocabulary) -> str:
+    lead = leading(groups)
+    reference = next((each for each in groups if lead and each.group == lead.reference), None)
+    if lead is None or reference is None or not _wronged(lead):
+        return ""
+    own, theirs = (each.of("false_positive_rate") for each in (lead, reference))
+    return say(
+        "{group} wrongly got a bad outcome more often than {others}: {own} against {theirs}",
+        about=(_fewest(lead), _fewest(reference)),
+        otherwise=UNSAID,
+        group=words.group(lead.group),
+        others=words.group(reference.group),
+        own=Number(own.rate.value, "percent"),
+        theirs=Number(theirs.rate.value, "percent"),
+    )
 
 
 def _table(

@@ -152,6 +152,8 @@ def _chart(each: GroupPay, words: Vocabulary, people: int) -> BarChart:
         say("Gap (above zero where {group} are worse off)", group=group),
         "percent",
         tuple(Bar(text, gap.value, gap.interval, people=people) for text, gap in gaps.items()),
+        keep_order=True,
+        worse_above=0,
     )
 
 

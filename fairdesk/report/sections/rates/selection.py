@@ -7,6 +7,7 @@ from fairdesk.engine.methods.rates.selection import FOUR_FIFTHS, GroupRate, Rate
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table, details
+from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.numbers import Number, Style, count, rate, remark, times
 from fairdesk.report.sections.rates.phrases import INTERVALS, heads, label, verdict, weighting
@@ -126,7 +127,7 @@ def four_fifths(each: GroupRate) -> Number:
 
 
 def chart(table: RateTable, words: Vocabulary, bad: bool) -> BarChart:
-    shown = sorted(_largest(table, MOST_BARS), key=lambda each: -(_rate(each, bad).value or 0))
+    shown = _largest(table, MOST_BARS)
     highest = table.of(table.highest)
     top = highest.rate.value if highest and not bad else None
     outcome = words.bad if bad else words.good
@@ -147,13 +148,34 @@ def chart(table: RateTable, words: Vocabulary, bad: bool) -> BarChart:
                 words.label(each.group),
                 _rate(each, bad).value,
                 _rate(each, bad).interval,
-                emphasised=_worse_off(each) or bool(each.below_four_fifths),
+                emphasised=bool(each.below_four_fifths),
+                worse=_worse_off(each),
                 people=each.people,
                 families=families(each),
             )
             for each in shown
         ),
         marks=(("Four-fifths of the highest", top * float(FOUR_FIFTHS)),) if top else (),
+        point=_point(table, words, bad) if leading(table) in shown else "",
+        worse_label="Worse off than the reference, beyond chance",
+    )
+
+
+def _point(table: RateTable, words: Vocabulary, bad: bool) -> str:
+    own, reference = leading(table), table.of(table.reference)
+    if own is None or own.versus is None or reference is None:
+        return ""
+    return say(
+        "{own} of {group} were {outcome}, against {theirs} of {others}"
+        if is_shown(own.versus.evidence)
+        else "{own} of {group} were {outcome}, against {theirs} of {others}, maybe by chance",
+        about=(own.people, reference.people),
+        otherwise=UNSAID,
+        own=rate(_rate(own, bad).value),
+        group=words.group(own.group),
+        outcome=words.bad if bad else words.good,
+        theirs=rate(_rate(reference, bad).value),
+        others=words.group(reference.group),
     )
 
 
@@ -166,7 +188,7 @@ def reference_table(table: RateTable, words: Vocabulary, bad: bool, reference: G
         hits = count(each.people - each.favourable if bad else each.favourable)
         figures = count(each.people), hits, rate(_rate(each, bad).value), *gaps
         cells = label(words, each.group, table.reference), *figures
-        return Row(cells, each.people, families(each), _worse_off(each))
+        return Row(cells, each.people, families(each), _worse_off(each), worse=_worse_off(each))
 
     outcome = say("{outcome}", outcome=words.bad if bad else words.good)
     note = say(
@@ -269,7 +291,8 @@ def blocks(
 def row(text: Message | str, each: GroupRate, *figures: Number) -> Row:
     if each.small and not each.unknown:
         text = sentences(text, say("(under 2%)"))
-    return Row((text, *figures), each.people, families(each), bool(each.below_four_fifths))
+    below = bool(each.below_four_fifths)
+    return Row((text, *figures), each.people, families(each), below, worse=below)
 
 
 def _worse_off(each: GroupRate) -> bool:

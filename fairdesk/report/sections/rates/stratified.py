@@ -1,10 +1,12 @@
 """Rates among people who share the values of some columns."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from fairdesk.engine.methods.rates.stratified import Stratified, Stratum
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Table, details
+from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import (
     Message,
     Name,
@@ -82,7 +84,8 @@ def summary_table(comparisons: Sequence[Stratified], words: Vocabulary) -> Table
                 Number(each.breslow_day_p, "p", blank=TOO_FEW if simple else "cannot be used"),
             ),
             people=each.compared or each.people,
-            emphasised=is_shown(each.evidence) and (each.gap.value or 0) > 0,
+            emphasised=_worse_off(each),
+            worse=_worse_off(each),
         )
         for each in comparisons
     )
@@ -173,9 +176,10 @@ def _chart(each: Stratified, words: Vocabulary, bad: bool) -> BarChart:
             (each.reference, stratum.reference[1], stratum.reference_rate),
         ):
             share, series = good.complement() if bad else good, words.label(group)
-            bars.append(
-                Bar(_label(stratum), share.value, share.interval, series, False, people, (series,))
+            bar = Bar(
+                _label(stratum), share.value, share.interval, series, False, people, (series,)
             )
+            bars.append(replace(bar, worse=group == each.group and _worse_off(each)))
     outcome, within = words.bad if bad else words.good, _within(each, words)
     return BarChart(
         say(
@@ -195,6 +199,23 @@ def _chart(each: Stratified, words: Vocabulary, bad: bool) -> BarChart:
         say("Share who were {outcome}", outcome=outcome),
         "percent",
         tuple(bars),
+        point=_point(each, words) if _worse_off(each) else "",
+    )
+
+
+def _worse_off(each: Stratified) -> bool:
+    return is_shown(each.evidence) and (each.gap.value or 0) > 0
+
+
+def _point(each: Stratified, words: Vocabulary) -> str:
+    return say(
+        "With the same {columns}, {group} were {gap:value} worse off than {others}",
+        about=each.compared,
+        otherwise=UNSAID,
+        columns=_within(each, words),
+        group=words.group(each.group),
+        gap=Number.of(each.gap, "points"),
+        others=words.group(each.reference),
     )
 
 

@@ -164,7 +164,7 @@ class GraphPage(Page):
         if tab == ALIKE:
             highlight = self.block_sets.highlight
         elif paths := tuple(filter(graph.has_path, self._lit)):
-            highlight = Highlight(paths=paths, caption="Orange: the paths that you picked.")
+            highlight = Highlight(paths=paths, caption="Purple: the paths that you picked.")
         elif tab == WHOLE:
             self.canvas.select(*filter(None, [graph.arc_between(*self.arcs.pair)]))
         self.viewer.light(cause, highlight, brief=tab == ALIKE)

@@ -2,6 +2,7 @@
 
 from fairdesk.report.sections.graph.picture import Inks
 from fairdesk.ui.theme import theme
+from fairdesk.ui.widgets.painting import themed
 
 
 def themed_inks() -> Inks:
@@ -14,8 +15,8 @@ def themed_inks() -> Inks:
         node=colours.panel,
         role=colours.accent,
         role_wash=colours.accent_wash,
-        lit=colours.warning,
-        lit_wash=colours.warning_wash,
+        lit=themed(Inks.lit).name(),
+        lit_wash=themed(Inks.lit_wash).name(),
     )
 
 
