@@ -151,7 +151,7 @@ class BarChart(Picture):
         return False
 
     def is_worse(self, bar: Bar) -> bool:
-        if bar.value is None:
+        if bar.value is None or self.is_step(bar):
             return False
         return bar.worse or (self.worse_above is not None and bar.value > self.worse_above)
 
@@ -183,7 +183,7 @@ class CurveChart(BarChart):
 
 @dataclass(frozen=True)
 class Waterfall(BarChart):
-    """A total, the steps that change it, and the total that is left. Never sort its bars."""
+    """A total, the steps that change it, and the total that is left. It is never sorted."""
 
     def start(self, bar: Bar) -> float:
         if not self.is_step(bar):

@@ -40,6 +40,8 @@ def random_chart(kind, draws):
     style, size = draws.choice((("percent", 1), ("points", 0.05), ("amount", 4e6), ("ratio", 30)))
     series = [f"{words(draws, 2)} {place}" for place in range(draws.choice((1, 1, 2, 4, 5)))]
     texts, source = ("Title", "Description", words(draws, 8)), words(draws, 12)
+    if kind == "Waterfall":
+        series = [""]
     if kind == "ScatterChart":
         clouds = tuple(
             Cloud(name, *(tuple(size * draws.random() for _ in range(9)) for _ in "xy"))
@@ -85,7 +87,7 @@ def assert_legible(drawing):
 
 @pytest.mark.parametrize("width", [320, 480])
 @pytest.mark.parametrize(
-    "kind", ["BarChart", "DotChart", "TrendChart", "CurveChart", "ScatterChart"]
+    "kind", ["BarChart", "Waterfall", "DotChart", "TrendChart", "CurveChart", "ScatterChart"]
 )
 def test_text_is_inside_the_picture_and_crossed_by_no_line_or_other_text(kind, width):
     for seed in range(25):

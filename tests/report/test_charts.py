@@ -18,6 +18,7 @@ from fairdesk.report.blocks import (
     LineChart,
     ScatterChart,
     TrendChart,
+    Waterfall,
 )
 from fairdesk.report.charts import chart_png, chart_svg, draw
 from fairdesk.report.charts.bars import FILLS
@@ -168,3 +169,12 @@ def test_a_large_cloud_keeps_its_outliers():
     drawing = draw(ScatterChart("T", "D", "X", "Y", "ratio", "ratio", (Cloud("", xs, ys),)))
     [dots] = [shape for shape in drawing.shapes if isinstance(shape, Dots)]
     assert drawing.frame.at(0, 1) in dots.points and len(dots.points) < 1000
+
+
+def test_a_waterfall_keeps_its_order_and_each_step_starts_where_the_last_ended():
+    own = (Bar("Whole", 0.5), Bar("Down", -0.3), Bar("Up", 0.1), Bar("Left", 0.3))
+    drawing = draw(Waterfall("T", "D", "A", "points", own, worse_above=0))
+    whole, down, up, left = [shape for shape in drawing.shapes if isinstance(shape, Box)][-4:]
+    assert down.x + down.width == pytest.approx(whole.x + whole.width)
+    assert (up.x, up.x + up.width) == pytest.approx((down.x, left.x + left.width))
+    assert [bar.fill == WORSE for bar in (whole, down, up, left)] == [True, False, False, True]

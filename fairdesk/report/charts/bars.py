@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from fairdesk.report.blocks import Bar, BarChart, DotChart
+from fairdesk.report.blocks import Bar, BarChart, DotChart, Waterfall
 from fairdesk.report.charts.clearing import cleared
 from fairdesk.report.charts.parts import (
     GRID,
@@ -31,6 +32,7 @@ from fairdesk.report.numbers import Number
 # Far enough apart in lightness to tell in grey, from each other and from WORSE.
 FILLS = ("#5b8fc9", "#c3d3e6", "#9fb0a0", "#ffffff")
 PLAIN_FILL = "#b4cbe5"
+STEP_FILL = "#d9dde3"
 EDGE = "#33475f"
 BAR = 10.0
 DOT = 3.0
@@ -51,6 +53,22 @@ class _Entry:
     lines: list[str]
     fill: str
     worse: bool
+    # Where it begins: at zero, unless it is a step.
+    start: float
+    is_step: bool
+
+    @property
+    def end(self) -> float:
+        return self.start + (self.value or 0)
+
+    @property
+    def figure_at(self) -> float:
+        """A step's figure is always to its right, so that the figures read down the stairs."""
+        return max(self.start, self.end) if self.is_step else self.end
+
+    @property
+    def reads_left(self) -> bool:
+        return not self.is_step and (self.value or 0) < 0
 
 
 def draw_bars(chart: BarChart, width: float = WIDTH) -> Drawing:
@@ -79,7 +97,7 @@ def draw_bars(chart: BarChart, width: float = WIDTH) -> Drawing:
         shapes += text_lines(lines, min(max(x, half), width - half), top, anchor="middle")
         top += len(lines) * LEADING + 1
         starts.append(top)
-    y, bands = top + GAP / 2, []
+    y, bands, middles = top + GAP / 2, [], []
     under = DOT * 2 + 1 if dotted else UNDER * any(bar.interval for bar in chart.bars)
     for lines, (label, bars), own in zip(labels, rows, entries, strict=True):
         heights = [len(entry.lines) * LEADING + under for entry in own]
@@ -91,9 +109,14 @@ def draw_bars(chart: BarChart, width: float = WIDTH) -> Drawing:
         edge = y + (height - sum(heights)) / 2
         for entry, depth in zip(own, heights, strict=True):
             shapes += _dot(entry, across, edge, left) if dotted else _bar(entry, across, edge)
+            middles.append(edge + (depth - under) / 2)
             edge += depth
         bands.append((bars[0].label if not keyed else label, y - GAP / 2, y + height + GAP / 2))
         y += height + GAP
+    if isinstance(chart, Waterfall):
+        for entry, (above, below) in zip(every, pairwise(middles), strict=False):
+            x = across(entry.end)
+            guides.append(Path(((x, above + BAR / 2), (x, below - BAR / 2)), MUTED, 0.6))
     if scale.ticks[0] <= 0 <= scale.ticks[-1]:
         guides.append(Path(((across(0), top), (across(0), y)), MUTED, 0.8))
     for (_, x), start in zip(marks, starts, strict=True):
@@ -123,7 +146,7 @@ def _rows(chart: BarChart, series: Sequence[str], keyed: bool) -> Rows:
         value = _known(own[0]) if own[0].series == series[0] else None
         return value is None, -(value or 0), own[0].label
 
-    if not chart.keep_order:
+    if not (chart.keep_order or isinstance(chart, Waterfall)):
         groups.sort(key=rank)
     if keyed or len(series) == 1:
         return [(own[0].label, own) for own in groups]
@@ -143,7 +166,10 @@ def _entry(bar: Bar, chart: BarChart, fills: dict[str, str], width: float) -> _E
     text = bar.text or str(Number(bar.value, chart.style, blank=bar.blank, places=chart.places))
     marked = FILLS[0] if bar.emphasised else PLAIN_FILL
     fill = fills.get(bar.series) or (WORSE if worse else marked)
-    return _Entry(bar, value, wrap(text, 0.2 * width, SIZE, True), fill, worse)
+    lines, is_step = wrap(text, 0.2 * width, SIZE, True), chart.is_step(bar)
+    return _Entry(
+        bar, value, lines, STEP_FILL if is_step else fill, worse, chart.start(bar), is_step
+    )
 
 
 def _axis(
@@ -157,11 +183,11 @@ def _axis(
     for entry in entries:
         room = widest(entry.lines, bold=True) + BESIDE
         if entry.value is None:
-            reaches.append((-math.inf if dotted else 0.0, 0.0, room))
+            reaches.append((-math.inf if dotted else entry.start, 0.0, room))
             continue
-        values += [entry.value, *(entry.bar.interval or ())]
-        sides = (room / 2, room / 2) if dotted else (room, 0) if entry.value < 0 else (0, room)
-        reaches.append((entry.value, *sides))
+        values += [entry.end, *(entry.bar.interval or ())]
+        sides = (room / 2, room / 2) if dotted else (room, 0) if entry.reads_left else (0, room)
+        reaches.append((entry.figure_at, *sides))
     most = [max((reach[place] for reach in reaches), default=0) for place in (1, 2)]
     least = max(width - side - sum(most), 1)
     scale = fitted_scale(values, chart.style, least)
@@ -191,14 +217,14 @@ def _figure(entry: _Entry, x: float, top: float, centred: bool = False) -> list[
     colour, bold = WORSE if entry.worse else INK, entry.bar.emphasised or entry.worse
     if centred:
         return text_lines(entry.lines, x, top, SIZE, "middle", colour, bold)
-    if entry.value < 0:
+    if entry.reads_left:
         return text_lines(entry.lines, x - BESIDE, top, SIZE, "end", colour, bold)
     return text_lines(entry.lines, x + BESIDE, top, SIZE, "start", colour, bold)
 
 
 def _bar(entry: _Entry, across: Across, top: float) -> list[Shape]:
-    zero, end = across(0), across(entry.value or 0)
-    shapes, depth = _figure(entry, end, top), len(entry.lines) * LEADING
+    zero, end = across(entry.start), across(entry.end)
+    shapes, depth = _figure(entry, across(entry.figure_at), top), len(entry.lines) * LEADING
     if entry.value is None:
         return shapes
     shapes.append(

@@ -3,6 +3,7 @@
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Bar, BarChart, Waterfall
+from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, fixed, say
 from fairdesk.report.numbers import Number
 from fairdesk.report.sections.answer.subject import Subject
@@ -62,7 +63,9 @@ def waterfall(subject: Subject) -> Waterfall | None:
         **subject.sides,
     )
     description = "The whole gap, the change that each column makes to it, and what is left."
-    return Waterfall(title, description, gap_axis(words), gap_style(words.study.outcome), bars)
+    return Waterfall(
+        title, description, gap_axis(words), gap_style(words.study.outcome), bars, worse_above=0
+    )
 
 
 def _signed(subject: Subject, step: Number) -> Message:
@@ -81,16 +84,26 @@ def levels_chart(subject: Subject) -> BarChart:
     sides = [(answer.group, answer.own), (answer.reference, answer.theirs)]
     # A tiny group's place in the order would tell its figure.
     sides += [(a.group, a.own) for a in largest if a.own.people >= smallest][: MOST_BARS - 2]
+    gaps = {a.group: a.raw.value or 0 for a in (answer, *largest)}
     bars = []
     for group, side in sides:
         level = spoken_level(words, side.level)
         text = say("{level:bare}", about=side.people, level=level)
         lead = group == answer.group
+        worse = gaps.get(group, 0) > 0
         bars.append(
-            Bar(words.label(group), level.value, None, "", lead, side.people, (column,), text=text)
+            Bar(
+                words.label(group),
+                level.value,
+                None,
+                "",
+                lead,
+                side.people,
+                (column,),
+                text=text,
+                worse=worse,
+            )
         )
-    if not subject.is_tiny:
-        bars.sort(key=lambda bar: -(bar.value or 0))
     title = say(
         "Average {decision}, by {column}"
         if words.study.outcome.numeric
@@ -101,4 +114,19 @@ def levels_chart(subject: Subject) -> BarChart:
         column=words.column(column),
     )
     style = level_style(words.study.outcome)
-    return BarChart(title, "How each group fared.", level_title(words), style, tuple(bars))
+    own, theirs = (spoken_level(words, side.level) for side in (answer.own, answer.theirs))
+    point = say(
+        "Average {decision} was {own:value} for {group}, against {theirs:value} for {others}"
+        if words.study.outcome.numeric
+        else "{own:value} of {group} were {outcome}, against {theirs:value} of {others}",
+        about=subject.about,
+        otherwise=UNSAID,
+        decision=words.decision,
+        outcome=spoken(words),
+        own=own,
+        theirs=theirs,
+        **subject.sides,
+    )
+    key = say("Worse off than {others}", others=words.group(answer.reference))
+    texts = title, "How each group fared.", level_title(words)
+    return BarChart(*texts, style, tuple(bars), point=point, worse_label=key)

@@ -80,6 +80,7 @@ def other_ways(subject: Subject) -> Passage:
         gap_axis(words),
         gap_style(words.study.outcome),
         tuple(bars),
+        worse_above=0,
     )
     note = (
         "These differ because each holds different things equal, and some count only those who "

@@ -199,7 +199,7 @@ def table(every: Sequence[Subject]) -> Table:
             cells = (*counted(words.label(each.group), each.own), *gaps, remark(grade))
             stands_out = is_shown(each.evidence) and _is_worse(by_group[each.group])
             people, late = by_group[each.group].fewest, each.group not in leading
-            rows.append(Row(cells, people, family, stands_out, detail=late))
+            rows.append(Row(cells, people, family, stands_out, detail=late, worse=stands_out))
     note = sentences(
         "A gap is against the reference, and above zero where the group is worse off.",
         None if words.study.outcome.numeric else "A point is one in every hundred.",

@@ -133,7 +133,15 @@ def _others(finding: Finding, words: Vocabulary) -> Value:
 
 def _levels_chart(finding: Finding, words: Vocabulary) -> BarChart:
     def bar(label: Value, level: Number, own: bool = False) -> Bar:
-        return Bar(say("{who}", who=label), level.value, level.interval, "", own, fewest(finding))
+        return Bar(
+            say("{who}", who=label),
+            level.value,
+            level.interval,
+            "",
+            own,
+            fewest(finding),
+            worse=own,
+        )
 
     bars = [
         bar(words.label(finding.group), spoken_level(words, finding.members.level), True),
