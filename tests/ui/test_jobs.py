@@ -172,7 +172,7 @@ def test_the_gap_left_in_a_loan_book_and_who_was_treated_unlike_others(app, data
     app.click("Fair basis")
     app.click("Run")
     listed = app.go("findings").list
-    black = listed.findItems("Race: black", Qt.MatchFlag.MatchContains)[0]
+    black = listed.findItems("Black", Qt.MatchFlag.MatchContains)[0]
     app.click_item(listed, listed.indexFromItem(black))
     loans = pd.read_csv(path)
     approved = loans.groupby("black").approve.mean()
