@@ -24,7 +24,7 @@ EXAMPLE = next(example for example in EXAMPLES if example.key == "redlining")
 RESULTS = {
     "findings": "Findings",
     "rates": "Selection rates",
-    "rules": "Rule list",
+    "rules": "Rules that lean",
     "proxies": "Stand-ins",
     "graph": "Paths",
     "individuals": "People",

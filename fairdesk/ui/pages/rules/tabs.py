@@ -35,7 +35,7 @@ def _rule_links(tab: Browser, result: Result, rule: int) -> Iterator[Action]:
 class LeaningTab(Browser):
     stages = (RULE_LIST, EXPANSION)
     extras = (RULE_ACCURACY, FINDINGS)
-    lines = "ranked rules"
+    lines = "rules"
     left_percent = 44
     introduction = staticmethod(leaning.introduction)
     whole_table = staticmethod(leaning.leaning_table)
