@@ -56,8 +56,9 @@ def test_from_a_file_to_rules_a_graph_and_a_report(app, tmp_path):
     app.type("Search the rules", "sex is")
     rules = app.named("Rules")
     app.click_item(rules, rules.model().index(1, 0))
-    assert f"if {rules.model().index(1, 1).data()}, then hired is" in app.text()
-    versions = app.named("Every version of the rule (its expansion)").as_block()
+    conditions = rules.model().index(1, 0).data().removeprefix("If ").partition(", then")[0]
+    assert f"if {conditions}, then hired is" in app.text()
+    versions = app.window.page("rules").tabs.currentWidget().workings.blocks[-1]
     assert {"Quality", "Score"} <= set(versions.header)
     assert [row.cells[-1] for row in versions.rows].count("chosen") == 1
     assert app.named("Rows covered").model().rowCount() > 0
