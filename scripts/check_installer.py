@@ -47,7 +47,9 @@ def main(scratch: Path) -> None:
     choices = ("--decision", "hired", "--favourable", "yes", "--protected", "sex")
     # Given no streams, as from a shortcut or a scheduled task.
     command = [FOLDER / "fairdesk", "audit", table, *choices, "--save", project]
-    status = subprocess.call(command, timeout=PATIENCE_SECONDS)
+    status = subprocess.call(
+        command, timeout=PATIENCE_SECONDS, creationflags=subprocess.DETACHED_PROCESS
+    )
     expect("fairdesk.exe audits without a console", status == 0 and project.exists())
 
     double_click(project)

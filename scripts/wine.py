@@ -28,8 +28,8 @@ NEEDED = {
     "Xvfb": "xvfb",
 }
 # No offer to download .NET or a browser, no entries in this desktop's menus, and no debugger, for
-# which a crash would wait for ever.
-OVERRIDES = "ucrtbase=n,b;mscms=n;mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d"
+# which a crash would wait for ever. Wine's own OpenMP would report no limit on its threads.
+OVERRIDES = "ucrtbase,vcomp140=n,b;mscms=n;mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d"
 
 
 @contextlib.contextmanager
