@@ -62,6 +62,9 @@ class Choices(TypedDict, total=False):
     count: str | None
     weight: str | None
     cluster: str | None
+    steps: Iterable[Cell] | None
+    pools: Names | None
+    by: Names | None
     actual: Mapping[str, Cell] | None
     background: Data | Mapping[str, Any] | Background | None
 

@@ -26,7 +26,7 @@ def plan_from(choices: Mapping[str, Any], plan: Plan) -> Plan:
     if new_decision or any(choices.get(name) is not None for name in ("favourable", "better")):
         plan = replace(plan, favourable=(), better=None)
     if new_decision:
-        plan = replace(plan, leave_out=())
+        plan = replace(plan, leave_out=(), steps=())
     background = plan.background
     for name, given in choices.items():
         if name not in _READERS:
@@ -41,6 +41,8 @@ def plan_from(choices: Mapping[str, Any], plan: Plan) -> Plan:
             background = value
         else:
             plan = replace(plan, **{name: value})
+    if not plan.favourable and not plan.better:
+        plan = replace(plan, favourable=plan.ladder[-1:])
     # Last, because it keeps its column only if no other choice gave that a role.
     return plan.with_background(background)
 
@@ -155,6 +157,8 @@ _READERS: dict[str, Any] = {
     "job": lambda given: job_named(str(given)).name,
     # An empty list is an answer too, which no guess may overrule.
     "leave_out": lambda given: _names(given) or ("",),
+    "steps": lambda given: _names(given) or ("",),
+    **dict.fromkeys(["pools", "by"], _names),
     **dict.fromkeys(["unknown", "known"], _values),
     "edits": tuple,
     "better": _better,

@@ -18,9 +18,13 @@ _LISTS = {
     "keep": ("COL", "use a column that would be ignored by default"),
     "later": ("COL", "a column set after the decision, so never an explanation"),
     "copies": ("COL", "a column that copies a protected column, so never an explanation"),
+    "steps": ("VALUE", "the decision's values as the furthest step reached, earliest first"),
+    "pools": ("COL", "people compete only within these, such as a requisition"),
+    "by": ("COL", "break the answer down by this: a job, a place or a date"),
     "only": ("STAGE", "run these stages and what they need, nothing else"),
     "also": ("STAGE", "also run a stage that does not run by default"),
 }
+_ONE_OF = {"steps": "step", "pools": "pool"}
 _PAIRS = {
     "reference": "the group that the others are compared with",
     "unknown": "a protected value that stands for no answer, besides those recognised",
@@ -44,7 +48,8 @@ def add_choice_options(parser: argparse.ArgumentParser) -> None:
     add("--decision", metavar="COL", help="the column to audit")
     add("--better", choices=["higher", "lower"], help="for a numeric decision such as pay")
     for name, (metavar, text) in _LISTS.items():
-        add(f"--{name.replace('_', '-')}", action="append", metavar=metavar, help=text)
+        flag = _ONE_OF.get(name, name.replace("_", "-"))
+        add(f"--{flag}", action="append", dest=name, metavar=metavar, help=text)
     add("--count", metavar="COL", help="how many people each row stands for")
     add("--weight", metavar="COL", help="a survey weight")
     add(

@@ -83,6 +83,8 @@ def without_columns(plan: Plan, columns: Collection[str]) -> Plan:
         plan,
         where=tuple(each for each in plan.where if each.column not in columns),
         within=tuple(each for each in plan.within if each.column not in columns),
+        pools=tuple(name for name in plan.pools if name not in columns),
+        by=tuple(name for name in plan.by if name not in columns),
         order=tuple(left for left, tier in zip(tiers, plan.order, strict=True) if left or not tier),
         background=None
         if plan.background and plan.background.column in columns
@@ -118,6 +120,7 @@ def _following(plan: Plan, edit: MergeValues) -> Plan:
         where=tuple(map(respelled, plan.where)),
         within=tuple(map(respelled, plan.within)),
         favourable=good,
+        steps=tuple(dict.fromkeys(now(plan.decision, value) for value in plan.steps)),
         leave_out=tuple(
             dict.fromkeys(
                 now(plan.decision, value)

@@ -84,12 +84,25 @@ class Plan:
     # Protected columns' values that stand for no answer, and values that only seem to.
     unknown: tuple[tuple[str, str], ...] = ()
     known: tuple[tuple[str, str], ...] = ()
+    # The decision's values as the furthest step reached, earliest first. One that is also left out
+    # stands for those who withdrew after the step before it. ("",) says that there are no steps.
+    steps: tuple[str, ...] = ()
+    # People compete only with those who share all of these columns' values.
+    pools: tuple[str, ...] = ()
+    # The answer is broken down by each of these columns in turn.
+    by: tuple[str, ...] = ()
 
     @property
     def is_complete(self) -> bool:
         """Whether the three choices that have no default are made."""
         groups = self.protected or self.background
         return bool(self.decision and (self.favourable or self.better) and groups)
+
+    @property
+    def ladder(self) -> tuple[str, ...]:
+        """The steps themselves, without the withdrawals that are placed among them."""
+        left = {value.casefold() for value in self.leave_out}
+        return tuple(value for value in self.steps if value and value.casefold() not in left)
 
     def role(self, column: str) -> Role | None:
         """The role that the analyst gave, or None where the default applies."""
@@ -138,6 +151,7 @@ class Plan:
         if role == "decision" or self.decision == column:
             decision = column if role == "decision" else None
             plan = replace(plan, decision=decision, favourable=(), better=None, leave_out=())
+            plan = replace(plan, steps=())
         if role == "count" or self.count == column:
             plan = replace(plan, count=column if role == "count" else None)
         if role == "weight" or self.weight == column:

@@ -20,6 +20,7 @@ def check_choices(table: Table, plan: Plan) -> str:
         *(name for names in (*plan.order, *arcs) for name in names),
         *(name for name, _ in (*plan.reference, *plan.bands, *plan.fixed)),
         *(condition.column for condition in plan.within),
+        *(*plan.pools, *plan.by),
         *([plan.background.column] if plan.background else ()),
     ):
         table.column(name)
@@ -33,6 +34,11 @@ def check_choices(table: Table, plan: Plan) -> str:
         raise InputError(
             f'"{plan.cluster}" cannot be both {plan.role(plan.cluster)} and the cluster. The '
             "cluster is the column that says which rows are the same person or unit."
+        )
+    if plan.decision in (*plan.pools, *plan.by):
+        raise InputError(
+            f'"{plan.decision}" is the decision, so people cannot be pooled or broken down by it: '
+            "within each of its values, everyone fared alike. Choose another column."
         )
     if bool(plan.favourable) == bool(plan.better):
         raise InputError(
