@@ -1,4 +1,4 @@
-"""Light and dark colours. The series colours are safe for colour-blind eyes (Okabe and Ito's)."""
+"""Light and dark colours."""
 
 from typing import Literal, NamedTuple
 
@@ -29,7 +29,6 @@ class Colours(NamedTuple):
     warning_wash: str
     error: str
     error_wash: str
-    series: tuple[str, ...]
 
 
 LIGHT = Colours(
@@ -45,7 +44,6 @@ LIGHT = Colours(
     warning_wash="#fdf2df",
     error="#b3261e",
     error_wash="#fce9e7",
-    series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b7280"),
 )
 DARK = Colours(
     page="#1b1f26",
@@ -60,7 +58,6 @@ DARK = Colours(
     warning_wash="#3b2f1a",
     error="#ff8a80",
     error_wash="#42221f",
-    series=("#56b4e9", "#e69f00", "#2fc49a", "#cc79a7", "#f0e442", "#f07f33", "#9aa3b2"),
 )
 
 

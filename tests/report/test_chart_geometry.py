@@ -94,6 +94,17 @@ def test_text_is_inside_the_picture_and_crossed_by_no_line_or_other_text(kind, w
         assert_legible(draw(random_chart(kind, random.Random(seed)), width))
 
 
+def test_so_it_is_in_an_expansion():
+    for draws in map(random.Random, range(25)):
+        conditions = tuple(words(draws) for _ in range(draws.randint(1, 5)))
+        bars = tuple(Bar(words(draws, 6), draws.random()) for _ in range(draws.randint(2, 3)))
+        kept = tuple(tuple(draws.random() < 0.5 for _ in conditions) for _ in bars)
+        own = {"conditions": conditions, "kept": kept, "tags": ("KEPT", "STRIPPED")}
+        marks = ((words(draws), draws.random()),)
+        chart = blocks.ExpansionChart("T", "D", words(draws), "percent", bars, marks, **own)
+        assert_legible(draw(chart))
+
+
 @pytest.mark.parametrize("kind", ["BarChart", "DotChart"])
 def test_a_long_label_wraps_and_loses_no_letter(kind):
     for seed in range(25):

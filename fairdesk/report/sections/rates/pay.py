@@ -7,6 +7,7 @@ from fairdesk.engine.methods.rates.pay import GroupPay
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table, details
+from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.numbers import TOO_FEW, Number, count, rate, remark
 from fairdesk.report.sections.rates.phrases import (
@@ -144,6 +145,15 @@ def _chart(each: GroupPay, words: Vocabulary, people: int) -> BarChart:
     gaps = {"Mean gap": each.mean_gap, "Median gap": each.median_gap}
     gaps |= {_basis(adjusted): adjusted.gap for adjusted in each.adjusted}
     group, others = words.group(each.group), words.group(each.reference)
+    point = say(
+        "In average {decision}, {group} are {gap} worse off than {others}",
+        about=people,
+        otherwise=UNSAID,
+        decision=words.decision,
+        group=group,
+        gap=Number(each.mean_gap.value, "percent"),
+        others=others,
+    )
     return BarChart(
         say(
             "The gap in {x}: {group} against {others}", x=words.decision, group=group, others=others
@@ -154,6 +164,7 @@ def _chart(each: GroupPay, words: Vocabulary, people: int) -> BarChart:
         tuple(Bar(text, gap.value, gap.interval, people=people) for text, gap in gaps.items()),
         keep_order=True,
         worse_above=0,
+        point=point if (each.mean_gap.value or 0) > 0 else "",
     )
 
 

@@ -67,7 +67,7 @@ class _Bars(QStyledItemDelegate):
         bars = model.summaries[index.row()].bars
         area = QRectF(option.rect).adjusted(4, 4, -8, -3)
         selected = option.state & QStyle.StateFlag.State_Selected
-        colour = QColor(theme.colours.on_accent if selected else theme.colours.series[0])
+        colour = QColor(theme.colours.on_accent if selected else theme.colours.accent)
         width = area.width() / max(len(bars), 6)
         for place, rows in enumerate(bars):
             height = max(area.height() * rows / max(bars), 1) if rows else 0
