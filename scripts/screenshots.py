@@ -22,6 +22,7 @@ IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 EXAMPLE = next(example for example in EXAMPLES if example.key == "redlining")
 # Each page's key, which also names its picture, and the tab to show.
 RESULTS = {
+    "answer": "Answer",
     "findings": "Findings",
     "rates": "Selection rates",
     "rules": "Rules that lean",

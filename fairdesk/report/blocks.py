@@ -263,15 +263,13 @@ class Section:
     title: str
     # Both give nothing where the section's stages did not run.
     build: Callable[[Result], Sequence[Block]]
-    # Its sentences for page one and the command line, where there are no findings to lead with.
+    # Its sentences for page one and the command line, where the answer was not worked out.
     summary: Callable[[Result], Sequence[Paragraph]] = lambda result: ()
     # A few paragraphs on how the figures were made, for the report's last part.
     method: tuple[str, ...] = ()
     by_default: bool = True
     # The choices that shape it, whose editors the Report page shows beside it.
     settings: tuple[Setting[Any], ...] = ()
-    # What it says on page one beside the findings: only what they do not.
-    adds: Callable[[Result], Sequence[Paragraph]] = lambda result: ()
     # Whether a report in full has it even when it is not ticked.
     detail: bool = False
     # Whether the brief has it too, as it has any section that was added on request.

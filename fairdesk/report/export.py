@@ -11,7 +11,7 @@ from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph, Table, Waterfall
 from fairdesk.report.document import Document, assemble, chosen_sections
 from fairdesk.report.document.appendix import failed_steps
-from fairdesk.report.document.summary import NO_VERDICT, leads, what_was_checked
+from fairdesk.report.document.summary import NO_VERDICT, summaries, what_was_checked
 from fairdesk.report.lettering import printable
 from fairdesk.report.sections.answer import story
 from fairdesk.report.words import listing
@@ -63,8 +63,8 @@ def summary_text(result: Result) -> str:
         later = (told.accounts, told.worst, told.firmness, told.missed)
         parts += [(each.title, list(_lines(each.blocks))) for each in later]
     else:
-        built = (section.build(result) for section in chosen_sections(result.plan))
-        parts.append(("What was found", list(_lines(leads(built)))))
+        found = summaries(result, chosen_sections(result.plan))
+        parts.append(("What was found", list(_lines(found))))
     parts.append(("Steps that did not finish", list(failed_steps(result))))
     wrapper = textwrap.TextWrapper(
         TERMINAL_WIDTH, "  - ", "    ", break_long_words=False, break_on_hyphens=False

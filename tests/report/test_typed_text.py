@@ -75,7 +75,7 @@ def blocks_of(key, result):
         parts = appendix.method(result, SECTIONS), appendix.choices(result, SECTIONS)
         return [*sum(parts, ()), *appendix.ledger(result), *appendix.provenance(result)]
     [section] = (each for each in SECTIONS if each.key == key)
-    return [*section.build(result), *section.summary(result), *section.adds(result)]
+    return [*section.build(result), *section.summary(result)]
 
 
 def untyped(blocks):

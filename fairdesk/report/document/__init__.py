@@ -104,7 +104,7 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
         ("choices", "Every choice made", choices(result, omitted)),
     ]
     # The brief hides what the whole report would, so that the two can be handed over together.
-    page_one = first_page(result, told, (built[s] for s in built if s in chosen))
+    page_one = first_page(result, told, chosen)
     privacy = Privacy([page_one, *(blocks for *_, blocks in (*front, *back))], result, progress)
     summary, *public = (with_captions(own, result) for own in privacy.parts)
     printed = (own if in_full else tuple(abridge(own)) for own in public)

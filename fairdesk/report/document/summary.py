@@ -1,10 +1,11 @@
 """Page one: what was checked, the answer with its chart, and what to read it with."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.result import Result
-from fairdesk.report.blocks import Block, Heading, Paragraph
+from fairdesk.report.blocks import Block, Heading, Paragraph, Section
 from fairdesk.report.messages import (
     Message,
     Vocabulary,
@@ -19,17 +20,19 @@ from fairdesk.report.sections.answer import Story
 
 MOST_NAMES = 6
 MOST_CAUTIONS = 2
-MOST_LEADS = 4
+MOST_SUMMARIES = 10
 # An analyst's summary of more letters would push the answer's chart off the page, so it follows.
 SHORT_SUMMARY = 900
 NO_VERDICT = "This is statistical evidence, not a legal opinion."
 
 
-def first_page(
-    result: Result, told: Story | None, sections: Iterable[Sequence[Block]]
-) -> list[Block]:
-    """Where the answer was not worked out, each section's opening sentence stands in for it."""
-    top = [block for each in told.top for block in each.blocks] if told else leads(sections)
+def first_page(result: Result, told: Story | None, sections: Iterable[Section]) -> list[Block]:
+    """Where the answer was not worked out, each section's own summary stands in for it."""
+    top: Sequence[Block] = (
+        [block for each in told.top for block in each.blocks]
+        if told
+        else summaries(result, sections)
+    )
     answer = [Heading("The answer" if told else "What was found"), *top]
     lines = [line.strip() for line in result.plan.reporting.summary.splitlines() if line.strip()]
     own: list[Block] = [Heading("Summary"), *map(Paragraph, map(name, lines))] if lines else []
@@ -43,15 +46,13 @@ def first_page(
     ]
 
 
-def leads(sections: Iterable[Sequence[Block]]) -> list[Block]:
-    def opening(blocks: Sequence[Block]) -> Paragraph | None:
-        said = [b for b in blocks if isinstance(b, Paragraph) and not b.detail]
-        return next((b for b in said if b.tone == "lead"), None)
-
-    first, *rest = [*filter(None, map(opening, sections))][:MOST_LEADS] or [
-        Paragraph("No two groups could be compared in the steps that were run.")
+def summaries(result: Result, sections: Iterable[Section]) -> list[Paragraph]:
+    first, *rest = [each for section in sections for each in section.summary(result)] or [
+        Paragraph("The sections chosen for this report have no result to summarise.")
     ]
-    return [first, *(Paragraph(each.text, people=each.people) for each in rest)]
+    # Only the opening sentence is set off, or everything on the page would shout.
+    quiet = (replace(each, tone="plain") if each.tone == "lead" else each for each in rest)
+    return [first, *quiet][:MOST_SUMMARIES]
 
 
 def what_was_checked(result: Result) -> Message:

@@ -246,7 +246,6 @@ SECTIONS: tuple[Section, ...] = (
         "Repair: a what-if",
         _build,
         _summary,
-        adds=_summary,
         method=(
             "In each subpopulation, the repair moves the groups' rates to within the target of "
             "the reference's by the fewest changes, which mostly fall on the smaller group. Gaps "

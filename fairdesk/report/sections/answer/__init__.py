@@ -13,6 +13,8 @@ from fairdesk.report.sections.answer.openings import OPENINGS
 from fairdesk.report.sections.answer.passage import Link, Passage
 from fairdesk.report.sections.answer.subject import Subject, subjects
 
+__all__ = ["METHOD", "Link", "Passage", "Story", "story"]
+
 METHOD = (
     "Each group is compared with its reference. The unexplained gap is the group's term in a "
     "flexible regression on the accepted columns and the other protected ones, fitted on the two "

@@ -207,4 +207,4 @@ def table(every: Sequence[Subject]) -> Table:
         "The evidence is for the unexplained part." if adjusted else None,
         "“Not shown” and “cannot tell” do not mean that treatment was fair.",
     )
-    return Table("Every group", tuple(header), tuple(rows), note)
+    return Table("Group by group", tuple(header), tuple(rows), note)

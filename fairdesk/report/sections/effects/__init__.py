@@ -1,7 +1,7 @@
 """Direct and indirect effects in words, tables and charts."""
 
 from fairdesk.report.blocks import Section
-from fairdesk.report.sections.effects.overview import build, second_opinion, summary
+from fairdesk.report.sections.effects.overview import build, summary
 
 SECTIONS: tuple[Section, ...] = (
     Section(
@@ -9,7 +9,6 @@ SECTIONS: tuple[Section, ...] = (
         "Direct and indirect effects",
         build,
         lambda result: tuple(summary(result)),
-        adds=lambda result: tuple(second_opinion(result)),
         method=(
             "The direct gap follows Zhang, Wu and Wu. People are split into subpopulations by the "
             "decision's other direct causes in the graph, the gap is taken in each that holds both "

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 from fairdesk.engine.methods.effects import EFFECTS, GROUP_EFFECTS, Comparison, Effects
 from fairdesk.engine.methods.effects.story import story_of
-from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.methods.graph import GRAPH
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
-from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Table, details
 from fairdesk.report.messages import Vocabulary, fixed, say, sentences
 from fairdesk.report.numbers import count
@@ -122,34 +120,6 @@ def build(result: Result) -> list[Block]:
 
 def summary(result: Result) -> Iterator[Paragraph]:
     return _sentences(Vocabulary.of(result), result.get(EFFECTS), result.get(GROUP_EFFECTS))
-
-
-def second_opinion(result: Result) -> Iterator[Paragraph]:
-    """Whether the graph bears out a direct gap, and what the analyst asked about one part."""
-    words, findings = Vocabulary.of(result), result.get(FINDINGS)
-    if findings and (effects := result.get(EFFECTS)):
-        found = [f.group for f in findings.findings if f.kind == "direct" and not f.context]
-        own = next((c for group in found for c in effects.comparisons if c.group == group), None)
-        if own:
-            agrees = is_shown(own.direct_evidence) and (own.direct.weighted.gap.value or 0) > 0
-            text = say(
-                "A second method, based on a map of what causes what, also finds a direct gap for "
-                "{group}."
-                if agrees
-                else "A second method, based on a map of what causes what, could not confirm the "
-                "direct gap for {group}.",
-                group=words.group(own.group),
-            )
-            yield Paragraph(text)
-        elif other := effects.standing_out(direct=True):
-            text = say(
-                "A second method, based on a map of what causes what, points to a direct gap for "
-                "{group}.",
-                about=fewest(other),
-                group=words.group(other.group),
-            )
-            yield Paragraph(text)
-    yield from _sentences(words, result.get(GROUP_EFFECTS))
 
 
 def _sentences(words: Vocabulary, *levels: Effects | None) -> Iterator[Paragraph]:

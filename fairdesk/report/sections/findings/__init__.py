@@ -2,7 +2,7 @@
 
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.result import Result
-from fairdesk.report.blocks import Block, Heading, Section, details
+from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
 from fairdesk.report.messages import Vocabulary, fixed, say
 from fairdesk.report.sections.findings.detail import evidence, note, opening
 from fairdesk.report.sections.findings.overview import (
@@ -53,4 +53,12 @@ def build(result: Result) -> list[Block]:
     return [*blocks, Heading("What the search could have missed"), *detectable_blocks(result)]
 
 
-SECTIONS = (Section("findings", "Hidden gaps", build, method=METHOD),)
+def _summary(result: Result) -> list[Paragraph]:
+    output, words = result.get(FINDINGS), Vocabulary.of(result)
+    if output is None:
+        return []
+    strongest = output.findings[:MOST_WITH_EVIDENCE]
+    return [Paragraph(finding_sentence(each, words)) for each in strongest] or [addition(result)]
+
+
+SECTIONS = (Section("findings", "Hidden gaps", build, _summary, METHOD),)

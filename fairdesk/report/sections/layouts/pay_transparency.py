@@ -283,6 +283,5 @@ EU_PAY_TRANSPARENCY = Section(
     lambda result: tuple(_build(result)),
     _summary,
     by_default=False,
-    adds=_summary,
     settings=PAY_TRANSPARENCY.settings,
 )

@@ -6,12 +6,12 @@ from typing import TypeVar
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.error_rates import GroupErrors
 from fairdesk.engine.methods.rates.pay import GroupPay
-from fairdesk.engine.methods.rates.selection import GroupRate
+from fairdesk.engine.methods.rates.selection import GroupRate as GroupRate
 from fairdesk.engine.methods.rates.stratified import Stratified
 from fairdesk.engine.result import Result
-from fairdesk.engine.stats.evidence import is_shown
+from fairdesk.engine.stats.evidence import is_shown as is_shown
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
-from fairdesk.report.messages import Message, Vocabulary, listed, say
+from fairdesk.report.messages import Message as Message, Vocabulary, listed as listed, say
 from fairdesk.report.sections.rates import errors, pay, selection, stratified
 
 MOST_ROWS = 300
@@ -74,39 +74,6 @@ def _summary(result: Result) -> Iterator[Paragraph]:
         yield from _wronged(result, column, words)
 
 
-def _adds(result: Result) -> Iterator[Paragraph]:
-    """The figures that the law and the press go by, which the findings do not give."""
-    rates, words = result.get(RATES), Vocabulary.of(result)
-    if rates is None:
-        return
-    columns = result.study.protected[:MOST_SUMMARISED_COLUMNS]
-    for groups in (of_column(rates.pay, column) for column in columns):
-        if (lead := pay.leading(groups)) and "answer" not in result.finished:
-            yield pay.headline(lead, groups, words)
-    lowest = filter(None, map(selection.lowest, rates.tables[: len(columns)]))
-    if not result.study.outcome.numeric and (below := [e for e in lowest if e.below_four_fifths]):
-        yield Paragraph(
-            say(
-                "US guidelines take it as a warning sign when a group's rate of good outcomes is "
-                "under four-fifths of the highest group's. That is so for {groups}.",
-                groups=listed(_ratio(each, words) for each in below),
-            )
-        )
-    for column in columns:
-        yield from _wronged(result, column, words)
-
-
-def _ratio(each: GroupRate, words: Vocabulary) -> Message:
-    return say(
-        "{group} (the ratio is {ratio})"
-        if each.contrast and is_shown(each.contrast.evidence)
-        else "{group} (the ratio is {ratio}, maybe by chance)",
-        about=each.people,
-        group=words.group(each.group),
-        ratio=selection.ratio_cell(each, interval=False),
-    )
-
-
 def _wronged(result: Result, column: str, words: Vocabulary) -> Iterator[Paragraph]:
     mistakes = of_column(result[RATES].errors, column)
     if (wronged := errors.leading(mistakes)) and errors.stands_out(wronged):
@@ -119,7 +86,6 @@ SECTIONS: tuple[Section, ...] = (
         "Rates",
         lambda result: tuple(_build(result)),
         lambda result: tuple(_summary(result)),
-        adds=lambda result: tuple(_adds(result)),
         method=(
             "Rates use every row, with Wilson's intervals. A group's gap and ratio to its "
             "reference come from one test: Fisher's with the melded interval where any count is "

@@ -135,6 +135,5 @@ SECTIONS = (
         _second_table,
         _summary,
         (_LIFTS, _BOUNDS),
-        adds=_summary,
     ),
 )

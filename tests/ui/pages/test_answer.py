@@ -1,0 +1,76 @@
+import threading
+from dataclasses import replace
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QPlainTextEdit, QScrollArea
+
+from fairdesk.engine.audit import catalogue
+from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.report.sections.answer import story
+from fairdesk.report.sections.answer.headline import headline
+from tests.tables import HIRING, applicants, write_csv
+
+STEPS = ["firmness", "rates", "findings"]
+
+
+def opened(app, folder, **choices):
+    app.open(write_csv(applicants(2000), folder), **HIRING, only=STEPS, **choices)
+    return app.go("answer")
+
+
+def test_a_run_lands_on_the_answer_before_the_search_ends(app, tmp_path, monkeypatch):
+    go_on = threading.Event()
+    slow = replace(FINDINGS, run=lambda inputs: go_on.wait(60) and FINDINGS.run(inputs))
+    monkeypatch.setitem(catalogue.STAGES, "findings", slow)
+    app.open(write_csv(applicants(), tmp_path), run=False, **HIRING, only=STEPS)
+    try:
+        app.click("Run", wait=False)
+        app.qtbot.waitUntil(lambda: "Women were hired less often" in app.text(), timeout=50_000)
+        assert app.window.current_key == "answer" and "Not worked out yet" in app.text()
+    finally:
+        go_on.set()
+    app.wait()
+    assert "Not worked out yet" not in app.text()
+    assert headline(story(app.session.result).lead) in app.text()
+
+
+def test_another_group_can_lead_and_links_carry_it(app, tmp_path):
+    opened(app, tmp_path, justified=["grade"])
+    app.pick("Group to lead with", "race: B")
+    assert "For people whose race is B, an unexplained gap of" in app.text()
+    app.click("The columns that it runs through")
+    assert app.window.current_key == "findings"
+    assert "race: B" in app.window.page("findings").list.currentItem().text()
+
+
+def test_with_nothing_accepted_it_offers_the_way_to_set_up(app, tmp_path):
+    opened(app, tmp_path)
+    assert "No column has yet been accepted" in app.text()
+    app.click("Choose the fair columns in Set-up")
+    assert app.window.current_key == "setup"
+
+
+def test_a_new_file_starts_at_the_top(app, tmp_path):
+    bar = opened(app, tmp_path).findChild(QScrollArea).verticalScrollBar()
+    bar.setValue(bar.maximum())
+    assert bar.value() > 0
+    opened(app, tmp_path, justified=["grade"])
+    assert bar.value() == 0
+
+
+def test_the_brief_takes_a_summary_a_logo_and_its_appendix(app, tmp_path):
+    opened(app, tmp_path, job="hiring")
+    page = app.go("report")
+    brief = len(page.preview.pages)
+    picture = QImage(60, 20, QImage.Format.Format_RGB32)
+    picture.fill(0xFF0000)
+    picture.save(str(tmp_path / "logo.jpg"))
+    app.answers.append(tmp_path / "logo.jpg")
+    app.click("Choose a logo…")
+    app.qtbot.keyClicks(app.named("Your summary", QPlainTextEdit), "Ask 3 managers.")
+    app.answers.append(tmp_path / "brief.html")
+    app.click("Save as Web page…")
+    text = (tmp_path / "brief.html").read_text("utf-8")
+    assert "Ask 3 managers." in text and 'alt="Logo"' in text and 'id="rates"' not in text
+    app.click("Add the technical appendix")
+    assert 2 <= brief <= 4 < len(page.preview.pages)
