@@ -122,9 +122,10 @@
   show outline.entry: set block(above: 9pt)
   block(above: 30pt, breakable: false, outline(title: "Contents", depth: 1))
 }
-#for part in report.parts {
-  let body = heading(part.title) + part.blocks.map(show-block).join()
-  // A part of one block, such as the data's fingerprint, is not left alone on the last page.
-  let next-is-last = part == report.parts.at(-2, default: none) and report.parts.last().blocks.len() == 1
-  if next-is-last { block(sticky: true, above: 30pt, body) } else { body }
+#let show-part(part) = heading(part.title) + part.blocks.map(show-block).join()
+// A brief's last two parts are short. Together, they never leave the data's fingerprint alone.
+#let loose = if report.contents { report.parts.len() } else { calc.max(report.parts.len() - 2, 0) }
+#report.parts.slice(0, loose).map(show-part).join()
+#if not report.contents {
+  block(above: 30pt, breakable: false, report.parts.slice(loose).map(show-part).join())
 }

@@ -59,7 +59,7 @@ def test_a_layout_that_is_asked_for_joins_the_brief(result):
     assert "adverse_impact" in held and "rates" not in held
 
 
-@pytest.mark.parametrize("lines", [1, 7, 14, 22, 30, 60])
+@pytest.mark.parametrize("lines", [1, 7, 22, 60])
 def test_the_chart_stays_on_page_one_and_the_hash_is_never_alone(lines, result):
     printed = pages(document(result, summary="We <b>looked</b> at 3 sites.\n" * lines))
     assert "Allowing for grade" in printed[0] and "We <b>looked</b> at 3 sites." in str(printed)

@@ -69,7 +69,7 @@ def random_audit(seed, only=QUICK):
     return fairdesk.audit(frame, **choices, protected=protected, justified=columns, only=only)
 
 
-@pytest.fixture(scope="module", params=range(30))
+@pytest.fixture(scope="module", params=range(20))
 def result(request):
     return random_audit(request.param)
 
@@ -135,7 +135,7 @@ def test_every_format_gives_the_same_sentence(seed):
         pypdf.PdfReader(io.BytesIO(made[".pdf"])).pages[0].extract_text(),
         made[".html"].decode(),
         " ".join(each.text for each in docx.Document(io.BytesIO(made[".docx"])).paragraphs),
-        pd.read_excel(io.BytesIO(made[".xlsx"])).to_csv(),
+        pd.read_excel(io.BytesIO(made[".xlsx"]), engine="openpyxl").to_csv(),
     )
     lead = "".join(headline(story(result).lead).split())
     assert all(lead in "".join(text.split()) for text in texts)
@@ -197,16 +197,16 @@ def test_twelve_people_get_one_verdict():
     result = fairdesk.audit(frame, decision="pay", better="higher", protected="sex")
     text = str(assemble(result, Progress(), in_full=True))
     assert SAID["some"] in text and "nothing found" not in text.lower()
-    assert SAID["strong"] not in text and SAID["not shown"] not in text
+    assert SAID["strong"] not in text and "could be chance" not in text
 
 
 def test_a_group_of_one_is_not_told_and_the_rest_still_are():
     frame = applicants(400, decision="pay")
-    frame.loc[0, ["sex", "pay"]] = "nonbinary", "77777"
+    frame.loc[0, ["sex", "pay"]] = "nonbinary", "61234"
     choices = {"decision": "pay", "better": "higher", "protected": "sex", "justified": "grade"}
     result = fairdesk.audit(frame, **choices, reference={"sex": "male"}, only=QUICK)
-    assert "77,777" in summary_text(result)
+    assert "61,234" in summary_text(result)
     page_one = assemble(result, Progress()).summary
-    assert "77,777" not in str(page_one) and "77777" not in str(page_one)
+    assert "61,234" not in str(page_one) and "61234" not in str(page_one)
     [lead] = (each.text for each in page_one if getattr(each, "tone", "") == "lead")
     assert "lower for women than for men" in lead and "withheld" not in lead

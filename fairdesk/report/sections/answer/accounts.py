@@ -170,11 +170,10 @@ def firmness(subject: Subject) -> Passage:
         )
     else:
         spread = say(
-            "Depending on which of the {count} unreviewed columns were accepted, the unexplained "
+            "Depending on which of the unreviewed columns were accepted, the unexplained "
             "gap for {group} would run from {low} to {high}. The column that moves it most is "
             "{column}: accepting that alone would make it {gap}.",
             about=subject.about,
-            count=fixed(len(found.unreviewed)),
             low=subject.sided(own.low),
             high=subject.sided(own.high),
             column=words.column(own.column),

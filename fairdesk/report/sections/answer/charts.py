@@ -74,7 +74,7 @@ def _signed(subject: Subject, step: Number) -> Message:
 
 
 def levels_chart(subject: Subject) -> BarChart:
-    """The groups of the subject's column, highest first."""
+    """The groups of the subject's column, but for tiny ones."""
     words, answer, result = subject.words, subject.answer, subject.result
     column, smallest = answer.group[0][0], result.plan.reporting.smallest_cell
     others = (
@@ -82,7 +82,6 @@ def levels_chart(subject: Subject) -> BarChart:
     )
     largest = sorted(others, key=lambda each: -each.own.people)
     sides = [(answer.group, answer.own), (answer.reference, answer.theirs)]
-    # A tiny group's place in the order would tell its figure.
     sides += [(a.group, a.own) for a in largest if a.own.people >= smallest][: MOST_BARS - 2]
     gaps = {a.group: a.raw.value or 0 for a in (answer, *largest)}
     bars = []

@@ -56,7 +56,8 @@ def others_with_evidence(others: Sequence[Subject]) -> Iterator[Paragraph]:
     for _, together in groupby(rest, lambda each: each.is_tiny):
         said = []
         for (_, better, only_overall, _), same in groupby(together, kind):
-            own = list(same)
+            # Last come those named by a clause, which would seem to run on into the next name.
+            own = sorted(same, key=lambda each: each.words.label(each.answer.group).kind != "group")
             said.append(
                 say(
                     "There is evidence that {groups} fared better overall than {others}."
@@ -73,7 +74,24 @@ def others_with_evidence(others: Sequence[Subject]) -> Iterator[Paragraph]:
                     others=own[0].sides["others"],
                 )
             )
+            said += [_turned(each) for each in own if _is_turned(each)]
         yield Paragraph(sentences(*said))
+
+
+def _is_turned(subject: Subject) -> bool:
+    own = subject.answer
+    opposite = (own.raw.value or 0) * (own.unexplained.value or 0) < 0
+    return opposite and is_shown(own.evidence) and is_shown(own.raw_evidence)
+
+
+def _turned(subject: Subject) -> Message:
+    return say(
+        "Before anything is allowed for, though, {group} fared worse."
+        if (subject.answer.raw.value or 0) > 0
+        else "Before anything is allowed for, though, {group} fared better.",
+        about=subject.about,
+        **subject.sides,
+    )
 
 
 def four_fifths(every: Sequence[Subject]) -> Iterator[Paragraph]:
@@ -100,7 +118,10 @@ def four_fifths(every: Sequence[Subject]) -> Iterator[Paragraph]:
             if highest and (own := [e for e in below if (e.people < smallest) == is_tiny]):
                 text = say(
                     "{highest} were {good} most often. Under four-fifths of their rate are "
-                    "{groups}.",
+                    "{groups}."
+                    if len(table.columns) == 1
+                    else "Among combined groups, {highest} were {good} most often, and {groups} "
+                    "are under four-fifths of their rate.",
                     about=Who(highest.people, highest.group),
                     highest=words.group(highest.group),
                     good=words.good,

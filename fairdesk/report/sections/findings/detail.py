@@ -15,6 +15,7 @@ from fairdesk.report.sections.findings.sentences import (
     fewest,
     finding_key,
     finding_sentence,
+    is_hidden,
     sides,
 )
 from fairdesk.report.sections.outcomes import level_title, spoken, spoken_count, spoken_level
@@ -56,6 +57,9 @@ def _size(finding: Finding, words: Vocabulary) -> Iterator[Message]:
     if finding.gap.interval:
         yield say(
             "The evidence is strong, and the true figure is probably in the range {gap:range}."
+            if finding.gap.excludes_zero and is_hidden(finding)
+            # A whole group's grade is the answer's to give.
+            else "The true figure is probably in the range {gap:range}."
             if finding.gap.excludes_zero
             else "The evidence rests on where people rank, which a few extreme amounts cannot "
             "sway. The gap in averages is less sure: {gap:range}.",

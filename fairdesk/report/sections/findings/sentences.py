@@ -66,6 +66,7 @@ def finding_title(finding: Finding, words: Vocabulary) -> Message:
 def list_entry(number: int, finding: Finding, words: Vocabulary) -> str:
     """A few short lines, for choosing among findings in the window."""
     lines = [f"{number}. {words.label(finding.group)}"]
+    lines.append(f"against {compared_with(finding.against, words)}")
     if finding.context:
         lines.append(f"where {words.where(finding.context)}")
     named = words.columns(finding.through[:MOST_NAMED])

@@ -6,12 +6,10 @@ from typing import TypeVar
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.error_rates import GroupErrors
 from fairdesk.engine.methods.rates.pay import GroupPay
-from fairdesk.engine.methods.rates.selection import GroupRate as GroupRate
 from fairdesk.engine.methods.rates.stratified import Stratified
 from fairdesk.engine.result import Result
-from fairdesk.engine.stats.evidence import is_shown as is_shown
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
-from fairdesk.report.messages import Message as Message, Vocabulary, listed as listed, say
+from fairdesk.report.messages import Vocabulary, say
 from fairdesk.report.sections.rates import errors, pay, selection, stratified
 
 MOST_ROWS = 300
