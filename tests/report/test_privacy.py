@@ -9,15 +9,15 @@ from scipy.optimize import linprog
 import fairdesk
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Bar, BarChart, Bullets, Heading, Paragraph, Row, Table
 from fairdesk.report.charts.captions import with_captions
 from fairdesk.report.document import assemble
 from fairdesk.report.export import export_report
-from fairdesk.report.messages import Vocabulary, Who, say, sentences
+from fairdesk.report.messages import Vocabulary, Who, name, say, sentences
 from fairdesk.report.numbers import Number
 from fairdesk.report.privacy import Privacy
 from fairdesk.report.privacy.suppression import suppress_in_families
-from fairdesk.report.privacy.untyped import blurred_amounts, blurred_text
 from fairdesk.report.sections import SECTIONS
 from tests.tables import HIRING, PAY, applicants
 
@@ -140,9 +140,15 @@ def test_two_tiny_cells_are_no_cover_for_each_other():
 
 def test_a_chart_hides_what_the_table_beside_it_hides(hiring):
     sizes = {"North": 90, "South": 40, "Isles": 2}
-    rows = tuple(Row((name, Number(n, "count")), n, ("all",)) for name, n in sizes.items())
+    rows = tuple(Row((area, Number(n, "count")), n, ("all",)) for area, n in sizes.items())
     bars = tuple(
-        Bar(f"{name} ({n} people)", 0.5, people=n, families=("all",)) for name, n in sizes.items()
+        Bar(
+            say("{area} ({n})", about=n, area=name(area), n=Number(n, "count")),
+            0.5,
+            people=n,
+            families=("all",),
+        )
+        for area, n in sizes.items()
     )
     blocks = [BarChart("C", "D", "A", "percent", bars[:2]), Table("T", ("Area", "People"), rows)]
     [(chart, table)] = Privacy([blocks], hiring[1], Progress()).parts
@@ -153,7 +159,7 @@ def test_a_chart_hides_what_the_table_beside_it_hides(hiring):
 def test_sentences_and_whole_passages_about_very_few_are_withheld(hiring):
     kept = (Heading("Many"), Paragraph("Fine.", people=5))
     blocks = [
-        Heading("sex: other against male"),
+        Heading(Vocabulary.of(hiring[1]).label((("sex", "other"),))),
         Paragraph("Secret."),
         *kept,
         Paragraph("Secret.", people=4),
@@ -170,22 +176,33 @@ def test_the_group_that_covers_keeps_rounded_figures_and_page_one_says_so(hiring
     assert "Figures for women are rounded" in summary
 
 
-def test_rounding_a_sentence_spares_its_conditions_and_never_narrows_an_interval():
-    text = "Where score is over 3.5, 31.4% of 490 people: −8.4 points (95% interval −11.2 to 5.1)."
-    assert blurred_text(text, 0.02) == (
-        "Where score is over 3.5, about 32% of [withheld] people: about −8 points "
-        "(95% interval −12 to 6)."
-    )
-
-
 def test_amounts_in_a_sentence_are_rounded_on_the_scale_of_pay():
-    text = (
-        "Where grade is 12345, pay averaged 38,191, against 41,626: 435 (95% interval 31 to 746)."
+    result = fairdesk.audit(with_three_others("pay"), **PAY, only=["rates"])
+    words = Vocabulary.of(result)
+    text = say(
+        "In grade {grade}, {group} averaged {own}: {gap} less.",
+        about=1200,
+        grade=name("12345"),
+        group=words.group((("sex", "female"),)),
+        own=words.amount(38_191),
+        gap=words.amount(Measure(435, (31, 746))),
     )
-    assert blurred_amounts(text, 0.01, 40_000) == (
-        "Where grade is 12345, pay averaged about 38,200, against about 41,600: about 400 "
-        "(95% interval 0 to 800)."
+    assert public([Paragraph(text)], result)[0].text == (
+        "In grade 12345, women averaged about 38,200: about 400 (95% interval 0 to 800) less."
     )
+
+
+def test_a_figure_that_was_not_typed_is_never_printed(hiring):
+    pasted = f"{say('It is {rate}.', about=3, rate=Number(0.667, 'percent'))} Fine."
+    rows = (Row((pasted, pasted, Number(None, blank=pasted)), 900), Row((pasted,) * 3, 3))
+    blocks = [
+        Heading(pasted),
+        Paragraph(sentences(say("Fine."), pasted)),
+        Bullets((pasted,)),
+        Table(pasted, (pasted,) * 3, rows, pasted),
+        BarChart(pasted, pasted, pasted, "percent", (Bar(pasted, 0.5, text=pasted),)),
+    ]
+    assert "66.7" not in str(public(blocks, hiring[1]))
 
 
 def test_the_short_report_hides_just_what_the_full_one_does(hiring):
@@ -250,11 +267,11 @@ def test_a_coarser_table_in_another_section_gives_no_small_cell_back():
 
 
 def test_a_large_result_that_only_mentions_a_small_group_stays(hiring):
-    heading = Heading("Where sex is not other", people=2000)
-    [public] = Privacy(
-        [[heading, Paragraph("It is 31.4%.", people=2000)]], hiring[1], Progress()
-    ).parts
-    assert [block.text for block in public] == [heading.text, "It is about 31%."]
+    where = Vocabulary.of(hiring[1]).where([Condition("sex", "!=", "other")])
+    heading = Heading(say("Where {where}", about=2000, where=where))
+    text = say("It is {rate}.", about=2000, rate=Number(0.314, "percent"))
+    blocks = public([heading, Paragraph(text)], hiring[1])
+    assert [block.text for block in blocks] == ["Where sex is not other", "It is about 31%."]
 
 
 def public(blocks, result, **choices):

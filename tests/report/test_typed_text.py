@@ -12,7 +12,6 @@ import fairdesk
 from fairdesk.engine.audit.catalogue import STAGES
 from fairdesk.engine.plan.reporting import Words
 from fairdesk.engine.progress import Progress
-from fairdesk.report.blocks import Table
 from fairdesk.report.document import appendix, assemble
 from fairdesk.report.messages.text import Message, Name, walk
 from fairdesk.report.privacy.pieces import items_of, texts_of
@@ -80,8 +79,6 @@ def blocks_of(key, result):
 
 def untyped(blocks):
     for block in blocks:
-        if isinstance(block, Table) and block.personal:
-            continue
         for text in texts_of((block, *items_of(block))):
             for each in walk(text):
                 plain = isinstance(each, str) and not isinstance(each, Message | Name)

@@ -13,7 +13,6 @@ from fairdesk.report.privacy.groups import hidden_groups
 from fairdesk.report.privacy.naming import Namer
 from fairdesk.report.privacy.pieces import Piece, passages
 from fairdesk.report.privacy.texts import Secrets
-from fairdesk.report.privacy.untyped import Reader
 
 
 class Privacy:
@@ -24,7 +23,7 @@ class Privacy:
     ) -> None:
         study, self._reporting = result.study, result.plan.reporting
         smallest = self._reporting.smallest_cell
-        self._namer, self._reader = Namer(study), Reader(study)
+        self._namer = Namer(study)
         read, named, quoted = [], set[Group](), set[Group]()
         for part in parts:
             progress.check()
@@ -47,7 +46,7 @@ class Privacy:
     def _read(self, blocks: Sequence[Block]) -> list[list[Piece]]:
         if not self._reporting.individuals:
             blocks = [each for each in blocks if not getattr(each, "personal", False)]
-        return list(passages(blocks, self._namer, self._reader))
+        return list(passages(blocks, self._namer))
 
     def _censored(self, read: Sequence[Sequence[Piece]]) -> tuple[Block, ...]:
         blocks = chain.from_iterable(map(self._censor.passage, read))

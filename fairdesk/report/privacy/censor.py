@@ -80,8 +80,6 @@ class Censor:
         if secrets.is_secret(lead, people):
             return Paragraph(secrets.notice(lead), "note", detail=block.detail)
         if isinstance(block, Paragraph):
-            if type(lead) is str and any(lead.endswith(n) for _, n in secrets.reporting.notes):
-                return block
             return replace(block, text=secrets.sentence(lead, piece.said.get(lead, ()), people))
         block = with_texts(block, lambda text: secrets.sentence(text, piece.said.get(text, ())))
         if isinstance(block, BarChart):
@@ -139,8 +137,7 @@ def _keys(item: Row | Bar) -> Iterator[object]:
     if item.people and item.families:
         yield item.people, item.families
         label = item.label if isinstance(item, Bar) else item.cells[0]
-        label = label if isinstance(label, str) else str(label)
-        yield next(iter(names_in(label)), label.partition(" (")[0]), item.people
+        yield next(iter(names_in(label)), label) if isinstance(label, str) else label, item.people
 
 
 def _counts(item: Row | Bar) -> list[float]:

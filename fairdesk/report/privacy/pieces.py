@@ -7,9 +7,7 @@ from typing import Any, TypeVar, cast
 from fairdesk.engine.conditions import Group
 from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Table
 from fairdesk.report.drawing import Drawing
-from fairdesk.report.messages.text import walk
 from fairdesk.report.privacy.naming import Namer, Pairs, fewest
-from fairdesk.report.privacy.untyped import COMPARISON, Reader
 
 T = TypeVar("T")
 
@@ -20,9 +18,7 @@ _PASSED_OVER = {"rows", "bars", "families", "groups", "style", "key", "xs", "ys"
 @dataclass(frozen=True)
 class Piece:
     block: Block
-    # What its headings, title and header name.
-    shared: Pairs
-    # What each of its rows or bars names, with that.
+    # What each of its rows or bars names, together with its headings, title and header.
     names: tuple[Pairs, ...]
     # The same for each of its other texts that speaks of people.
     said: dict[str, list[Pairs]]
@@ -75,7 +71,7 @@ def _fields(kind: type) -> list[str]:
     return [field.name for field in fields(kind) if field.name not in _PASSED_OVER]
 
 
-def passages(blocks: Sequence[Block], namer: Namer, reader: Reader) -> Iterator[list[Piece]]:
+def passages(blocks: Sequence[Block], namer: Namer) -> Iterator[list[Piece]]:
     """The blocks from each heading to the next."""
     passage: list[Piece] = []
     headings: dict[int, str] = {}
@@ -85,42 +81,28 @@ def passages(blocks: Sequence[Block], namer: Namer, reader: Reader) -> Iterator[
             passage = []
             headings = {level: text for level, text in headings.items() if level < block.level}
             headings[block.level] = block.text
-        passage.append(_piece(block, list(headings.values()), namer, reader))
+        passage.append(_piece(block, list(headings.values()), namer))
     yield passage
 
 
-def _piece(block: Block, headings: list[str], namer: Namer, reader: Reader) -> Piece:
+def _piece(block: Block, headings: list[str], namer: Namer) -> Piece:
     above = [*headings, block.title] if isinstance(block, Table | BarChart) else headings
-    setting = " ".join(above)
-    shared = frozenset().union(
-        *map(namer.together, [*above, *(block.header if isinstance(block, Table) else ())]),
-        *(reader.in_label(text, setting) for text in above if type(text) is str),
-    )
+    header = block.header if isinstance(block, Table) else ()
+    shared = frozenset().union(*map(namer.together, [*above, *header]))
 
     def of_item(item: Row | Bar) -> Pairs:
         cells = item.cells if isinstance(item, Row) else (item.label, item.series)
         texts = [cell for cell in cells if isinstance(cell, str)]
-        if item.people is None:
-            # Figures beside a group's name are taken for its own, though no size was given.
-            figures = isinstance(item, Bar) or len(texts) < len(cells)
-            own = (namer.known(item.groups), *map(namer.together, texts))
-            return frozenset().union(*own) if figures else frozenset()
-        labels = texts[: 1 if isinstance(item, Row) else 2]
-        return shared.union(
-            namer.known(item.groups),
-            *map(namer.together, texts),
-            *(reader.in_label(text, setting) for text in labels if type(text) is str),
-            *(reader.in_full(text) for text in texts if type(text) is str),
-        )
+        own = namer.known(item.groups).union(*map(namer.together, texts))
+        if item.people is not None:
+            return shared | own
+        # Figures beside a group's name are taken for its own, though no size was given.
+        return own if isinstance(item, Bar) or len(texts) < len(cells) else frozenset()
 
     people = block.people if isinstance(block, Paragraph) else None
     said: dict[str, list[Pairs]] = {}
     for text in texts_of(block):
         if fewest(text, people) is not None:
-            clauses = (
-                c for each in walk(text) if type(each) is str for c in COMPARISON.split(each)
-            )
-            own = [*namer.apart(text), *map(reader.in_full, clauses)]
-            said.setdefault(text, []).extend(shared | pairs for pairs in own)
+            said.setdefault(text, []).extend(shared | pairs for pairs in namer.apart(text))
     names = (shared,) if isinstance(block, Heading) else tuple(map(of_item, items_of(block)))
-    return Piece(block, shared, names, said)
+    return Piece(block, names, said)

@@ -10,7 +10,6 @@ from fairdesk.report.numbers import Number
 from fairdesk.report.privacy.groups import Hidden
 from fairdesk.report.privacy.naming import Pairs, fewest, groups_of, is_personal, names_in, sides_of
 from fairdesk.report.privacy.rounding import WITHHELD, blurred_number, step_for
-from fairdesk.report.privacy.untyped import blurred_amounts, blurred_text, without_counts
 
 # What stands in a sentence where a figure was.
 GAP = f"[{WITHHELD}]"
@@ -59,18 +58,17 @@ class Secrets:
             small = any(h.people < self.smallest and frozenset(h.group) in own for h in named)
             return self._blurred(text, None if small else self.step(named, fewest(text, people)))
         covering = {each.people for each in self.covers}
-        hidden = {each.people for each in self.hidden if len(each.group) == 1}
 
         def figure(number: Number) -> Number:
             telling = number.style == "count" and number.value in covering
             return blurred_number(number, None, blank=GAP) if telling else number
 
-        return respelled(text, figure, lambda plain: without_counts(plain, hidden.__contains__))
+        return respelled(text, figure, self._plain)
 
     def cell(self, text: str) -> str:
         """A row or a bar that stays may yet hold a message about other people."""
         if type(text) is str:
-            return text
+            return self._plain(text)
         if self.is_secret(text):
             return WITHHELD
         return self.sentence(text, map(frozenset, groups_of(text)) if sides_of(text) else ())
@@ -79,18 +77,16 @@ class Secrets:
         """In a row or a bar that is hidden. Its words stay."""
         if is_personal(text) and self._tells(text):
             return WITHHELD
-        return self._blurred(text, None if self._tells(text) else step, is_label=True)
+        return self._blurred(text, None if self._tells(text) else step)
 
     def _tells(self, text: str, people: int | None = None) -> bool:
         if is_personal(text):
             return not self.reporting.individuals
         return 0 < (fewest(text, people) or 0) < self.smallest
 
-    def _blurred(self, text: str, step: float | None, is_label: bool = False) -> str:
-        def plain(text: str) -> str:
-            if is_label:
-                return without_counts(text)
-            amounts = blurred_amounts(text, step, self.scale) if self.scale else text
-            return blurred_text(amounts, step)
+    def _blurred(self, text: str, step: float | None) -> str:
+        return respelled(text, lambda n: blurred_number(n, step, self.scale, GAP), self._plain)
 
-        return respelled(text, lambda number: blurred_number(number, step, self.scale, GAP), plain)
+    def _plain(self, text: str) -> str:
+        """Nothing says whom a figure in a plain string is about, so it is never printed."""
+        return GAP if self.smallest > 1 and any(map(str.isdigit, text)) else text
