@@ -26,7 +26,7 @@ def test_a_renamed_column_is_asked_about_and_never_guessed(project, capsys):
 def test_findings_are_told_apart_as_new_gone_and_the_same(project, capsys):
     assert main([*project, "--match", "sex=Gender", "--match", "shift=", "--json", "-"]) == 0
     out, err = capsys.readouterr()
-    assert "New. Direct gap for race: C" in err
-    assert "Gone. Direct gap for sex: female" in err
-    assert "Much the same. Gap through other columns for race: B" in err
+    assert "New. Gap between like people: people whose race is C" in err
+    assert "Gone. Gap between like people: women" in err
+    assert "Much the same. Gap through other columns: people whose race is B" in err
     assert {"race": "C"} in [finding["group"] for finding in json.loads(out)["findings"]]

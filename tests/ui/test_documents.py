@@ -111,8 +111,8 @@ def test_a_plan_runs_on_next_year_s_file_after_its_columns_are_matched(app, tmp_
     assert app.named("The new column for sex").currentText() == "Gender"
     app.click("Run", dialog)
     assert app.session.table.name == "next.csv"
-    assert "New | Direct gap for race: C" in app.text(dialog)
-    assert "Gone | Direct gap for sex: female" in app.text(dialog)
+    assert "New | Gap between like people: people whose race is C" in app.text(dialog)
+    assert "Gone | Gap between like people: women" in app.text(dialog)
 
 
 def test_a_table_is_never_saved_over_the_file_being_audited(app, file):

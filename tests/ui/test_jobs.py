@@ -172,14 +172,13 @@ def test_the_gap_left_in_a_loan_book_and_who_was_treated_unlike_others(app, data
     app.select(ROLES, *credit)
     app.click("Fair basis")
     app.click("Run")
-    listed = app.go("findings").list
-    black = listed.findItems("Black", Qt.MatchFlag.MatchContains)[0]
-    app.click_item(listed, listed.indexFromItem(black))
+    groups = app.named("Group to lead with")
+    app.pick(groups, groups.itemText(groups.findText("Black", Qt.MatchFlag.MatchContains)))
     loans = pd.read_csv(path)
     approved = loans.groupby("black").approve.mean()
-    raw = points(app.text(), "Of the raw gap of")
+    raw = points(app.text(), "Of the gap of")
     assert raw == round(100 * (approved[0] - approved[1]), 1)
-    assert 7 < points(app.text(), "which leaves") < 14
+    assert 7 < points(app.text(), "the gap is narrower") < 14
 
     app.go("individuals")
     listed = pd.read_csv(save(app, "Export the list…", tmp_path / "people.csv"))

@@ -197,7 +197,7 @@ def test_twelve_people_get_one_verdict():
     result = fairdesk.audit(frame, decision="pay", better="higher", protected="sex")
     text = str(assemble(result, Progress(), in_full=True))
     assert SAID["some"] in text and "nothing found" not in text.lower()
-    assert SAID["strong"] not in text and "could be chance" not in text
+    assert SAID["strong"] not in text and "and men could be chance" not in text
 
 
 def test_a_group_of_one_is_not_told_and_the_rest_still_are():

@@ -26,6 +26,15 @@ def direct_sentence(comparison: Comparison, direct: Direct, words: Vocabulary) -
     gap, people = weighted.gap, who(comparison, words)
     if gap.value is None:
         return Paragraph(unmeasured(comparison, gap, words), "warning")
+    whole = comparison.group_people == words.study.counts @ words.study.mask(group=comparison.group)
+    if whole and not columns and not gap.excludes_zero:
+        # A second interval for the very same gap could give it a second verdict.
+        text = say(
+            "No column is held alike, so this is the whole gap between {group} and {others}. The "
+            "answer gives it, and says how sure it is.",
+            **people,
+        )
+        return Paragraph(text, "lead")
     alike = words.columns(columns, most=MOST_NAMED)
     if weighted.few:
         text = say(
