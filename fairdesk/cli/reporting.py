@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
@@ -57,10 +58,10 @@ def with_report_options(args: argparse.Namespace, plan: Plan) -> Plan:
     if args.smallest_cell is not None and args.smallest_cell < 1:
         raise InputError(f"--smallest-cell must be at least 1, got {args.smallest_cell}.")
     names = ("title", "author", "summary", "smallest_cell", "individuals")
-    given = {name: vars(args)[name] for name in names} | {
+    given: dict[str, Any] = {name: vars(args)[name] for name in names} | {
         "logo": args.logo and read_logo(args.logo)
     }
-    chosen = {name: value for name, value in given.items() if value is not None}
+    chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     plan = replace(plan, reporting=replace(plan.reporting, **chosen))
     if args.appendix is not None:
         plan = with_appendix(plan, args.appendix)

@@ -120,7 +120,8 @@
 }
 #if report.contents {
   show outline.entry: set block(above: 9pt)
-  block(above: 30pt, breakable: false, outline(title: "Contents", depth: 1))
+  pagebreak()
+  outline(title: "Contents", depth: 1)
 }
 #let show-part(part) = heading(part.title) + part.blocks.map(show-block).join()
 // A brief's last two parts are short. Together, they never leave the data's fingerprint alone.

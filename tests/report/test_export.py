@@ -156,5 +156,5 @@ def test_a_full_disk_leaves_the_old_file_whole(result, tmp_path, monkeypatch):
 
 def test_the_terminal_summary_gives_the_answer_in_short_lines(result):
     text = summary_text(result)
-    assert "888 people" in text and "Women were hired less often than men" in " ".join(text.split())
+    assert "888 people" in text and "Women were not hired" in " ".join(text.split())
     assert max(map(len, text.splitlines())) <= 100

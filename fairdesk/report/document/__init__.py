@@ -92,7 +92,7 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
         *((section.key, section.title, built[section]) for section in asked),
         *closing(told),
     ]
-    back = [
+    back: list[tuple[str, str, Sequence[Block]]] = [
         *((s.key, s.title, blocks) for s, blocks in built.items() if s not in asked),
         (
             "method",

@@ -25,7 +25,7 @@ def test_a_run_lands_on_the_answer_before_the_search_ends(app, tmp_path, monkeyp
     app.open(write_csv(applicants(), tmp_path), run=False, **HIRING, only=STEPS)
     try:
         app.click("Run", wait=False)
-        app.qtbot.waitUntil(lambda: "Women were hired less often" in app.text(), timeout=50_000)
+        app.qtbot.waitUntil(lambda: "Women were not hired" in app.text(), timeout=50_000)
         assert app.window.current_key == "answer" and "Not worked out yet" in app.text()
     finally:
         go_on.set()

@@ -28,10 +28,8 @@ def nights():
 
 def test_accepting_a_column_explains_the_gap_and_can_be_reconsidered(app, tmp_path):
     page = opened(app, applicants(3000), tmp_path)
-    app.qtbot.keyClick(page.list, Qt.Key.Key_Down)
-    app.wait()
     assert "Of women, " in app.text()
-    app.qtbot.keyClick(page.list, Qt.Key.Key_Up)
+    app.qtbot.keyClick(page.list, Qt.Key.Key_Down)
     app.wait()
     assert "not been accepted as fair, chiefly district" in app.text()
     app.click("Is district a fair basis? Yes")

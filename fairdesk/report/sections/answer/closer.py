@@ -89,13 +89,17 @@ def missed(subject: Subject) -> Passage:
             gap=subject.size(answer.detectable),
             **subject.sides,
         )
-        part = limit and say(
+        part = say(
             "A gap confined to a tenth of the {people} would have to reach {gap} to be found."
-            if limit.in_context
+            if limit and limit.in_context
             else "A gap confined to a tenth of the {people} could be missed whatever its size.",
             about=subject.about,
             people=words.people,
-            gap=subject.size(limit.in_context or 0),
+            gap=subject.size((limit.in_context if limit else None) or 0),
         )
     link = Link("What the search could have missed", "findings")
-    return Passage([Paragraph(sentences(whole, part))], [link], "What could have been missed")
+    return Passage(
+        [Paragraph(sentences(whole, part if limit else None))],
+        [link],
+        "What could have been missed",
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.adjustment.sides import Side
@@ -10,7 +11,7 @@ from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.selection import GroupRate
 from fairdesk.engine.stats.evidence import Grade, is_shown
 from fairdesk.report.blocks import Cell, Paragraph, Row, Table
-from fairdesk.report.messages import Message, Value, Who, fixed, listed, say, sentences
+from fairdesk.report.messages import Message, Who, fixed, listed, say, sentences
 from fairdesk.report.numbers import Number, count, remark
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.report.sections.answer.subject import Subject
@@ -157,7 +158,7 @@ def unknown(every: Sequence[Subject]) -> Iterator[Paragraph]:
     words = every[0].words
     for each in every[0].result[ANSWER].unknown:
         about = [Who(each.side.people, group) for group in each.groups]
-        values: dict[str, Value] = {
+        values: dict[str, Any] = {
             "column": words.column(each.column),
             "own": spoken_level(words, each.side.level.value),
             "known": spoken_level(words, each.known.level.value),
@@ -210,9 +211,9 @@ def table(every: Sequence[Subject]) -> Table:
         rows.append(Row((*counted(label, own[0].theirs), *rest), own[0].theirs.people, family))
         for each in own:
             gaps = [clear_of_zero(words.gap(each.raw.value if adjusted else each.raw))]
-            gaps += [Number(each.raw_share and each.raw_share.value, "percent")] * shares
+            gaps += [Number(each.raw_share.value if each.raw_share else None, "percent")] * shares
             gaps += [clear_of_zero(words.gap(each.unexplained, "–"))] * adjusted
-            left = each.unexplained_share and each.unexplained_share.value
+            left = each.unexplained_share.value if each.unexplained_share else None
             gaps += [Number(left, "percent", blank="–")] * (adjusted and shares)
             grade = GRADES[each.evidence]
             if is_shown(each.evidence):

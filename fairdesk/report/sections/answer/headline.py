@@ -1,5 +1,7 @@
 """A group's answer in a few sentences: the gap, what is unexplained, and how sure that is."""
 
+from typing import Any
+
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.messages import Message, say, sentences
 from fairdesk.report.numbers import Number, count, times
@@ -30,7 +32,7 @@ def _rates(subject: Subject) -> Message:
     own, theirs = (spoken_level(words, side.level.value) for side in (answer.own, answer.theirs))
     ratio = answer.bad_ratio if words.study.bad_is_rarer else answer.good_ratio
     multiple = (ratio.value if ratio and theirs.value else None) or 0
-    levels = {}
+    levels: dict[str, Any] = {}
     for field, level, side in (("own", own, answer.own), ("theirs", theirs, answer.theirs)):
         alone = say("{rate}", about=subject.about, rate=level)
         counted = say(

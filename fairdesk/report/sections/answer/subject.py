@@ -1,11 +1,12 @@
 """One group's answer with the words and the rounding that every passage shares."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from fairdesk.engine.methods.answer import ANSWER, GroupAnswer
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.report.messages import Message, Value, Vocabulary, Who, say
+from fairdesk.report.messages import Message, Vocabulary, Who, say
 from fairdesk.report.numbers import Number, rate
 
 
@@ -30,7 +31,7 @@ class Subject:
         return self.fewest < self.result.plan.reporting.smallest_cell
 
     @property
-    def sides(self) -> dict[str, Value]:
+    def sides(self) -> dict[str, Any]:
         """The values {group} and {others} of a template."""
         group, others = map(self.words.group, (self.answer.group, self.answer.reference))
         return {"group": group, "others": others}

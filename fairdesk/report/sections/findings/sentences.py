@@ -1,10 +1,11 @@
 """A finding in one sentence, and the names that it goes by."""
 
 import json
+from typing import Any
 
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.findings.model import Finding, Kind
-from fairdesk.report.messages import Message, Name, Value, Vocabulary, Who, name, say, sentences
+from fairdesk.report.messages import Message, Name, Vocabulary, Who, name, say, sentences
 from fairdesk.report.sections.outcomes import spoken, spoken_level
 
 KIND_NAMES: dict[Kind, str] = {
@@ -40,7 +41,7 @@ def compared_with(against: Group, words: Vocabulary) -> Name | Message:
     return words.group(against) if against else say("all other {people}", people=words.people)
 
 
-def sides(finding: Finding, words: Vocabulary) -> dict[str, Value]:
+def sides(finding: Finding, words: Vocabulary) -> dict[str, Any]:
     """The values {group}, {others} and {where} of a template."""
     return {
         "group": words.group(finding.group),
