@@ -26,7 +26,7 @@ def plan_from(choices: Mapping[str, Any], plan: Plan) -> Plan:
     if new_decision or any(choices.get(name) is not None for name in ("favourable", "better")):
         plan = replace(plan, favourable=(), better=None)
     if new_decision:
-        plan = replace(plan, leave_out=(), steps=())
+        plan = replace(plan, leave_out=(), steps=(), open_step=None)
     background = plan.background
     for name, given in choices.items():
         if name not in _READERS:

@@ -5,16 +5,19 @@ from typing import Any
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.methods import (
     answer,
+    breakdown,
     effects,
     expansion,
     findings,
     graph,
     individuals,
+    pools,
     proxies,
     rates,
     repair,
     rule_measures,
     rules,
+    steps,
 )
 from fairdesk.engine.methods.proxies.export import LEVEL
 from fairdesk.engine.plan import Plan
@@ -25,6 +28,9 @@ from fairdesk.engine.stage import Stage
 METHODS: dict[str, tuple[Stage[Any], ...]] = {
     "Answer": answer.STAGES,
     "Rates": rates.STAGES,
+    "Steps": steps.STAGES,
+    "Pools": pools.STAGES,
+    "Breakdown": breakdown.STAGES,
     "Findings": findings.STAGES,
     "Rules": rules.STAGES,
     "Proxies": proxies.STAGES,

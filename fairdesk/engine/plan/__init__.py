@@ -31,6 +31,16 @@ Arc = tuple[str, str]
 
 
 @dataclass(frozen=True)
+class OpenStep:
+    """One step that is being audited by itself, and the choices to go back to afterwards."""
+
+    step: str
+    reached: Condition
+    favourable: tuple[str, ...]
+    leave_out: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Plan:
     reading: Reading = field(default_factory=Reading)
     edits: tuple[Edit, ...] = ()
@@ -87,6 +97,7 @@ class Plan:
     # The decision's values as the furthest step reached, earliest first. One that is also left out
     # stands for those who withdrew after the step before it. ("",) says that there are no steps.
     steps: tuple[str, ...] = ()
+    open_step: OpenStep | None = None
     # People compete only with those who share all of these columns' values.
     pools: tuple[str, ...] = ()
     # The answer is broken down by each of these columns in turn.
@@ -151,7 +162,9 @@ class Plan:
         if role == "decision" or self.decision == column:
             decision = column if role == "decision" else None
             plan = replace(plan, decision=decision, favourable=(), better=None, leave_out=())
-            plan = replace(plan, steps=())
+            opened = self.open_step and self.open_step.reached
+            where = tuple(each for each in plan.where if each != opened)
+            plan = replace(plan, steps=(), open_step=None, where=where)
         if role == "count" or self.count == column:
             plan = replace(plan, count=column if role == "count" else None)
         if role == "weight" or self.weight == column:
