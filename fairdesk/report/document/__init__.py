@@ -85,8 +85,9 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
     sections = [section for section in built if in_full or section in chosen]
     omitted = [section for section in SECTIONS if section.by_default and section not in chosen]
     asked = [s for s in built if s in chosen and (s.in_brief or not (s.by_default or appended))]
-    notes = [] if in_full else [Paragraph(ABRIDGED)]
-    notes_on_answer = [Heading("The answer"), *map(Paragraph, map(name, METHOD))] if told else []
+    notes: list[Block] = [] if in_full else [Paragraph(ABRIDGED)]
+    if told:
+        notes += [Heading("The answer"), *(Paragraph(name(text)) for text in METHOD)]
     front = [
         *explanation(told),
         *((section.key, section.title, built[section]) for section in asked),
@@ -94,11 +95,7 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
     ]
     back: list[tuple[str, str, Sequence[Block]]] = [
         *((s.key, s.title, blocks) for s, blocks in built.items() if s not in asked),
-        (
-            "method",
-            "How the figures were made",
-            (*notes, *notes_on_answer, *method(result, sections)),
-        ),
+        ("method", "How the figures were made", (*notes, *method(result, sections))),
         ("provenance", "Version and data", provenance(result)),
         ("ledger", "The rows, and notices about the data", ledger(result)),
         ("choices", "Every choice made", choices(result, omitted)),

@@ -82,7 +82,7 @@ def list_entry(number: int, finding: Finding, words: Vocabulary) -> str:
 
 def finding_sentence(finding: Finding, words: Vocabulary) -> Message:
     numeric, located = words.study.outcome.numeric, bool(finding.context)
-    values = sides(finding, words) | {
+    values: dict[str, Any] = sides(finding, words) | {
         "decision": words.decision,
         "outcome": spoken(words),
         "own": spoken_level(words, finding.members.level.value),
