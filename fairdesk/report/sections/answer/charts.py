@@ -54,7 +54,7 @@ def waterfall(subject: Subject) -> Waterfall | None:
     title = say(
         "Of the gap of {raw} between {group} and {others}, {left} is unexplained"
         if raw * left > 0 and abs(left) <= abs(raw)
-        else "Comparing like with like widens the gap between {group} and {others} to {left}"
+        else "Comparing like with like, the gap between {group} and {others} is {left}"
         if raw * left > 0
         else "Comparing like with like changes the gap between {group} and {others}",
         about=subject.about,

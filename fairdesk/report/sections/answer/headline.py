@@ -136,8 +136,8 @@ def _evidence(subject: Subject) -> list[Message]:
     low, high = (end * scale for end in clear_of_zero(figure).interval or (0, 0))
     if answer.evidence == "not shown":
         doubt = say(
-            "The unexplained part could be chance, so it is not shown. Nor is one ruled out: the "
-            "truth could be anything from {low} to {high}."
+            "What is unexplained could be chance, so a real gap is not shown. Nor is one ruled "
+            "out: the truth could be anything from {low} to {high}."
             if subject.allowed_for
             else "That could be chance, so a real gap is not shown. Nor is one ruled out: "
             "the truth could be anything from {low} to {high}.",
