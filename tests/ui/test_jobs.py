@@ -175,9 +175,9 @@ def test_the_gap_left_in_a_loan_book_and_who_was_treated_unlike_others(app, data
     groups = app.named("Group to lead with")
     app.pick(groups, groups.itemText(groups.findText("Black", Qt.MatchFlag.MatchContains)))
     loans = pd.read_csv(path)
-    approved = loans.groupby("black").approve.mean()
+    white, black = (loans.approve[loans[race] == 1].mean() for race in ("white", "black"))
     raw = points(app.text(), "Of the gap of")
-    assert raw == round(100 * (approved[0] - approved[1]), 1)
+    assert raw == round(100 * (white - black), 1)
     assert 7 < points(app.text(), "the gap is narrower") < 14
 
     app.go("individuals")
