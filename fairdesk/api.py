@@ -1,13 +1,14 @@
 """The Python call, on which the command line is built."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
+from fairdesk.added_tables import Wanted, tables_wanted, with_tables
 from fairdesk.choices import plan_from
 from fairdesk.engine.audit.runner import Auditor
 from fairdesk.engine.conditions import Condition
@@ -33,6 +34,8 @@ Cell: TypeAlias = str | float
 Rows: TypeAlias = (
     Mapping[str, Cell | Iterable[Cell | None] | None] | Condition | Iterable[Condition]
 )
+# A further table, or a dict of it (`table`) and how it is added.
+Added: TypeAlias = Data | Mapping[str, Any]
 Arcs: TypeAlias = Iterable[Iterable[str]]
 
 
@@ -40,6 +43,8 @@ class Choices(TypedDict, total=False):
     """The arguments of `audit`. None keeps the default, or a project's own choice."""
 
     reading: Reading | None
+    join: Added | Sequence[Added] | None
+    append: Added | Sequence[Added] | None
     edits: Iterable[Edit] | None
     where: Rows | None
 
@@ -96,7 +101,7 @@ def audit(data: Data, **choices: Unpack[Choices]) -> Result:
     """
     progress = Progress()
     start, plan = starting_point(data, progress)
-    result = run_audit(start, plan_from(choices, plan), progress).result
+    result = run_audit(start, plan_from(choices, plan), progress, tables_wanted(choices)).result
     for stage in result.stages:
         if stage.name in result.failures:
             raise result.failures[stage.name]
@@ -115,7 +120,9 @@ def starting_point(data: Data, progress: Progress) -> tuple[Start, Plan]:
     return Path(data), Plan()
 
 
-def run_audit(start: Start, plan: Plan, progress: Progress) -> Audited:
+def run_audit(
+    start: Start, plan: Plan, progress: Progress, tables: Sequence[Wanted] = ()
+) -> Audited:
     """A project's stored results are not used: repeating the audit is the point."""
     reading = progress.part(0, 0, "Reading the data")
     if isinstance(start, Project):
@@ -123,6 +130,8 @@ def run_audit(start: Start, plan: Plan, progress: Progress) -> Audited:
         source = start.source
     else:
         source = open_source(start, plan.reading, reading)
+    source, plan = with_tables(source, plan, tables, reading)
+    if not isinstance(start, Project):
         plan = as_declared(plan, source)
     table = make_table(source, plan.edits, reading)
     # A project that has a job holds its guesses already, and the analyst's answers to them.

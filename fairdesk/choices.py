@@ -15,6 +15,7 @@ from fairdesk.engine.methods.rule_measures.shares import background_from, read_s
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.background import Background
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.table.adding.assembly import additions_in
 from fairdesk.engine.table.source import tidy_name
 from fairdesk.jobs import job_named
 
@@ -31,12 +32,16 @@ def plan_from(choices: Mapping[str, Any], plan: Plan) -> Plan:
     for name, given in choices.items():
         if name not in _READERS:
             raise InputError(f'There is no choice "{name}". {suggestion(name, _READERS)}')
-        if given is None:
+        if given is None or _READERS[name] is None:
             continue
         value = _READERS[name](given)
         if name == "settings":
             for setting, chosen in value:
                 plan = plan.with_setting(setting, chosen)
+        elif name == "edits":
+            # A project's further tables are its data, which other edits do not replace.
+            tables = (edit for edit in additions_in(plan.edits) if edit not in value)
+            plan = replace(plan, edits=(*tables, *value))
         elif name == "background":
             background = value
         else:
@@ -161,6 +166,8 @@ _READERS: dict[str, Any] = {
     **dict.fromkeys(["pools", "by"], _names),
     **dict.fromkeys(["unknown", "known"], _values),
     "edits": tuple,
+    # These need the data, and `added_tables.py` reads them.
+    **dict.fromkeys(["join", "append"]),
     "better": _better,
     "background": _background,
     "reference": lambda given: tuple((name, str(value)) for name, value in _items(given)),

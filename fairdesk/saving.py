@@ -28,12 +28,12 @@ def check_writable(path: Path) -> None:
         raise InputError(f"Cannot write {path}: you do not have permission to write there.")
 
 
-def check_not_source(path: Path, files: Iterable[Path], sha256: str = "") -> None:
-    """Refuse to replace one of `files`, or the file with this digest.
+def check_not_source(path: Path, files: Iterable[Path], *digests: str) -> None:
+    """Refuse to replace one of `files`, or a file with one of these digests.
 
     A project knows its source only by the digest, and the source may since have moved.
     """
-    if _is_one_of(path, files) or (sha256 and _digest(path) == sha256):
+    if _is_one_of(path, files) or (any(digests) and _digest(path) in digests):
         raise InputError(
             f"Cannot write {path}: it is the file being audited, which is never altered. Use "
             "another name."

@@ -7,11 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+from fairdesk.added_tables import tables_wanted
 from fairdesk.api import run_audit, starting_point
 from fairdesk.choices import plan_from
+from fairdesk.cli.added_tables import add_table_options, added_paths, tables_in
 from fairdesk.cli.choices import add_choice_options, choices_in
 from fairdesk.cli.imports import quick_imports
-from fairdesk.cli.new_data import add_new_data_options, audit_new_data
+from fairdesk.cli.new_data import add_new_data_options, audit_new_data, new_paths
 from fairdesk.cli.outputs import Output, add_output_options, outputs_in, say
 from fairdesk.cli.reading import add_reading_options, with_reading_options
 from fairdesk.cli.reporting import add_report_options, with_report_options
@@ -37,7 +39,8 @@ def audit_command(given: list[str], own_process: bool = False) -> int:
         return 0
     if args.file is None:
         parser.error("name the data file or project to audit")
-    inputs = [Path(each) for each in (args.file, args.background, args.new_data) if each]
+    inputs = [Path(each) for each in (args.file, args.background) if each]
+    inputs += [*added_paths(args), *new_paths(args).values()]
     outputs = outputs_in(args, inputs)
     with ThreadPoolExecutor(1, "imports") as spare:
         # A file that cannot be looked at is for the reader to explain.
@@ -53,13 +56,14 @@ def _audit(args: argparse.Namespace, outputs: Sequence[tuple[Output, Path]]) -> 
     plan = with_report_options(args, with_reading_options(args, plan_from(choices_in(args), plan)))
     for output, path in outputs:
         if isinstance(data, Project):
-            check_not_source(path, (), data.source.sha256)
+            check_not_source(path, (), *data.source.digests)
         plan = plan.with_stage(output.stage) if output.stage else plan
-    if args.new_data:
-        audited, comparison = audit_new_data(args, data, plan, progress)
+    tables = tables_wanted(tables_in(args))
+    if new_paths(args):
+        audited, comparison = audit_new_data(args, data, plan, tables, progress)
         print(comparison, file=sys.stderr if outputs else sys.stdout)
     else:
-        audited = run_audit(data, plan, progress)
+        audited = run_audit(data, plan, progress, tables)
     result = audited.result
     _report_problems(result)
     for output, path in outputs:
@@ -93,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="data or a project")
     parser.add_argument("--list-settings", action="store_true", help="list stages and settings")
     add_choice_options(parser)
+    add_table_options(parser)
     add_output_options(parser)
     add_new_data_options(parser)
     add_reading_options(parser)

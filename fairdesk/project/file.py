@@ -5,7 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +14,20 @@ from fairdesk.engine.audit.catalogue import STAGES
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.plan.additions import AddedFile
 from fairdesk.engine.plan.reading import PROJECT_SUFFIX
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.engine.stage import Finished
 from fairdesk.engine.table import Source, read_source, write_source
+from fairdesk.engine.table.adding.assembly import additions_in
 from fairdesk.saving import replacing
 from fairdesk.version import __version__
 
 FORMAT = 2
 # For each earlier format, the function that turns its project.json into the next format's.
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
-    # Format 2 only adds choices, each with a default.
+    # Format 2 only adds choices and further tables, each with a default.
     1: lambda manifest: manifest,
 }
 LARGEST_PART = 8 * 2**30
@@ -79,15 +81,26 @@ def save_project(
     progress: Progress,
     private: bool = False,
     over: Revision | None = None,
+    unused_tables: bool = False,
 ) -> Revision:
-    """With `over`, raises `ChangedOnDisk` rather than replace any other revision."""
+    """With `over`, raises `ChangedOnDisk` rather than replace any other revision.
+
+    A table that the analyst added and removed again is stored only with `unused_tables`.
+    """
+    used = {edit.file for edit in additions_in(plan.edits)}
+    others = {file: each for file, each in source.others.items() if unused_tables or file in used}
     manifest = {"format": FORMAT, "fairdesk": __version__, "plan": codec.encode(plan)}
-    data = io.BytesIO()
-    write_source(source, data, progress.part(0, 0.5))
+    manifest["tables"] = codec.encode(tuple(others))
+    tables = [(io.BytesIO(), each) for each in (source, *others.values())]
+    for place, (data, each) in enumerate(tables):
+        write_source(
+            each, data, progress.part(place / len(tables) / 2, (place + 1) / len(tables) / 2)
+        )
     progress.step(0.5)
     with replacing(path, private=private) as stream, zipfile.ZipFile(stream, "w") as archive:
         _add(archive, _MANIFEST, json.dumps(manifest, indent=1))
-        _add(archive, _DATA, data.getvalue(), zipfile.ZIP_STORED)
+        for place, (data, _) in enumerate(tables):
+            _add(archive, _data_entry(place), data.getvalue(), zipfile.ZIP_STORED)
         if result is not None and result.finished:
             _add(archive, _RESULT, result.to_json())
             stages = {
@@ -100,6 +113,10 @@ def save_project(
         if over is not None and path.exists() and (found := _revision_at(path)) != over:
             raise ChangedOnDisk(path, found)
     return _revision(archive)
+
+
+def _data_entry(place: int) -> str:
+    return f"data-{place + 1}.parquet" if place else _DATA
 
 
 def _revision(archive: zipfile.ZipFile) -> Revision:
@@ -157,6 +174,13 @@ def _read(archive: zipfile.ZipFile, name: str, progress: Progress) -> Project:
     plan = codec.decode(Plan, manifest["plan"])
     progress.step(0.1)
     source = read_source(io.BytesIO(_part(archive, _DATA)), progress.part(0.1, 0.8))
+    others = {
+        codec.decode(AddedFile, file): read_source(
+            io.BytesIO(_part(archive, _data_entry(place))), progress.part(0.8, 0.8)
+        )
+        for place, file in enumerate(manifest.get("tables", ()), start=1)
+    }
+    source = replace(source, others=others)
     progress.step(0.8)
     had_results = not {_STAGES, _RESULT}.isdisjoint(archive.namelist())
     # Another version may have corrected a method, so its outputs are computed afresh.

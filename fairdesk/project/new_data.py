@@ -1,24 +1,31 @@
-"""Carries a plan over to another file, whose columns may have been renamed."""
+"""Carries a plan over to other files, whose columns may have been renamed."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from fairdesk.engine.audit.editing import without_columns
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.plan.additions import AddedFile, Addition, AppendRows, JoinColumns
 from fairdesk.engine.plan.edits import Edit, RenameColumn, inputs_of, outputs_of
 from fairdesk.engine.plan.questions import pair
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.study import Study
 from fairdesk.engine.table import Source, open_source
+from fairdesk.engine.table.adding.assembly import additions_in, assemble, open_added
+from fairdesk.engine.table.adding.keys import likely_key
 from fairdesk.engine.table.source import Cells
 
 # From 0 to 2: the likeness of the names plus the share of the values that both columns hold.
 LIKELY_MATCH = 0.7
 COMPARED_VALUES = 5000
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,29 +38,78 @@ class Matching:
     missing: dict[str, str | None]
     # The new file's columns that the old one lacked.
     spare: tuple[str, ...]
+    # How the further tables, new or kept, are added.
+    additions: tuple[Addition, ...] = ()
 
 
-def match_columns(old: Source, plan: Plan, path: Path, progress: Progress) -> Matching:
-    try:
-        reading, new = plan.reading, open_source(path, plan.reading, progress)
-    except InputError:
-        # Last year's sheet or header row need not be this year's.
-        reading, new = Reading(), open_source(path, Reading(), progress)
-    known_as = {cells.name: cells.name for cells in old.columns}
+def match_columns(
+    old: Source,
+    plan: Plan,
+    path: Path | None,
+    progress: Progress,
+    others: Mapping[AddedFile, Path] | None = None,
+) -> Matching:
+    """`path` replaces the first table, and `others` the added ones. The rest are kept."""
+    before = assemble(old, plan.edits, progress).columns
+    reading, new = plan.reading, old
+    if path:
+        reading, new = _reread(lambda how: (how, open_source(path, how, progress)), reading)
+    new, additions = _added_again(replace(new, others={}), old, plan, others or {}, progress)
+    known_as = {cells.name: cells.name for cells in before}
     for edit in plan.edits:
         if isinstance(edit, RenameColumn):
             known_as = {
                 raw: edit.name if now == edit.column else now for raw, now in known_as.items()
             }
-    spare = {cells.name: cells for cells in new.columns}
+    spare = {cells.name: cells for cells in assemble(new, additions, progress).columns}
     same, lost = {}, {}
-    for cells in old.columns:
+    for cells in before:
         name = known_as[cells.name]
         if found := next((each for each in (cells.name, name) if each in spare), None):
             same[name] = spare.pop(found).name
         else:
             lost[name] = cells
-    return Matching(new, reading, same, _guesses(lost, spare), tuple(spare))
+    return Matching(new, reading, same, _guesses(lost, spare), tuple(spare), additions)
+
+
+def _reread(read: Callable[[Reading], T], reading: Reading) -> T:
+    try:
+        return read(reading)
+    except InputError:
+        # Last year's sheet or header row need not be this year's.
+        return read(Reading())
+
+
+def _added_again(
+    new: Source, old: Source, plan: Plan, paths: Mapping[AddedFile, Path], progress: Progress
+) -> tuple[Source, tuple[Addition, ...]]:
+    done: list[Addition] = []
+    for edit in sorted(additions_in(plan.edits), key=lambda edit: isinstance(edit, JoinColumns)):
+        file, other = edit.file, old.others[edit.file]
+        if file in paths:
+            file, other = _reread(partial(open_added, paths[file], progress=progress), file.reading)
+        columns = assemble(new, done, progress).columns
+        ours, theirs = ({cells.name: cells for cells in each} for each in (columns, other.columns))
+        if isinstance(edit, AppendRows):
+            pairs = tuple((a, b) for a, b in edit.continues if a in theirs and b in ours)
+            done.append(AppendRows(file, pairs))
+        elif all(a in ours and b in theirs for a, b in edit.on):
+            done.append(replace(edit, file=file))
+        else:
+            # A renamed key is found again by its values, and the join's notice names it.
+            own, their = edit.on[0]
+            key = likely_key(
+                [ours[own]] if own in ours else columns,
+                [theirs[their]] if their in theirs else other.columns,
+            )
+            if key is None or edit.on[1:]:
+                raise InputError(
+                    f"{file.name} was matched by {edit.key_text}, which the new data lacks. Give "
+                    "those columns their old names."
+                )
+            done.append(replace(edit, file=file, on=(key,)))
+        new = new.with_other(file, other)
+    return new, tuple(done)
 
 
 def _guesses(lost: dict[str, Cells], spare: dict[str, Cells]) -> dict[str, str | None]:
@@ -85,10 +141,11 @@ def carried_over(plan: Plan, matching: Matching, matches: Mapping[str, str | Non
     """
     _check(matching, matches)
     pairs = matching.same | {old: new for old, new in matches.items() if new}
-    edits: list[Edit] = [RenameColumn(new, old) for old, new in pairs.items() if new != old]
+    edits: list[Edit] = [*matching.additions]
+    edits += [RenameColumn(new, old) for old, new in pairs.items() if new != old]
     gone = {old for old, new in matches.items() if not new}
     for edit in plan.edits:
-        if isinstance(edit, RenameColumn):
+        if isinstance(edit, RenameColumn | Addition):
             continue
         if gone.intersection(inputs_of(edit)):
             gone.update(outputs_of(edit))

@@ -128,7 +128,7 @@ def reload(loaded: Loaded, plan: Plan, progress: Progress) -> Loaded:
     if plan.reading != loaded.read_as.reading:
         if loaded.from_project:
             check_same_reading(loaded.read_as, plan)
-        source = _read(loaded.origin, plan, progress.part(0, 0.7))
+        source = replace(_read(loaded.origin, plan, progress.part(0, 0.7)), others=source.others)
     auditor = _auditor(source, plan, progress.part(0.7, 1))
     return replace(loaded, source=source, auditor=auditor, read_as=plan)
 

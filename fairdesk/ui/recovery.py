@@ -122,7 +122,9 @@ class Recovery:
         plan = replace(self._session.plan, reading=loaded.read_as.reading)
 
         def write(progress: Progress) -> None:
-            save_project(folder / _PROJECT, loaded.source, plan, None, progress, private=True)
+            # Undo may bring back a table that the plan does not use now.
+            path = folder / _PROJECT
+            save_project(path, loaded.source, plan, None, progress, True, unused_tables=True)
 
         self._session.workers.cancel(self._job)
         # Until the new copy is whole, the old data must not be paired with the new plan.

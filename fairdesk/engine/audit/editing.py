@@ -1,12 +1,13 @@
 """Adds and removes edits, and keeps the plan's other choices in step with them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 from fairdesk.engine.audit.catalogue import setting_named
 from fairdesk.engine.conditions import Condition, Value
 from fairdesk.engine.plan import Plan, SettingValue
+from fairdesk.engine.plan.additions import Addition
 from fairdesk.engine.plan.edits import (
     Combine,
     Edit,
@@ -25,7 +26,7 @@ _ARCS = ("required_arcs", "forbidden_arcs", "justified_arcs", "suspect_arcs")
 
 def with_edits(plan: Plan, *edits: Edit) -> Plan:
     for edit in edits:
-        plan = replace(plan, edits=(*plan.edits, edit))
+        plan = replace(plan, edits=_placed(plan.edits, edit))
         if isinstance(edit, StackCounts):
             plan = without_columns(plan, edit.columns).with_role(edit.count, "count")
         elif isinstance(edit, Combine | RaceAndEthnicity) and plan.job:
@@ -35,6 +36,14 @@ def with_edits(plan: Plan, *edits: Edit) -> Plan:
         elif isinstance(edit, SetType) and edit.kind == "category":
             plan = replace(plan, bands=tuple(b for b in plan.bands if b[0] != edit.column))
     return plan
+
+
+def _placed(edits: tuple[Edit, ...], new: Edit) -> tuple[Edit, ...]:
+    """A table is added once, so a new way of adding it takes the old one's place."""
+    for at, edit in enumerate(edits):
+        if isinstance(new, Addition) and isinstance(edit, Addition) and edit.file == new.file:
+            return (*edits[:at], new, *edits[at + 1 :])
+    return (*edits, new)
 
 
 def with_protection_moved(plan: Plan, edit: Combine | RaceAndEthnicity) -> Plan:
@@ -49,12 +58,18 @@ def with_answer(plan: Plan, answer: Answer) -> Plan:
     return with_edits(replace(plan, reading=replace(plan.reading, **changes)), *answer.edits)
 
 
-def without_edit(plan: Plan, unwanted: Edit) -> Plan:
-    """Also without the edits and choices that need a column which it made."""
-    gone, kept = set(outputs_of(unwanted)), []
+def without_edit(
+    plan: Plan, unwanted: Edit, brought: Mapping[Addition, tuple[str, ...]] | None = None
+) -> Plan:
+    """Also without the edits and choices that need a column which it made, or `brought`."""
+
+    def made_by(edit: Edit) -> tuple[str, ...]:
+        return (brought or {}).get(edit, ()) if isinstance(edit, Addition) else outputs_of(edit)
+
+    gone, kept = set(made_by(unwanted)), []
     for edit in plan.edits:
         if gone.intersection(inputs_of(edit)):
-            gone.update(outputs_of(edit))
+            gone.update(made_by(edit))
         elif edit != unwanted:
             kept.append(edit)
     return without_columns(replace(plan, edits=tuple(kept)), gone)

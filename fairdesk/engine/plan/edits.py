@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fairdesk.engine.conditions import spell_number
+from fairdesk.engine.plan.additions import Addition, AppendRows, JoinColumns
 from fairdesk.engine.wording import quoted
 
 Formula = Literal["sum", "difference", "product", "ratio", "years", "fte"]
@@ -211,18 +212,22 @@ Correction = (
     | ScaleBelow
 )
 Derivation = Bin | DatePart | Compute | Combine | RaceAndEthnicity | StackCounts
-Edit = RenameColumn | Correction | Derivation
+Edit = Addition | RenameColumn | Correction | Derivation
 
 
 def inputs_of(edit: Edit) -> tuple[str, ...]:
     """The columns that an edit needs."""
+    if isinstance(edit, JoinColumns):
+        return tuple(ours for ours, _ in edit.on)
+    if isinstance(edit, AppendRows):
+        return ()
     if isinstance(edit, Compute | Combine | RaceAndEthnicity | StackCounts):
         return edit.columns
     return () if edit.column is None else (edit.column,)
 
 
 def outputs_of(edit: Edit) -> tuple[str, ...]:
-    """The column names that an edit brings into being."""
+    """The column names that an edit brings into being. An added table's are `Table.brought`."""
     if isinstance(edit, StackCounts):
         return (edit.name, edit.count)
-    return () if isinstance(edit, Correction) else (edit.name,)
+    return () if isinstance(edit, Correction | Addition) else (edit.name,)

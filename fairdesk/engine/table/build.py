@@ -25,6 +25,7 @@ from fairdesk.engine.plan.edits import (
 from fairdesk.engine.plan.questions import option, pair
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits
+from fairdesk.engine.table.adding.assembly import Assembly, assemble
 from fairdesk.engine.table.derive import derive, stack_counts
 from fairdesk.engine.table.inference.column import Habits, Inferred, infer
 from fairdesk.engine.table.model import Column, Table, column_named
@@ -35,19 +36,27 @@ T = TypeVar("T")
 _latest: WeakKeyDictionary[Cells, tuple[object, Inferred]] = WeakKeyDictionary()
 # Below this many values, a column is typed too quickly for Cancel to matter.
 _MANY_VALUES = 100_000
+_WHICH_FILE = "it says which file a row came from"
 
 
 def make_table(source: Source, edits: Sequence[Edit], progress: Progress) -> Table:
     with limits.within_memory():
-        names = _names(source, edits)
-        found = _infer_all(source, names, edits, progress.part(0, 0.9))
+        whole = assemble(source, edits, progress)
+        found = _infer_parts(whole, _names(whole, edits), edits, progress.part(0, 0.9))
+        columns = [
+            replace(each.column, set_aside=_WHICH_FILE)
+            if cells.name == whole.file_column
+            else each.column
+            for each, cells in zip(found, whole.columns, strict=True)
+        ]
         table = Table(
             source.name,
             source.sha256,
-            tuple(_without_copies([each.column for each in found])),
-            (*source.notices, *(notice for each in found for notice in each.notices)),
+            tuple(_without_copies(columns)),
+            (*whole.notices, *(notice for each in found for notice in each.notices)),
             (*source.questions, *(question for each in found for question in each.questions)),
-            source.unread,
+            whole.parts[0].unread,
+            whole.brought,
         )
         for edit in edits:
             progress.check()
@@ -59,7 +68,7 @@ def make_table(source: Source, edits: Sequence[Edit], progress: Progress) -> Tab
     return table
 
 
-def _names(source: Source, edits: Sequence[Edit]) -> list[str]:
+def _names(source: Assembly, edits: Sequence[Edit]) -> list[str]:
     """The source's columns by their final names. Refuses edits that name no column, or clash."""
     names = [cells.name for cells in source.columns]
     made: list[str] = []
@@ -104,6 +113,18 @@ def _require(name: str, known: list[str]) -> None:
 def _corrections(name: str, edits: Sequence[Edit]) -> tuple[Correction, ...]:
     own = [e for e in edits if isinstance(e, Correction) and e.column in (name, None)]
     return tuple(sorted(own, key=lambda edit: edit.column is not None))
+
+
+def _infer_parts(
+    whole: Assembly, names: list[str], edits: Sequence[Edit], progress: Progress
+) -> list[Inferred]:
+    """Each file has its own way of writing numbers and dates."""
+    found: list[Inferred] = []
+    for part in whole.parts:
+        start, end = len(found), len(found) + len(part.columns)
+        share = progress.part(start / len(names), end / len(names))
+        found += _infer_all(part, names[start:end], edits, share)
+    return found
 
 
 def _infer_all(

@@ -11,7 +11,7 @@ from fairdesk.engine.table.source import Cells, Source, matching
 def as_declared(plan: Plan, source: Source) -> Plan:
     renamed = {edit.column: edit.name for edit in plan.edits if isinstance(edit, RenameColumn)}
     typed = {edit.column for edit in plan.edits if isinstance(edit, SetType)}
-    for cells in source.columns:
+    for cells in (c for each in (source, *source.others.values()) for c in each.columns):
         name = renamed.get(cells.name, cells.name)
         if cells.name == source.weights and plan.role(name) is None:
             if _are_whole(cells):

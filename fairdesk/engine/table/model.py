@@ -3,7 +3,7 @@
 import datetime
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -16,6 +16,7 @@ from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.conditions import Condition, Value, spell_number
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.notices import Notice
+from fairdesk.engine.plan.additions import Addition
 from fairdesk.engine.plan.questions import Question
 from fairdesk.engine.table.days import as_days, as_years
 
@@ -229,6 +230,8 @@ class Table:
     questions: tuple[Question, ...] = ()
     # The rows, all blank here, that could not be split into the columns.
     unread: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
+    # The columns that each added table brought, by their names before any renaming.
+    brought: Mapping[Addition, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:

@@ -1,6 +1,6 @@
 """A file's table as text, before any type is inferred."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from fairdesk.engine.arrays import Ints, Mask
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
+from fairdesk.engine.plan.additions import AddedFile
 from fairdesk.engine.plan.questions import Question
 from fairdesk.engine.wording import quoted
 
@@ -119,6 +120,20 @@ class Source:
     unread: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
     # The column that the file itself declares to weight its rows.
     weights: str = ""
+    # Further tables. They take part only where an edit of the plan names them.
+    others: Mapping[AddedFile, "Source"] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].codes)
+
+    @property
+    def digests(self) -> tuple[str, ...]:
+        """The SHA-256 of every file behind it."""
+        return (self.sha256, *(file.sha256 for file in self.others))
+
+    def with_other(self, file: AddedFile, other: "Source") -> "Source":
+        return replace(self, others={**self.others, file: other})
 
     def noting(self, *notices: Notice) -> "Source":
         return replace(self, notices=(*self.notices, *notices))

@@ -7,6 +7,7 @@ from typing import Any
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.proxies.export import LEVEL
 from fairdesk.engine.plan import Plan
+from fairdesk.engine.plan.additions import Addition
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.result import Result
 from fairdesk.engine.stage import Stage
@@ -213,4 +214,13 @@ def provenance(result: Result) -> tuple[Block, ...]:
         file=name(table.name),
         fingerprint=name(table.sha256),
     )
-    return (Paragraph(text),)
+    added = (
+        say(
+            "That of {file}, which was added to it, is {fingerprint}.",
+            file=name(edit.file.name),
+            fingerprint=name(edit.file.sha256),
+        )
+        for edit in result.plan.edits
+        if isinstance(edit, Addition)
+    )
+    return tuple(map(Paragraph, (text, *added)))

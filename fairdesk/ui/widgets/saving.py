@@ -60,4 +60,4 @@ def save_small_file(parent: QWidget, path: Path, content: bytes) -> bool:
 
 def check_not_audited(path: Path, loaded: Loaded | None) -> None:
     if loaded:
-        check_not_source(path, [loaded.file] if loaded.file else [], loaded.source.sha256)
+        check_not_source(path, [loaded.file] if loaded.file else [], *loaded.source.digests)

@@ -57,4 +57,6 @@ class Changes(QWidget):
         self._layout.addStretch(1)
 
     def _remove(self, edit: Edit) -> None:
-        self._session.change(without_edit(self._session.plan, edit), "remove a change")
+        session = self._session
+        brought = session.table.brought if session.table else None
+        session.change(without_edit(session.plan, edit, brought), "remove a change")

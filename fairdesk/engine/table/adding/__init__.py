@@ -1,0 +1,1 @@
+"""Adds the rows and columns of further tables to the first, while all are still text."""
