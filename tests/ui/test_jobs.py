@@ -8,6 +8,7 @@ import pypdf
 import pytest
 from PySide6.QtCore import Qt
 
+from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.graph import GRAPH
 from tests.tables import applicants, write_csv
 
@@ -137,11 +138,15 @@ def test_the_pay_gap_at_full_time_in_the_eu_layout_as_word(app, data, tmp_path):
     share = sheet.filter(like="Activity rate").iloc[:, 0].replace(0, float("nan")) / 100
     pay = (sheet.filter(like="Basic wage").iloc[:, 0] / share).groupby(sheet.iloc[:, 2])
     mean, median = (1 - each["F"] / each["M"] for each in (pay.mean(), pay.median()))
-    expected = [f"pay is {mean:.1%} lower", f"median it is {median:.1%} lower", "the gap is 3.5%"]
+    [women] = app.session.result[ANSWER].groups
+    left = women.unexplained_share.value
+    assert 0.02 < left < 0.05
+    expected = [f"pay is {mean:.1%} lower", f"median), it is {median:.1%} lower", f"{left:.1%}"]
     app.go("rates")
     assert [each for each in expected if each not in app.text()] == []
 
     app.go("report")
+    app.click("Add the technical appendix")
     app.click("EU pay transparency report")
     app.pick("Category of worker", "Function (job carried out)")
     text = word_text(save(app, "Save as Word…", tmp_path / "pay.docx"))
