@@ -15,6 +15,7 @@ from fairdesk.engine.conditions import Condition
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.background import Background
+from fairdesk.engine.plan.benchmark import Benchmark
 from fairdesk.engine.plan.edits import Edit
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.plan.reporting import Reporting
@@ -36,6 +37,8 @@ Rows: TypeAlias = (
 )
 # A further table, or a dict of it (`table`) and how it is added.
 Added: TypeAlias = Data | Mapping[str, Any]
+# By protected column and value: a share such as 0.154 or "15.4%", or several side by side.
+Shares: TypeAlias = Mapping[str, Mapping[Any, Cell | Iterable[Cell]]]
 Arcs: TypeAlias = Iterable[Iterable[str]]
 
 
@@ -71,6 +74,8 @@ class Choices(TypedDict, total=False):
     pools: Names | None
     by: Names | None
     actual: Mapping[str, Cell] | None
+    score: str | None
+    benchmark: Shares | Iterable[Shares | Benchmark] | None
     background: Data | Mapping[str, Any] | Background | None
 
     fixed: Names | Mapping[str, bool] | None

@@ -14,6 +14,7 @@ from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.methods.rule_measures.shares import background_from, read_second_table
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.background import Background
+from fairdesk.engine.plan.benchmark import Benchmark
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table.adding.assembly import additions_in
 from fairdesk.engine.table.source import tidy_name
@@ -48,6 +49,8 @@ def plan_from(choices: Mapping[str, Any], plan: Plan) -> Plan:
             plan = replace(plan, **{name: value})
     if not plan.favourable and not plan.better:
         plan = replace(plan, favourable=plan.ladder[-1:])
+    benchmarked = (each.column for each in plan.benchmark)
+    plan = replace(plan, protected=tuple(dict.fromkeys([*plan.protected, *benchmarked])))
     # Last, because it keeps its column only if no other choice gave that a role.
     return plan.with_background(background)
 
@@ -144,6 +147,31 @@ def _background(given: Any) -> Background:
     return background_from(table, column, asked.get("key"), groups, asked.get("unit"))
 
 
+def _benchmarks(given: Any) -> tuple[Benchmark, ...]:
+    """Shares by column and value. A list, of such dicts or of shares, sets several side by side."""
+    found: list[Benchmark] = []
+    for each in [given] if isinstance(given, Mapping) else _several(given):
+        if isinstance(each, Benchmark):
+            found.append(each)
+            continue
+        for column, values in _items(each):
+            shares = {value: _several(some) for value, some in _items(values)}
+            for place in range(max(map(len, shares.values()), default=0)):
+                own = ((v, _share(v, some[place])) for v, some in shares.items() if some[place:])
+                found.append(Benchmark(column, tuple(own)))
+    return tuple(found)
+
+
+def _share(value: str, given: Any) -> float:
+    text = str(given).strip()
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise InputError(
+            f'The share of "{value}" must be a number such as 0.154 or 15.4%, got "{given}".'
+        ) from None
+
+
 def _settings(given: Any) -> list[tuple[str, Any]]:
     return [
         (name, None if value is None else setting_named(name).parse(value))
@@ -165,6 +193,8 @@ _READERS: dict[str, Any] = {
     "steps": lambda given: _names(given) or ("",),
     **dict.fromkeys(["pools", "by"], _names),
     **dict.fromkeys(["unknown", "known"], _values),
+    "benchmark": _benchmarks,
+    "score": lambda given: _name(given) or None,
     "edits": tuple,
     # These need the data, and `added_tables.py` reads them.
     **dict.fromkeys(["join", "append"]),

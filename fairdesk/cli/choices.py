@@ -7,7 +7,7 @@ from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan.questions import split_list, split_pair
 from fairdesk.jobs import JOBS
 
-_SINGLE = ("job", "decision", "better", "count", "weight", "cluster")
+_SINGLE = ("job", "decision", "better", "count", "weight", "cluster", "score")
 _LISTS = {
     "favourable": ("VALUE", "a good outcome, as the file spells it"),
     "leave_out": ("VALUE", 'an outcome that is neither good nor bad; "" for none'),
@@ -51,6 +51,13 @@ def add_choice_options(parser: argparse.ArgumentParser) -> None:
         flag = _ONE_OF.get(name, name.replace("_", "-"))
         add(f"--{flag}", action="append", dest=name, metavar=metavar, help=text)
     add("--count", metavar="COL", help="how many people each row stands for")
+    add("--score", metavar="COL", help="a number on which the decision is or could be cut")
+    add(
+        "--benchmark",
+        action="append",
+        metavar="COL=VALUE=SHARE",
+        help="a group's share of the population; with it no decision is needed",
+    )
     add("--weight", metavar="COL", help="a survey weight")
     add(
         "--cluster",
@@ -91,7 +98,20 @@ def choices_in(args: argparse.Namespace) -> dict[str, Any]:
     choices["fixed"] = fixed or None
     choices["settings"] = dict(pairs(args.set, "set"))
     choices["background"] = _background(args)
+    choices["benchmark"] = _benchmark(args.benchmark)
     return choices
+
+
+def _benchmark(given: list[str] | None) -> dict[str, dict[str, list[str]]] | None:
+    shares: dict[str, dict[str, list[str]]] = {}
+    for column, rest in pairs(given, "benchmark"):
+        value, _, share = rest.rpartition("=")
+        if not value:
+            raise InputError(
+                f'--benchmark takes COL=VALUE=SHARE, as in sex=F=0.51, got "{column}={rest}".'
+            )
+        shares.setdefault(column, {}).setdefault(value, []).append(share)
+    return shares or None
 
 
 def _background(args: argparse.Namespace) -> dict[str, Any] | None:

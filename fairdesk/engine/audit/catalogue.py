@@ -5,12 +5,15 @@ from typing import Any
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.methods import (
     answer,
+    benchmark,
     breakdown,
+    cutoffs,
     effects,
     expansion,
     findings,
     graph,
     individuals,
+    outcome_test,
     pools,
     proxies,
     rates,
@@ -31,6 +34,9 @@ METHODS: dict[str, tuple[Stage[Any], ...]] = {
     "Steps": steps.STAGES,
     "Pools": pools.STAGES,
     "Breakdown": breakdown.STAGES,
+    "Benchmark": benchmark.STAGES,
+    "Outcome test": outcome_test.STAGES,
+    "Cut-offs": cutoffs.STAGES,
     "Findings": findings.STAGES,
     "Rules": rules.STAGES,
     "Proxies": proxies.STAGES,
@@ -65,6 +71,11 @@ def stages_for(plan: Plan) -> list[Stage[Any]]:
     """The stages that the plan asks for and those that they need."""
     defaults = [name for name, stage in STAGES.items() if stage.by_default(plan)]
     pending = [stage_named(name) for name in (*(plan.only or defaults), *plan.also)]
+    if plan.has_benchmark and not plan.decision:
+        for name in plan.only:
+            if stage_named(name) is not benchmark.BENCHMARK:
+                raise InputError(f'The stage "{name}" needs a decision. Choose one.')
+        return [benchmark.BENCHMARK]
     if plan.background and not plan.protected:
         for name in plan.only:
             if name not in WITHOUT_GROUPS:

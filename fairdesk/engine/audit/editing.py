@@ -8,6 +8,7 @@ from fairdesk.engine.audit.catalogue import setting_named
 from fairdesk.engine.conditions import Condition, Value
 from fairdesk.engine.plan import Plan, SettingValue
 from fairdesk.engine.plan.additions import Addition
+from fairdesk.engine.plan.benchmark import Benchmark
 from fairdesk.engine.plan.edits import (
     Combine,
     Edit,
@@ -88,6 +89,8 @@ def without_columns(plan: Plan, columns: Collection[str]) -> Plan:
         plan = plan.with_role(column, None).with_fixed(column, None)
     if plan.cluster in columns:
         plan = replace(plan, cluster=None)
+    if plan.score in columns:
+        plan = replace(plan, score=None)
     for field in _ARCS:
         arcs = tuple(arc for arc in getattr(plan, field) if set(arc).isdisjoint(columns))
         plan = replace(plan, **{field: arcs})  # type: ignore[arg-type]
@@ -129,6 +132,13 @@ def _following(plan: Plan, edit: MergeValues) -> Plan:
             return replace(condition, value=tuple(dict.fromkeys(map(spelled, condition.value))))
         return replace(condition, value=spelled(condition.value))
 
+    def pooled(benchmark: Benchmark) -> Benchmark:
+        shares: dict[str, float] = {}
+        for value, share in benchmark.shares:
+            into = now(benchmark.column, value)
+            shares[into] = shares.get(into, 0.0) + share
+        return replace(benchmark, shares=tuple(shares.items()))
+
     good = tuple(dict.fromkeys(now(plan.decision, value) for value in plan.favourable))
     return replace(
         plan,
@@ -147,5 +157,6 @@ def _following(plan: Plan, edit: MergeValues) -> Plan:
         # The value that takes the place of these may be a real group, so it is judged afresh.
         unknown=standing(plan.unknown),
         known=standing(plan.known),
+        benchmark=tuple(map(pooled, plan.benchmark)),
         actual=plan.actual and (plan.actual[0], now(*plan.actual)),
     )

@@ -9,6 +9,7 @@ from typing import Literal
 
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.plan.background import Background
+from fairdesk.engine.plan.benchmark import Benchmark
 from fairdesk.engine.plan.edits import Edit
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.plan.reporting import Reporting
@@ -102,12 +103,23 @@ class Plan:
     pools: tuple[str, ...] = ()
     # The answer is broken down by each of these columns in turn.
     by: tuple[str, ...] = ()
+    # Population shares, of which several sets can stand side by side. They need no decision.
+    benchmark: tuple[Benchmark, ...] = ()
+    # A number on which the decision is or could be cut, whatever its role.
+    score: str | None = None
+
+    @property
+    def has_benchmark(self) -> bool:
+        """Whether there are shares to set the groups' counts against, typed or by area."""
+        return bool(self.protected and (self.benchmark or self.background))
 
     @property
     def is_complete(self) -> bool:
-        """Whether the three choices that have no default are made."""
+        """Whether the three choices that have no default are made, or a benchmark needs none."""
+        if not self.decision:
+            return self.has_benchmark
         groups = self.protected or self.background
-        return bool(self.decision and (self.favourable or self.better) and groups)
+        return bool((self.favourable or self.better) and groups)
 
     @property
     def ladder(self) -> tuple[str, ...]:
@@ -158,6 +170,7 @@ class Plan:
             unknown=tuple(pair for pair in self.unknown if pair[0] != column),
             known=tuple(pair for pair in self.known if pair[0] != column),
             bands=tuple(pair for pair in self.bands if pair[0] != column),
+            benchmark=tuple(each for each in self.benchmark if each.column != column),
         )
         if role == "decision" or self.decision == column:
             decision = column if role == "decision" else None

@@ -68,7 +68,9 @@ def reading_notices(table: Table, plan: Plan, names: Sequence[str | None]) -> li
             and (asked := blank_question(table.column(name)).notice) in notices
         ):
             notices[notices.index(asked)] = replace(asked, warning=True)
-    pay, hours = table.column(plan.decision or ""), working_time(table)
+    if not plan.decision:
+        return notices
+    pay, hours = table.column(plan.decision), working_time(table)
     scaled = {pay.name, *pay.made_from} & {edit.name for edit in _full_time_edits(plan)}
     if plan.better and hours and is_pay(pay) and not scaled and hours.name not in pay.made_from:
         message = (

@@ -5,13 +5,14 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.table.model import Table
 
 
-def check_choices(table: Table, plan: Plan) -> str:
-    """Refuse missing, mistyped and clashing choices. Returns the decision's name."""
-    if plan.decision is None:
+def check_choices(table: Table, plan: Plan) -> str | None:
+    """Refuse missing, mistyped and clashing choices. Returns the decision's name, if it has one."""
+    if plan.decision is None and (not plan.has_benchmark or plan.favourable or plan.better):
         raise InputError("Choose the decision: the column that says what happened to each person.")
     arcs = (*plan.required_arcs, *plan.forbidden_arcs, *plan.justified_arcs, *plan.suspect_arcs)
     for name in (
-        *(plan.decision, *plan.protected, *plan.justified, *plan.suspect, *plan.ignore),
+        *filter(None, [plan.decision, plan.score]),
+        *(*plan.protected, *plan.justified, *plan.suspect, *plan.ignore),
         *(
             *(*plan.keep, *plan.later, *plan.copies),
             *filter(None, [plan.count, plan.weight, plan.cluster]),
@@ -40,7 +41,7 @@ def check_choices(table: Table, plan: Plan) -> str:
             f'"{plan.decision}" is the decision, so people cannot be pooled or broken down by it: '
             "within each of its values, everyone fared alike. Choose another column."
         )
-    if bool(plan.favourable) == bool(plan.better):
+    if plan.decision and bool(plan.favourable) == bool(plan.better):
         raise InputError(
             f'Say what a good outcome is: either the favourable values of "{plan.decision}" or, '
             "for a number, whether higher or lower is better."
@@ -50,6 +51,10 @@ def check_choices(table: Table, plan: Plan) -> str:
     for name, _ in (*plan.reference, *plan.bands):
         if name not in plan.protected:
             raise InputError(f'"{name}" is not protected, so it has no reference group or bands.')
+    for benchmark in plan.benchmark:
+        benchmark.check()
+        if benchmark.column not in plan.protected:
+            raise InputError(f'"{benchmark.column}" is not protected, so it has no benchmark.')
     for name, value in (*plan.unknown, *plan.known):
         table.column(name)
         if name not in plan.protected:

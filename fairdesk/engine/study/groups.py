@@ -87,7 +87,8 @@ def grouping_of(column: Column, sample: Sample, merit: Floats, plan: Plan) -> Gr
     groups = banded(numbers, cuts) if cuts else column.as_categories()
     _check_size(groups)
     groups, unknown = with_unknown(groups, plan)
-    _check(groups, unknown)
+    # Against a benchmark, a table that holds one group alone is a finding.
+    _check(groups, unknown, 1 if plan.has_benchmark and not plan.decision else 2)
     people = tally(groups.codes, sample.counts, groups.missing_code)
     weighed = np.bincount(groups.codes, weights)
     means = np.bincount(groups.codes, weights * merit) / weighed
@@ -98,8 +99,8 @@ def grouping_of(column: Column, sample: Sample, merit: Floats, plan: Plan) -> Gr
     return Grouping(groups, people, unknown, reference, cuts)
 
 
-def _check(groups: Column, unknown: tuple[int, ...]) -> None:
-    if len(groups.labels) < 2:
+def _check(groups: Column, unknown: tuple[int, ...], fewest: int) -> None:
+    if len(groups.labels) < fewest:
         raise InputError(
             f'The protected column "{groups.name}" has only one value ("{groups.labels[0]}"), so '
             "there are no groups to compare. Choose another column, or use more rows."

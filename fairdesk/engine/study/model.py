@@ -57,6 +57,27 @@ class Study:
         return self.sample.size
 
     @property
+    def has_decision(self) -> bool:
+        """If not, the table holds only those chosen, and only a benchmark can be run on it."""
+        return bool(self.outcome.name)
+
+    @property
+    def is_followed_up(self) -> bool:
+        """Whether the actual outcome is on record for both sides of the decision.
+
+        It is not where nothing can be found without a search, or learnt of those turned away. A
+        file may leave such cells blank, or fill them all with one value.
+        """
+        if self.merited is None:
+            return False
+        good = self.outcome.favourable
+        sides = [self.merited[side & (self.merited >= 0)] for side in (good, ~good)]
+        if not all(len(side) for side in sides):
+            return False
+        varied = [bool(side.min() < side.max()) for side in sides]
+        return varied[0] == varied[1]
+
+    @property
     def bad_is_rarer(self) -> bool:
         """If so, it is the outcome to speak of."""
         return not self.outcome.numeric and self.sample.mean(self.outcome.favourable) > 0.5

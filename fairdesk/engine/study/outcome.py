@@ -45,8 +45,15 @@ class Outcome:
         return tuple(self.classes.labels[code] for code in np.flatnonzero(self.good_classes))
 
 
+def no_decision(rows: int) -> Column:
+    """For a table of only those chosen, who all fared alike. It has no name."""
+    return Column("", np.zeros(rows, dtype=np.int32), labels=("chosen",))
+
+
 def outcome_of(column: Column, weights: Floats | Ints, plan: Plan) -> Outcome:
     """`column` has no missing cell."""
+    if not column.name:
+        return Outcome(column, np.zeros(len(column.codes)), 1, column, np.array([False]))
     if column.missing_code < 2:
         raise InputError(
             f'The decision "{column.name}" has only one value ("{column.text(0)}"), so everyone '

@@ -23,7 +23,7 @@ from fairdesk.engine.study.giveaways import recodes, settles
 from fairdesk.engine.study.groups import MOST_CODES, Grouping, grouping_of
 from fairdesk.engine.study.guesses import Rows, guess_columns
 from fairdesk.engine.study.model import Study
-from fairdesk.engine.study.outcome import Outcome, outcome_of
+from fairdesk.engine.study.outcome import Outcome, no_decision, outcome_of
 from fairdesk.engine.study.selection import select
 from fairdesk.engine.study.unknown import UNKNOWN, unknown_notices
 from fairdesk.engine.table.model import Column, Table
@@ -51,13 +51,15 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     chosen = [decision, plan.count, plan.weight, *(plan.actual or ())[:1]]
     chosen += [condition.column for condition in plan.where]
     check_answered(table, [*chosen, *plan.protected])
-    check_decision(table, plan)
+    if decision:
+        check_decision(table, plan)
     used, row_counts, ledger = select(table, plan)
     guesses = guess_columns(table, plan, Rows(table, used, row_counts))
     row_counts = row_counts[used]
     cluster = cluster_column(table, plan, used)
     survey = table.column(plan.weight).take(used) if plan.weight else None
-    row_outcome = outcome_of(table.column(decision).take(used), row_counts, plan)
+    decided = table.column(decision).take(used) if decision else no_decision(ledger.used)
+    row_outcome = outcome_of(decided, row_counts, plan)
     columns, set_aside, notices = _review_columns(
         table, plan, used, row_outcome, ledger.people, progress.part(0, 0.4)
     )
@@ -128,6 +130,8 @@ def _review_columns(
     for place, name in enumerate(sorted(table.names)):
         progress.step(place / len(table.names))
         role = plan.role(name)
+        if not plan.decision and role != "protected":
+            continue
         if role in ("decision", "count", "weight", "actual", "ignored", "later", "copy"):
             continue
         column = table.column(name)

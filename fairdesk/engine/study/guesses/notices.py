@@ -40,7 +40,7 @@ def guess_notices(study: Study, plan: Plan) -> Iterator[Notice]:
 
 def _about_rows(study: Study, plan: Plan) -> Iterator[Notice]:
     outcome, person, weight = study.outcome, study.guesses.person, study.guesses.weight
-    if plan.job and not outcome.numeric:
+    if plan.job and study.has_decision and not outcome.numeric:
         # A job may have guessed it.
         yield Notice(outcome.name, f"The good outcome is {quoted(outcome.good_labels)}.")
     undecided = [each for each in neither(outcome.column) if each not in outcome.good_labels]
@@ -65,7 +65,7 @@ def _about_rows(study: Study, plan: Plan) -> Iterator[Notice]:
 
 def _about_references(study: Study, plan: Plan) -> Iterator[Notice]:
     unnamed = [each for each in study.groupings if each.name not in dict(plan.reference)]
-    if unnamed:
+    if unnamed and study.has_decision:
         groups = listing(f'"{g.labels[g.default_reference]}" for "{g.name}"' for g in unnamed)
         fact = (
             f"The reference is {groups}: the largest group that fares at least as well as the "
