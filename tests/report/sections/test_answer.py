@@ -202,11 +202,11 @@ def test_twelve_people_get_one_verdict():
 
 def test_a_group_of_one_is_not_told_and_the_rest_still_are():
     frame = applicants(400, decision="pay")
-    frame.loc[0, ["sex", "pay"]] = "nonbinary", "61234"
+    frame.loc[0, ["sex", "pay"]] = "nonbinary", "77777"
     choices = {"decision": "pay", "better": "higher", "protected": "sex", "justified": "grade"}
     result = fairdesk.audit(frame, **choices, reference={"sex": "male"}, only=QUICK)
-    assert "61,234" in summary_text(result)
+    assert "77,777" in summary_text(result)
     page_one = assemble(result, Progress()).summary
-    assert "61,234" not in str(page_one) and "61234" not in str(page_one)
+    assert "77,777" not in str(page_one) and "77777" not in str(page_one)
     [lead] = (each.text for each in page_one if getattr(each, "tone", "") == "lead")
     assert "lower for women than for men" in lead and "withheld" not in lead

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from fairdesk.engine.cache import Cache, CacheSlot
+from fairdesk.engine.methods.adjustment import cohort
+from fairdesk.engine.methods.adjustment.gaps import raw_gap
 from fairdesk.engine.methods.effects.direct import WeightedGap, weighted_gap
 from fairdesk.engine.methods.effects.indirect import PathEffect, path_specific_effect
 from fairdesk.engine.methods.effects.matching import Pair
@@ -47,8 +49,9 @@ def effects_in(
     progress: Progress,
     notify: Callable[[str, str], None] = lambda message, column: None,
     cache: Cache | None = None,
+    answered: bool = False,
 ) -> Effects:
-    """`cache` must have served no other population."""
+    """`cache` must have served no other population. `answered`: it is the whole study, as it is."""
     cache = cache or Cache()
     study = population.study
     redlining, chosen = Redlining.of(study, plan), chosen_partition(study, plan)
@@ -63,7 +66,9 @@ def effects_in(
         for group in grouping.compared(plan):
             progress.step(len(comparisons) / total)
             pair = population.pair(grouping, group, reference, progress)
-            meter = Meter(population, pair, cache, (name, group, reference))
+            sides = cohort.Pair(grouping.group(group), grouping.group(reference))
+            whole = raw_gap(study, sides).raw if answered else None
+            meter = Meter(population, pair, cache, (name, group, reference), whole)
             direct, indirect = (
                 meter.direct(reading.partitions, TAU.of(plan)),
                 meter.indirect(reading),
@@ -109,13 +114,18 @@ class Meter:
     cache: Cache = field(default_factory=Cache)
     # Tells this pair from the others in `cache`.
     sides: Hashable = ()
+    # The answer's raw gap, where these are the same people. One question has one interval.
+    whole: Measure | None = None
 
     def gap(self, columns: Columns) -> WeightedGap:
         def measure() -> WeightedGap:
             outcome, covariates = self.population.study.outcome, self.population.covariates(columns)
             return weighted_gap(self.pair, covariates, outcome.sign, outcome.numeric)
 
-        return self.cache.get(_GAPS, (self.sides, columns), measure)
+        gap = self.cache.get(_GAPS, (self.sides, columns), measure)
+        if columns or not gap.gap.interval or not self.whole or not self.whole.interval:
+            return gap
+        return replace(gap, gap=self.whole)
 
     def direct(self, partitions: tuple[Columns, ...], tau: float) -> Direct:
         outcome, pair = self.population.study.outcome, self.pair

@@ -21,7 +21,9 @@ def _system_level(inputs: Inputs) -> Effects:
             f"their matching is fitted on about {MOST_FITTED_ROWS:,} of them."
         )
     plan, cache = inputs.plan, inputs.study.cache
-    return effects_in(population, inputs[GRAPH], plan, inputs.progress, inputs.notify, cache)
+    return effects_in(
+        population, inputs[GRAPH], plan, inputs.progress, inputs.notify, cache, answered=True
+    )
 
 
 def _group_level(inputs: Inputs) -> Effects:

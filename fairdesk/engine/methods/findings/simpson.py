@@ -50,12 +50,8 @@ def simpson_warnings(cohort: Cohort, pairs: Pairs, progress: Progress) -> Iterat
                 continue
             sharpness = abs(total.value - within.value) / max(total.standard_error, 1e-12)
             if sharpness > sharpest.get(pair.columns[0], (0.0,))[0]:
-                # Speak of the side that the clearer figure shows worse off.
-                sign = 1 if max(total.z, within.z, key=abs) > 0 else -1
-                spoken = pair if sign > 0 else pair.mirror
-                people = int(sample.counts @ (members == (sign > 0)))
-                overall, alike = (each.measure().scaled(sign) for each in (total, within))
-                warning = Simpson(*spoken, people, name, overall, alike, len(split.gaps), against)
+                people, shown = int(sample.counts @ members), (total.measure(), within.measure())
+                warning = Simpson(*pair, people, name, *shown, len(split.gaps), against)
                 sharpest[pair.columns[0]] = sharpness, warning
     return (warning for _, warning in sharpest.values())
 

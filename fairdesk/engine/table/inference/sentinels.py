@@ -38,7 +38,10 @@ def code_questions(column: Column, kept: frozenset[str]) -> Iterator[Question]:
             "often stands for missing. Here it counts as a real value."
         )
         real = keep_answer("Keep as real", column.name, codes)
-        yield Question(column.name, text, (missing_answer(column.name, codes), real), warning=True)
+        # If it is real after all, it may be one person's pay.
+        discreet = f'"{column.name}" holds a number that may stand for missing. It counts as real.'
+        answers = (missing_answer(column.name, codes), real)
+        yield Question(column.name, text, answers, warning=True, discreet=discreet)
 
 
 def impossible_ages(values: Floats) -> list[float]:
