@@ -72,7 +72,8 @@ GROUPS = Ask("groups.Groups", "Which groups are compared, and with whom?")
 ROWS = Ask("rows.RowsAndPeople", "Is each row a different person?")
 TIMING = Ask(
     "timing.Timing",
-    "Which columns cannot explain the decision?",
-    "A column that came after the decision, or that copies a group, would hide a real gap.",
+    "When was each column known?",
+    "A column that came after the decision, or that copies a group, would hide a real gap, so it "
+    "is set aside. One that is fixed from birth, such as age, stays in.",
 )
 WORDS = Ask("words.Wording", "What shall the answer call things?")

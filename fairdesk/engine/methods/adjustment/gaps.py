@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from scipy.special import expit
 
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.cache import CacheSlot
@@ -19,7 +20,7 @@ from fairdesk.engine.stats.descriptive import standard_deviation
 from fairdesk.engine.stats.estimate import Estimate, difference_of_means
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.stats.rates import compare_rates
-from fairdesk.engine.stats.regression import Contrast, LeastSquares, NormalEquations
+from fairdesk.engine.stats.regression import Contrast, LeastSquares, NormalEquations, logistic
 from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Study
 from fairdesk.engine.wording import quoted
@@ -157,7 +158,10 @@ def _adjusted(
     if contrast.degrees_of_freedom < FEWEST_DEGREES_OF_FREEDOM:
         return lacking("people", f"there are too few people to allow for {quoted(blocks)}")
     share = sample.mean(members)
-    matched = members & (contrast.excess > UNMATCHED * (1 - share))
+    # A straight fit overshoots certainty, so it is put on the logit scale first.
+    line = np.vstack([np.ones(len(y)), members - contrast.excess - share])
+    logits = logistic(line, members * 1.0, sample.weights, np.zeros(len(y)), progress)
+    matched = members & (expit(-logits) > UNMATCHED * (1 - share))
     comparable = round(raw.comparable * int(sample.counts @ matched) / int(sample.counts @ members))
     overlap = contrast.information / (sample.total_weight * share * (1 - share))
     if overlap < LEAST_OVERLAP or comparable < FEWEST_IN_GROUP:

@@ -54,6 +54,7 @@ def story(result: Result, group: Group = ()) -> Story | None:
     top = (
         *filter(None, (opening(result) for opening in OPENINGS)),
         Passage([Paragraph(headline(lead), "lead"), chart or charts.levels_chart(lead)]),
+        Passage([charts.HOW_TO_READ] if chart else []),
         Passage([*named, *groups.by_chance(every)]),
         closer.beyond(every),
         accounts.nothing_accepted(lead),

@@ -111,11 +111,11 @@ def _largest_part(subject: Subject) -> Message | None:
         return None
     part = max(parts, key=lambda each: abs(each.value))
     return say(
-        "Of the columns allowed for, {column} matters most: {group} differ from {others} in it in "
-        "a way that works against them."
+        "Of the columns allowed for, {column} matters most. On that alone, {group} would be "
+        "expected to fare worse than {others}."
         if part.value > 0
-        else "Of the columns allowed for, {column} matters most: {group} differ from {others} in "
-        "it in a way that works in their favour.",
+        else "Of the columns allowed for, {column} matters most. On that alone, {group} would be "
+        "expected to fare better than {others}, so allowing for it works the other way.",
         about=subject.about,
         column=subject.words.column(part.column or ""),
         **subject.sides,
@@ -128,10 +128,10 @@ def _comparable(subject: Subject) -> Message | None:
         return None
     everyone = answer.comparable >= answer.own.people
     return say(
-        "All {size} {group} have someone similar among {others} to be compared with."
+        "All {size} {group} can be compared with {others} who are like them in what is allowed for."
         if everyone
-        else "Of the {size} {group}, {matched} have someone similar among {others} to be compared "
-        "with. The unexplained gap says little about the rest.",
+        else "Of the {size} {group}, {matched} can be compared with {others} who are like them in "
+        "what is allowed for. The unexplained gap and its evidence rest mainly on those.",
         about=subject.about,
         otherwise=say(
             "Most {group} have someone similar among {others} to be compared with."
@@ -147,14 +147,15 @@ def _comparable(subject: Subject) -> Message | None:
 
 
 def firmness(subject: Subject) -> Passage:
-    result, words, title = subject.result, subject.words, "How firm it is"
+    result, words, title = (
+        subject.result,
+        subject.words,
+        "How firm it is",
+    )
     if subject.answer.unexplained.interval is None:
         return Passage(())
     if not unreviewed(result):
-        text = (
-            "No column is waiting to be reviewed, so the answer rests on no open choice of column."
-        )
-        return Passage([Paragraph(text)], title=title)
+        return Passage(())
     found = result.get(FIRMNESS)
     own = found and found.of(subject.answer.group)
     if not found or not own or not own.column or own.with_column is None:

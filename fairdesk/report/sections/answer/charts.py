@@ -2,7 +2,7 @@
 
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.report.blocks import Bar, BarChart, Waterfall
+from fairdesk.report.blocks import Bar, BarChart, Paragraph, Waterfall
 from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, fixed, say
 from fairdesk.report.numbers import Number
@@ -19,6 +19,11 @@ from fairdesk.report.words import gap_style, level_style
 
 MOST_STEPS = 7
 MOST_BARS = 10
+HOW_TO_READ = Paragraph(
+    "Each step compares people who are alike in one more column. A minus accounts for part of the "
+    "gap. A plus means that the group stands better on that column, so more is left to explain.",
+    "note",
+)
 
 
 def gap_bar(subject: Subject, label: str, gap: Measure, emphasised: bool = False) -> Bar:
@@ -41,7 +46,7 @@ def waterfall(subject: Subject) -> Waterfall | None:
     if rest := own[kept:]:
         label = say("Allowing for {count} more columns", count=fixed(len(rest)))
         parts.append((label, sum(part.value for part in rest)))
-    parts += [("These columns in combination", p.value) for p in answer.parts if not p.column]
+    parts += [("Their joint effect", p.value) for p in answer.parts if not p.column]
     steps = adding_up(words, answer.raw, [value for _, value in parts], answer.unexplained)
     bars = (
         gap_bar(subject, "The whole gap", Measure(raw)),

@@ -83,8 +83,8 @@ def missed(subject: Subject) -> Passage:
         part = None
     else:
         whole = say(
-            "For {group}, an unexplained gap of {gap} would show up in data like this about four "
-            "times in five. A smaller one could easily go unseen.",
+            "Data like this can miss a small gap. For {group}, an audit of this size reliably "
+            "shows one only from {gap} upwards (four times in five).",
             about=subject.about,
             gap=subject.size(answer.detectable),
             **subject.sides,

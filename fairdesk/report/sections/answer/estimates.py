@@ -74,7 +74,9 @@ def other_ways(subject: Subject) -> Passage:
     bars += [gap_bar(subject, each.label, each.gap) for each in ranked]
     chart = BarChart(
         say(
-            "The gap between {group} and {others}, by method", about=subject.about, **subject.sides
+            "Cross-checks of the gap between {group} and {others}",
+            about=subject.about,
+            **subject.sides,
         ),
         "The answer beside other estimates of the same gap, each with its likely range.",
         gap_axis(words),
@@ -83,7 +85,8 @@ def other_ways(subject: Subject) -> Passage:
         worse_above=0,
     )
     note = (
-        "These differ because each holds different things equal, and some count only those who "
-        "have a close match. The answer is the one to quote: it allows for just what was accepted."
+        "These are cross-checks, and the answer is the one to quote: it allows for just what was "
+        "accepted. The others hold different things equal, and some count only those who have a "
+        "close match, so their figures differ. It matters more whether they point the same way."
     )
-    return Passage([chart, Paragraph(note, "note")], [each.link for each in found], TITLE)
+    return Passage([Paragraph(note, "note"), chart], [each.link for each in found], TITLE)

@@ -201,8 +201,8 @@ def table(every: Sequence[Subject]) -> Table:
         return label, count(side.people), spoken_level(words, side.level.value)
 
     header: list[str] = ["Group", say("{people}", people=words.people), level_title(words), "Gap"]
-    header += ["Gap as a share"] * shares + ["Unexplained"] * adjusted
-    header += ["Unexplained as a share"] * (adjusted and shares) + ["Evidence"]
+    header += ["Gap in per cent"] * shares + ["Unexplained"] * adjusted
+    header += ["Unexplained in per cent"] * (adjusted and shares) + ["Evidence"]
     rows = []
     for reference, members in groupby(answer.groups, lambda each: each.reference):
         own, family = list(members), (reference[0][0],)
@@ -224,6 +224,7 @@ def table(every: Sequence[Subject]) -> Table:
             rows.append(Row(cells, people, family, stands_out, detail=late, worse=stands_out))
     note = sentences(
         "A gap is against the reference, and above zero where the group is worse off.",
+        "Both percentages are of the reference's average." if shares and adjusted else None,
         None if words.study.outcome.numeric else "A point is one in every hundred.",
         say("Brackets hold the range in which the true figure probably lies (95% interval)."),
         "The evidence is for the unexplained part." if adjusted else None,

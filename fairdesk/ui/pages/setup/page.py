@@ -110,8 +110,7 @@ class SetupPage(Page):
             self.problem.show_text(str(session.problem or ""))
         self.run_button.setEnabled(plan.is_complete and not session.problem)
         self._readiness.setText(self._readiness_text())
-        asked = any(ask.part == _BASIS for ask in self._asks)
-        self._to_basis.setVisible(asked and bool(study and study.ordinary) and not plan.justified)
+        self._to_basis.setVisible(self._lacks_basis())
         if result or not session.running:
             self._warn(open_warnings(result, plan) if result else ())
 
@@ -175,7 +174,12 @@ class SetupPage(Page):
         if len(left_out) > 2:
             left_out = [f" {ledger.read - ledger.used:,} rows are left out."]
         covered = counted(ledger.people, *(("record", "records") if ledger.clusters else ()))
-        return f"The audit covers {covered}.{''.join(left_out)}"
+        open_ = " No column is ticked as a fair basis yet." if self._lacks_basis() else ""
+        return f"The audit covers {covered}.{''.join(left_out)}{open_}"
+
+    def _lacks_basis(self) -> bool:
+        result, asked = self.session.result, any(ask.part == _BASIS for ask in self._asks)
+        return asked and bool(result and result.study.ordinary) and not self.session.plan.justified
 
     def _warn(self, notices: tuple[Notice, ...]) -> None:
         if notices == self._warned:

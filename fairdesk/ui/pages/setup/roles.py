@@ -30,7 +30,7 @@ _HEADER = (
     "Can explain a gap",
     "Cannot",
     "Not used at all",
-    "Short name",
+    "Call it",
     "Note",
 )
 _NAME, _HOLDS, _FAIR, _UNFAIR, _OUT, _SHORT, _NOTE = range(7)
@@ -229,7 +229,7 @@ class RolesTable(Part):
             holds, short, note = (self._text(line, place) for place in (_HOLDS, _SHORT, _NOTE))
             role = roles.get(self.role_of(name), "Not reviewed")
             rows.append(blocks.Row((name, holds, role, short, note)))
-        header = ("Column", "Holds", "Role", "Short name", "Note")
+        header = ("Column", "Holds", "Role", "Call it", "Note")
         return blocks.Table("The roles of the columns", header, tuple(rows))
 
     def _copy(self) -> None:

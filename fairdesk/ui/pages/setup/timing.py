@@ -17,7 +17,7 @@ from fairdesk.ui.widgets.check_list import CheckList
 MOST_NAMED = 4
 _KINDS: dict[Role, tuple[str, str]] = {
     "later": ("Set after the decision", "may have been set after the decision"),
-    "copy": ("Copies of a group", "may copy a protected column"),
+    "copy": ("Says the same as a protected column", "may copy a protected column"),
 }
 
 
