@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from fairdesk.engine.methods.rates import BIAS_AUDIT
-from fairdesk.engine.methods.rates.layout_columns import RACE, SEX
+from fairdesk.engine.methods.rates.bias_audit import EXCLUSION, PUBLISHED, BiasAudit
+from fairdesk.engine.methods.rates.layout_columns import ETHNICITY, RACE, SEX
 from fairdesk.engine.methods.rates.selection import RateTable
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Section, Table
-from fairdesk.report.messages import Vocabulary, category, say, sentences
+from fairdesk.report.messages import Vocabulary, category, name, names, notice_text, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
-from fairdesk.report.sections.layouts.common import NO_OPINION, counts_heads, lacking
+from fairdesk.report.sections.layouts.common import NO_OPINION, counts_heads, lacking, why_missing
 from fairdesk.report.sections.rates import selection
 from fairdesk.report.sections.rates.phrases import heads
 
@@ -17,6 +18,7 @@ from fairdesk.report.sections.rates.phrases import heads
 def _build(result: Result) -> Iterator[Block]:
     audit, outcome, words = result.get(BIAS_AUDIT), result.study.outcome, Vocabulary.of(result)
     if audit is None:
+        yield from why_missing(result, BIAS_AUDIT)
         return
     rule = say(
         "New York City's rules on automated employment decision tools (6 RCNY 5-301) ask for rates "
@@ -26,8 +28,17 @@ def _build(result: Result) -> Iterator[Block]:
     )
     yield Paragraph(sentences(rule, NO_OPINION))
     yield from (lacking(setting) for setting in (SEX, RACE) if setting.name in audit.lacks)
+    yield from _published(audit)
     yield from counts_heads(result)
-    scored = audit.median is not None
+    yield from (Paragraph(notice_text(n), "warning") for n in result.notices_of(BIAS_AUDIT))
+    if audit.combined:
+        yield Paragraph(
+            say(
+                "{columns} are combined as on the EEO-1 form: whoever is Hispanic or Latino is "
+                "counted there, whatever their race.",
+                columns=words.columns(audit.combined),
+            )
+        )
     if audit.median is None:
         yield Paragraph(say('The "selected" are those who were {good}.', good=words.good))
     else:
@@ -62,10 +73,24 @@ def _build(result: Result) -> Iterator[Block]:
     for heading, table in tables.items():
         if table:
             yield Heading(heading)
-            yield _table(table, scored, words)
+            yield _table(table, audit, words)
 
 
-def _table(table: RateTable, scored: bool, words: Vocabulary) -> Table:
+def _published(audit: BiasAudit) -> Iterator[Block]:
+    given = list(zip(PUBLISHED, audit.published, strict=True))
+    if missing := [setting.label.lower() for setting, text in given if not text]:
+        text = say(
+            "This summary is not ready to publish. 6 RCNY 5-303 also asks for: {missing}.",
+            missing=names(missing),
+        )
+        yield Paragraph(text, "warning")
+    for setting, told in given:
+        if told:
+            yield Paragraph(say("{what}: {text}", what=name(setting.label), text=name(told)))
+
+
+def _table(table: RateTable, audit: BiasAudit, words: Vocabulary) -> Table:
+    scored = audit.median is not None
     rows = [
         selection.row(
             category(each.group),
@@ -73,7 +98,9 @@ def _table(table: RateTable, scored: bool, words: Vocabulary) -> Table:
             count(each.people),
             count(each.favourable),
             rate(each.rate.value),
-            Number(each.impact_ratio.value, "decimal"),
+            remark("Excluded")
+            if audit.excludes(each)
+            else Number(each.impact_ratio.value, "decimal"),
         )
         for each in table.groups
         if not each.unknown
@@ -86,9 +113,15 @@ def _table(table: RateTable, scored: bool, words: Vocabulary) -> Table:
         "which is the federal rule of thumb."
     )
     small = say(
-        "A category under 2% of the data does not set the highest rate. The rules let an auditor "
-        "leave out its impact ratio, giving the reason, its size and its rate."
+        "Categories under 2% of the data count in full. The rules let the auditor exclude them "
+        "from the impact ratios, with a reason."
     )
+    if audit.exclusion:
+        small = say(
+            "The auditor excluded categories under 2% of the data from the impact ratios, for this "
+            "reason: {reason}",
+            reason=name(audit.exclusion),
+        )
     has_small = any(each.small and not each.unknown for each in table.groups)
     figures = ("Scored well", "Scoring rate") if scored else ("Selected", "Selection rate")
     return Table(
@@ -107,5 +140,5 @@ LOCAL_LAW_144 = Section(
     "New York City Local Law 144 bias audit",
     lambda result: tuple(_build(result)),
     by_default=False,
-    settings=(SEX, RACE),
+    settings=(SEX, RACE, ETHNICITY, *PUBLISHED, EXCLUSION),
 )

@@ -1,8 +1,8 @@
 import pytest
+from fairdesk.report.sections.effects.beside_findings import beside_findings
 
 import fairdesk
 from fairdesk.engine.methods.effects import EFFECTS
-from fairdesk.report.sections.effects.beside_findings import beside_findings
 from tests.engine.methods.effects.audits import CHOICES, audited, counts, effect
 
 MARKS = {"suspect": ["area"], "order": [["school"], ["area"]]}
