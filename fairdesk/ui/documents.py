@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QWidget
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.progress import Progress
 from fairdesk.ui import recent
-from fairdesk.ui.loading import Origin, Pasted, Recovered
+from fairdesk.ui.loading import Kept, Origin, Pasted, Recovered
 from fairdesk.ui.recovery import Recovery
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets import dialogs
@@ -190,7 +190,7 @@ class Documents(QObject):
         origin = loaded.origin
         self.project_path = origin if isinstance(origin, Path) and loaded.from_project else None
         self._revision = loaded.revision
-        self._safe_plan = None if isinstance(origin, Pasted | Recovered) else loaded.plan
+        self._safe_plan = None if isinstance(origin, Pasted | Recovered | Kept) else loaded.plan
         if isinstance(origin, Path):
             recent.note(origin)
         if isinstance(origin, Path) and not loaded.from_project and not loaded.guessed:

@@ -38,7 +38,12 @@ class Recovered:
     file: Path | None = None
 
 
-Origin = Path | Pasted | Example | Recovered
+@dataclass(frozen=True)
+class Kept:
+    """The first table stays as it was read, and only tables added to it are new."""
+
+
+Origin = Path | Pasted | Example | Recovered | Kept
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ class Loaded:
         return (self.read_as.reading, self.read_as.edits) == (plan.reading, plan.edits)
 
 
-def load(origin: Origin, plan: Plan, progress: Progress) -> Loaded:
+def load(origin: Origin, plan: Plan, progress: Progress, source: Source | None = None) -> Loaded:
     preload(progress)
     from fairdesk.engine.table.declared import as_declared
     from fairdesk.project import is_project
@@ -77,9 +82,10 @@ def load(origin: Origin, plan: Plan, progress: Progress) -> Loaded:
         return _load_project(origin, origin.project, progress, origin.plan)
     if isinstance(origin, Example):
         plan = origin.plan
-    source = _read(origin, plan, progress.part(0, 0.7))
+    source = source or _read(origin, plan, progress.part(0, 0.7))
     plan = as_declared(plan, source)
     loaded = _typed(origin, source, plan, progress.part(0.7, 1))
+    loaded = replace(loaded, from_project=isinstance(origin, Kept))
     is_new = isinstance(origin, Example) or not plan.decision
     return _set_up(loaded, progress) if plan.job and is_new and loaded.is_read_as(plan) else loaded
 

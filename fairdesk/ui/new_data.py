@@ -1,24 +1,33 @@
 """Run on new data: match the columns, repeat the audit, and show how the findings changed."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QWidget
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.plan.additions import AddedFile
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.engine.table import FILE_SUFFIXES
+from fairdesk.engine.table.adding.assembly import additions_in
 from fairdesk.engine.wording import quoted
 from fairdesk.project.new_data import Matching, carried_over, match_columns, pinned
 from fairdesk.report.changes import change_blocks
+from fairdesk.ui.loading import Kept
 from fairdesk.ui.pages.base import ResultPage
+from fairdesk.ui.pages.data.form import FormDialog
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets import dialogs
 from fairdesk.ui.widgets.basics import Banner, Choice, button, column, label, row, scrolling
 from fairdesk.ui.widgets.blocks_view import BlocksView
+
+# The new file for each table that is replaced. None stands for the first table.
+Replacements = dict[AddedFile | None, Path]
 
 
 def start_new_data(window: QWidget, session: Session) -> None:
@@ -26,8 +35,46 @@ def start_new_data(window: QWidget, session: Session) -> None:
     if loaded is None or session.result is None or not plan.protected:
         session.workers.problem.emit("Complete the choices on Set-up before running on new data.")
         return
-    path = dialogs.ask_open_path(window, "Choose the new data", FILE_SUFFIXES)
-    if path is None:
+    run = partial(_read_and_match, window, session)
+    if added := additions_in(plan.edits):
+        names = {None: loaded.source.name, **{edit.file: edit.file.name for edit in added}}
+        _WhichTables(window, names, run).open()
+    elif path := dialogs.ask_open_path(window, "Choose the new data", FILE_SUFFIXES):
+        run({None: path})
+
+
+class _WhichTables(FormDialog):
+    def __init__(
+        self,
+        window: QWidget,
+        names: dict[AddedFile | None, str],
+        run: Callable[[Replacements], None],
+    ) -> None:
+        super().__init__(window, "Run on new data", "Go on", self._go_on)
+        self._run = run
+        self._paths: Replacements = {}
+        self.form.addRow(label("Replace any of the tables. The others stay as they are."))
+        for file, name in names.items():
+            now = label("stays", "note", wrap=False)
+            choose = button("Replace…", partial(self._choose, file, name, now))
+            choose.setAccessibleName(f"Replace {name}")
+            self.form.addRow(label(name, wrap=False), row(choose, now, None))
+
+    def _choose(self, file: AddedFile | None, name: str, now: QLabel) -> None:
+        if path := dialogs.ask_open_path(self, f"Choose what replaces {name}", FILE_SUFFIXES):
+            self._paths[file] = path
+            now.setText(f"replaced by {path.name}")
+
+    def _go_on(self) -> None:
+        if not self._paths:
+            raise InputError("Choose a new file for at least one of the tables.")
+        self._run(self._paths)
+
+
+def _read_and_match(window: QWidget, session: Session, paths: Replacements) -> None:
+    loaded, plan, path = session.loaded, session.plan, paths.get(None)
+    others = {file: each for file, each in paths.items() if file}
+    if loaded is None:
         return
 
     def read(progress: Progress) -> tuple[Result, Matching]:
@@ -35,11 +82,11 @@ def start_new_data(window: QWidget, session: Session) -> None:
         for error in before.failures.values():
             raise error
         before = replace(before, plan=pinned(plan, before.study))
-        return before, match_columns(loaded.source, plan, path, progress)
+        return before, match_columns(loaded.source, plan, path, progress, others)
 
     def match(found: tuple[Result, Matching]) -> None:
         if session.loaded is loaded:
-            NewDataDialog(window, session, path, *found).begin()
+            NewDataDialog(window, session, path or Kept(), *found).begin()
 
     session.workers.submit("Reading the new data", read, match)
 
@@ -48,7 +95,12 @@ class NewDataDialog(QDialog):
     """First the matching of columns, where there is any to do; then the comparison."""
 
     def __init__(
-        self, window: QWidget, session: Session, path: Path, before: Result, matching: Matching
+        self,
+        window: QWidget,
+        session: Session,
+        path: Path | Kept,
+        before: Result,
+        matching: Matching,
     ) -> None:
         super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -78,7 +130,7 @@ class NewDataDialog(QDialog):
     def _matching_form(self) -> QGridLayout:
         grid, matching = QGridLayout(), self._matching
         if matching.missing:
-            advice = f"{self._path.name} lacks these columns. Check what each is now called."
+            advice = "The new data lacks these columns. Check what each is now called."
             grid.addWidget(label(advice, "lead"), 0, 0, 1, 3)
         for line, (old, guess) in enumerate(matching.missing.items(), start=1):
             spare = [(None, "(not in this file)"), *((name, name) for name in matching.spare)]
@@ -101,7 +153,7 @@ class NewDataDialog(QDialog):
             )
         self._problem.show_text("")
         self._awaiting = True
-        self._session.open(self._path, plan, run=True)
+        self._session.open(self._path, plan, run=True, source=self._matching.source)
 
     def _on_opened(self) -> None:
         loaded = self._session.loaded

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from fairdesk.engine.conditions import Condition, Group
     from fairdesk.engine.plan import Plan, Role
     from fairdesk.engine.result import Result
-    from fairdesk.engine.table import Table
+    from fairdesk.engine.table import Source, Table
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,17 @@ class Session(QObject):
     def running(self) -> bool:
         return self._job is not None
 
-    def open(self, origin: Origin, plan: Plan | None = None, run: bool = False) -> None:
-        """Replace the data. The window's `open` first asks about unsaved work."""
+    def open(
+        self,
+        origin: Origin,
+        plan: Plan | None = None,
+        run: bool = False,
+        source: Source | None = None,
+    ) -> None:
+        """Replace the data. The window's `open` first asks about unsaved work.
+
+        `source` is the data, where it has been read already.
+        """
         start = plan or replace(_blank_plan(), job=self.next_job)
 
         def failed(error: InputError) -> None:
@@ -93,7 +102,7 @@ class Session(QObject):
         self.workers.cancel(self._opening)
         self._opening = self.workers.submit(
             "Opening the data",
-            lambda progress: loading.load(origin, start, progress),
+            lambda progress: loading.load(origin, start, progress, source),
             lambda loaded: self._adopt(loaded, run),
             failed,
         )
@@ -106,6 +115,11 @@ class Session(QObject):
             self.undo_stack.push(self._last_change)
         elif run:
             self.run()
+
+    def hold(self, source: Source) -> None:
+        """Take the same data with a further table, ahead of the change that uses it."""
+        if self.loaded:
+            self.loaded = replace(self.loaded, source=source)
 
     def amend(self, plan: Plan) -> None:
         """Add to the last change what followed from it, so that one Undo takes back both."""

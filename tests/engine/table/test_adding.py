@@ -173,3 +173,10 @@ def test_a_project_stores_every_table_and_new_data_replaces_any(tmp_path):
     assert run(project, *new, "--json", out, "--save", project) == 0
     assert counts(json.loads(out.read_text()))["F"] == (25, 50)
     assert [file.name for file in open_project(project, Progress()).source.others] == [others.name]
+
+
+def test_the_made_up_applications_have_119_with_no_candidate(data):
+    table = table_of(data / "made_up_applications.csv", join=data / "made_up_candidates.csv")
+    assert any("The other 119 stay" in notice.fact for notice in table.notices)
+    columns = [table.column(name) for name in ("Gender", "Race/Ethnicity", "Date of Birth")]
+    assert np.all([column.missing for column in columns], axis=0).sum() == 119

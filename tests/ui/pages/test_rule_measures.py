@@ -1,7 +1,7 @@
 from fairdesk.ui.pages.rules.classic_measures import ClassicMeasuresPanel
 from tests.tables import HIRING, LENDING, applicants, redlined_postcodes, write_csv
 
-ADD = "Use group shares from a second table, such as a census…"
+ADD = "Sex or race in another file? Add a file…"
 
 
 def test_the_threshold_changes_what_is_marked(app, tmp_path):
@@ -22,7 +22,6 @@ def test_data_with_no_protected_column_is_audited_with_a_census(app, tmp_path):
     app.answers.append(write_csv(census, tmp_path, "census.csv"))
     app.click(ADD)
     app.pick("Column of your table", "purpose")
-    app.click("Use these shares")
     assert 'No value of "purpose"' in app.text()
     app.pick("Column of your table", "postcode")
     app.tick("Groups of the second table", "White")
@@ -34,5 +33,5 @@ def test_data_with_no_protected_column_is_audited_with_a_census(app, tmp_path):
     app.go("proxies")
     assert "This needs a protected column" in app.text()
     app.click("Go to Set-up")
-    app.click("Remove the second table")
+    app.click("Remove census.csv")
     assert not setup.run_button.isEnabled()

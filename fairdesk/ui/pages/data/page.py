@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QTabWidget
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.plan.questions import Unanswered
 from fairdesk.engine.plan.reading import Reading
+from fairdesk.engine.wording import listing
 from fairdesk.report.words import counted
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.pages.data.account import Changes, ledger_text
+from fairdesk.ui.pages.data.adding.dialog import add_table
 from fairdesk.ui.pages.data.checks import Checks, answer_actions
 from fairdesk.ui.pages.data.columns import ColumnsView
 from fairdesk.ui.pages.data.details import ColumnDetails
@@ -74,7 +76,8 @@ class DataPage(Page):
             ("Your changes", column(scrolling(self.changes))),
         ):
             add_tab(self.tabs, title, layout)
-        top = row(self._about, self._reading, button("Add a column…", self._add_column))
+        add_file = button("Add a file…", lambda: add_table(self, self.session))
+        top = row(self._about, self._reading, add_file, button("Add a column…", self._add_column))
         go_on = button("Go to Set-up", lambda: self.session.navigate("setup"), "primary")
         bottom = row(self._ledger, go_on)
         for line in (top, bottom):
@@ -111,7 +114,8 @@ class DataPage(Page):
         source = session.loaded.source
         rows = counted(table.rows, "row", "rows")
         size = f"{rows}, {counted(len(table.columns), 'column', 'columns')}"
-        self._about.setText(f"{table.name}: {size}. Read as {layout_text(source.layout)}.")
+        files = listing((table.name, *(edit.file.name for edit in table.brought)))
+        self._about.setText(f"{files}: {size}. Read as {layout_text(source.layout)}.")
         adjustable = source.layout.header_row is not None or source.layout.members[1:]
         self._reading.setVisible(bool(adjustable) and not session.loaded.from_project)
         self._show_problem()

@@ -5,8 +5,8 @@ from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Paragraph
 from fairdesk.report.sections.rule_measures import measure_blocks
 from fairdesk.ui.pages.base import ResultPage
+from fairdesk.ui.pages.data.adding.link import AddedTables
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.background_editor import BackgroundEditor
 from fairdesk.ui.widgets.basics import scrolling
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.setting_editor import SettingEditor
@@ -18,7 +18,7 @@ class ClassicMeasuresPanel(ResultPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.header.addWidget(SettingEditor(session, ALPHA))
-        self.header.addWidget(BackgroundEditor(session))
+        self.header.addWidget(AddedTables(session, "shares"))
         self.blocks = BlocksView()
         self.body.addWidget(scrolling(self.blocks))
 

@@ -13,11 +13,11 @@ from fairdesk.engine.study import Grouping
 from fairdesk.engine.table import Table, suggest
 from fairdesk.engine.wording import quoted
 from fairdesk.jobs.likely import one_race_column
+from fairdesk.ui.pages.data.adding.link import AddedTables
 from fairdesk.ui.pages.setup.guide import Guide
 from fairdesk.ui.pages.setup.part import Part, offer_links, prompt
 from fairdesk.ui.pages.setup.unknown import UnknownValues
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.background_editor import BackgroundEditor
 from fairdesk.ui.widgets.basics import Banner, Choice, button, clear, column, label, row
 from fairdesk.ui.widgets.check_list import CheckList
 
@@ -32,7 +32,7 @@ class Groups(Part):
         self._band_problem, self._combining = Banner(tone="error"), Banner()
         first = row(prompt("Check treatment by"), self.protected, self._links, None)
         parts = (self._references, self._band_problem, self._combining, UnknownValues(session))
-        self.setLayout(column(first, *parts, BackgroundEditor(session)))
+        self.setLayout(column(first, *parts, AddedTables(session)))
 
     def concerns(self, column: str, plan: Plan) -> bool:
         return column in plan.protected
