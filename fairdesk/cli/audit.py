@@ -108,8 +108,8 @@ def _parser() -> argparse.ArgumentParser:
 def _report_problems(result: Result) -> None:
     for notice in result.notices:
         _note(notice.message)
-    for entry in result.study.ledger.left_out:
-        _note(f"{entry.count:,} of the rows are left out: {entry.reason}.")
+    if left_out := result.study.ledger.left_out:
+        _note(" ".join(f"{e.count:,} of the rows are left out: {e.reason}." for e in left_out))
     for name, error in sorted(result.failures.items()):
         if isinstance(error, InputError | MemoryError):
             raise error

@@ -18,6 +18,7 @@ from fairdesk.engine.study.selection import select
 from fairdesk.engine.table import Source, Table, make_table
 from fairdesk.engine.table.inference.names import words_of
 from fairdesk.jobs import job_named
+from fairdesk.jobs.layouts import layout_of, with_layout
 from fairdesk.jobs.likely import likely_count, likely_decisions, likely_protected
 
 
@@ -36,6 +37,8 @@ def set_up(
 ) -> tuple[Table, Plan]:
     """Start the plan's job. `from_nothing` also guesses the decision and the protected columns."""
     job = job_named(plan.job)
+    if layout := layout_of(table, job.name):
+        table, plan = with_layout(source, table, plan, layout, progress)
     if job.recognise:
         edits, plan = plan.edits, job.recognise(table, plan)
         table = table if plan.edits == edits else make_table(source, plan.edits, progress)

@@ -1,20 +1,7 @@
 """Loans and mortgages."""
 
-from typing import TYPE_CHECKING
-
 from fairdesk.examples import example_named
 from fairdesk.jobs.declaration import GROUPS, ROWS, TIMING, WORDS, Job, basis, decision
-
-if TYPE_CHECKING:
-    from fairdesk.engine.plan import Plan
-    from fairdesk.engine.table import Table
-
-
-def _recognise(table: "Table", plan: "Plan") -> "Plan":
-    from fairdesk.jobs.hmda import with_actions_labelled
-
-    return with_actions_labelled(table, plan)
-
 
 JOB = Job(
     "lending",
@@ -34,5 +21,4 @@ JOB = Job(
     insists_on_words=True,
     decision_names=r"action( taken)?|approved|den(y|ied)|decision|loan status",
     outline=("rates", "findings", "proxies"),
-    recognise=_recognise,
 )

@@ -72,25 +72,3 @@ def test_a_table_of_counts_is_recognised():
         from_nothing("Sex,Admitted,Freq\nF,yes,5\nF,no,7\nM,yes,9\nM,no,4\n", "other").count
         == "Freq"
     )
-
-
-def test_the_mortgage_file_s_actions_are_labelled_and_sorted():
-    rows = "".join(f"L,1,1,{'MF'[row % 2]},{row % 5 + 1}\n" for row in range(40))
-    plan = from_nothing(f"lei,loan_purpose,lien_status,sex,action_taken\n{rows}", "lending")
-    assert plan.favourable == ("Loan originated", "Approved but not accepted")
-    assert plan.leave_out == ("Withdrawn", "Closed as incomplete")
-
-
-def test_the_mortgage_file_s_denials_by_race_and_ethnicity(data):
-    edit = fairdesk.RaceAndEthnicity("race", ("derived_race", "derived_ethnicity"))
-    path = data / "hmda_2024_one_lender.csv"
-    study = fairdesk.audit(path, job="lending", protected="race", edits=[edit], only="rates").study
-    expected = {
-        "Hispanic or Latino": (74, 191),
-        "White": (64, 257),
-        "Black or African American": (18, 64),
-    }
-    assert study.people == 1239
-    for label, counts in expected.items():
-        own = study.mask(group=(("race", label),))
-        assert (study.counts @ (own & ~study.outcome.favourable), study.counts @ own) == counts

@@ -12,6 +12,7 @@ from fairdesk.engine.plan.benchmark import Benchmark
 from fairdesk.engine.plan.edits import (
     Combine,
     Edit,
+    LabelCodes,
     MergeValues,
     RaceAndEthnicity,
     RenameColumn,
@@ -34,6 +35,9 @@ def with_edits(plan: Plan, *edits: Edit) -> Plan:
             plan = with_protection_moved(plan, edit)
         elif isinstance(edit, MergeValues):
             plan = _following(plan, edit)
+        elif isinstance(edit, LabelCodes):
+            for code, label in edit.labels:
+                plan = _following(plan, MergeValues(edit.column, (code,), label))
         elif isinstance(edit, SetType) and edit.kind == "category":
             plan = replace(plan, bands=tuple(b for b in plan.bands if b[0] != edit.column))
     return plan

@@ -85,6 +85,8 @@ class Plan:
     weight: str | None = None
     # The name of one of `fairdesk.jobs`. With none, no guess is ever written into the plan.
     job: str | None = None
+    # The title of the known file layout that made the first choices, if one did.
+    layout: str = ""
     # Values of the decision that are neither good nor bad, such as "withdrawn".
     leave_out: tuple[str, ...] = ()
     # Columns set after the decision, and copies of a protected column. Neither takes any part.

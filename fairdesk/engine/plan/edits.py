@@ -94,6 +94,20 @@ class MergeValues:
 
 
 @dataclass(frozen=True)
+class LabelCodes:
+    """A code book for one column. Unlike a merge, it may list codes that the column lacks."""
+
+    column: str
+    # Pairs of a code and what it stands for, which is "" for missing.
+    labels: tuple[tuple[str, str], ...]
+    kind: Literal["category", "number"] = "category"
+
+    def describe(self) -> str:
+        meanings = (f"{code} is {label or 'missing'}" for code, label in self.labels)
+        return f'In "{self.column}", {"; ".join(meanings)}.'
+
+
+@dataclass(frozen=True)
 class FillBlanks:
     """Every cell that would be missing has this value."""
 
@@ -208,6 +222,7 @@ Correction = (
     | MarkMissing
     | KeepValues
     | MergeValues
+    | LabelCodes
     | FillBlanks
     | ScaleBelow
 )

@@ -26,8 +26,11 @@ def group_phrase(
     before, nouns, after, quoted = [], [], [], []
     for column, label in group:
         topic, every = set(words_in(column)), labels.get(column, ())
-        if (column, label) in given:
-            nouns.append(given[column, label])
+        if (own := given.get((column, label), "")).endswith(people := f" {chosen.people}"):
+            # So that "Hispanic applicants" and "women" make "Hispanic women".
+            before.append(own.removesuffix(people))
+        elif own:
+            nouns.append(own)
         elif topic & {"sex", "gender"} and (noun := _sex(label, every)):
             nouns.append(noun)
         elif topic & {"race", "ethnicity", "ethnic"} and (origin := _origin(label, every)):

@@ -21,8 +21,10 @@ def guess_notices(study: Study, plan: Plan) -> Iterator[Notice]:
         ("copies", plan.copies, guesses.copies, "copied from a protected column"),
     )
     used = {column.name for column in study.ordinary}
+    if plan.layout:
+        yield _about_layout(study, plan)
     for flag, chosen, reasons, what in kinds:
-        if plan.job and chosen:
+        if plan.job and chosen and not plan.layout:
             fact = f"Not used, as {what}: {_with_reasons(sorted(chosen), reasons)}."
             advice = "To use such a column, untick it in Set-up, or pass --keep."
             yield Notice(_only(chosen), fact, advice=advice)
@@ -38,9 +40,24 @@ def guess_notices(study: Study, plan: Plan) -> Iterator[Notice]:
     yield from _about_references(study, plan)
 
 
+def _about_layout(study: Study, plan: Plan) -> Notice:
+    """One notice for all that a layout settles, which would otherwise take dozens."""
+    fact = f"The file was recognised as {plan.layout}, and its codes were labelled."
+    if study.has_decision and not study.outcome.numeric:
+        fact += f" The good outcome is {quoted(study.outcome.good_labels)}."
+    unused = (
+        (plan.later, "set after the decision"),
+        (plan.copies, "copied from a protected column"),
+        (plan.ignore, "left out"),
+    )
+    for names, what in unused:
+        fact += f" Not used, as {what}: {quoted(sorted(names), 3)}." if names else ""
+    return Notice(None, fact, advice="Set-up shows every choice, and an option overrides it.")
+
+
 def _about_rows(study: Study, plan: Plan) -> Iterator[Notice]:
     outcome, person, weight = study.outcome, study.guesses.person, study.guesses.weight
-    if plan.job and study.has_decision and not outcome.numeric:
+    if plan.job and not plan.layout and study.has_decision and not outcome.numeric:
         # A job may have guessed it.
         yield Notice(outcome.name, f"The good outcome is {quoted(outcome.good_labels)}.")
     undecided = [each for each in neither(outcome.column) if each not in outcome.good_labels]

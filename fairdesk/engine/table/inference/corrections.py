@@ -28,7 +28,7 @@ class Corrected:
         self.values = spellings.tidied(cells.values)
         self.edited = np.zeros(len(self.values), dtype=bool)
         for edit in corrections:
-            if isinstance(edit, edits.SetType):
+            if isinstance(edit, edits.SetType | edits.LabelCodes):
                 self.kind = edit.kind
             elif isinstance(edit, edits.SetDecimal) and cells.declared != "number":
                 self.mark = edit.mark
@@ -41,12 +41,15 @@ class Corrected:
                 self._respell(edit.values, "")
             elif isinstance(edit, edits.MergeValues):
                 self._respell(edit.values, " ".join(edit.into.split()))
+            elif isinstance(edit, edits.LabelCodes):
+                for code, label in edit.labels:
+                    self._respell((code,), label, may_lack=True)
             elif isinstance(edit, edits.FillBlanks):
                 self._fill_blanks(edit.value)
         if self.kind == "number" and cells.label_codes:
             self.values, self.mark = cells.unlabelled(self.values), "point"
 
-    def _respell(self, typed: Sequence[str], into: str) -> None:
+    def _respell(self, typed: Sequence[str], into: str, may_lack: bool = False) -> None:
         """Replace the values that the analyst named, allowing for case and for 1 beside 1.0."""
         folded = pc.utf8_lower(self.values)
         numbers = parse_numbers(self.values, self.mark).values
@@ -58,7 +61,7 @@ class Corrected:
                 wanted = parse_numbers(texts([text]), "point")
                 if not wanted.coded:
                     hit = hit | np.isclose(numbers, wanted.values[0], rtol=1e-14, atol=0)
-            if not hit.any() and into:
+            if not hit.any() and into and not may_lack:
                 hint = suggestion(text, sorted(self.values[:MOST_LISTED].to_pylist()))
                 raise InputError(f'The column "{self.name}" has no value "{text}". {hint}')
             named |= hit
