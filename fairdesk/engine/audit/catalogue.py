@@ -13,6 +13,7 @@ from fairdesk.engine.methods import (
     findings,
     graph,
     individuals,
+    odds,
     outcome_test,
     pools,
     proxies,
@@ -30,6 +31,7 @@ from fairdesk.engine.stage import Stage
 # In the order of the result's keys, each method after those that it needs.
 METHODS: dict[str, tuple[Stage[Any], ...]] = {
     "Answer": answer.STAGES,
+    "Odds ratio": odds.STAGES,
     "Rates": rates.STAGES,
     "Steps": steps.STAGES,
     "Pools": pools.STAGES,

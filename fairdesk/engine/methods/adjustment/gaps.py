@@ -133,6 +133,16 @@ def _adjust(
     return Adjustment(gaps, cohort.people if cohort.is_sampled else None, cohort.unusable)
 
 
+def terms_of(
+    pair: Pair, features: Features, together: list[Floats]
+) -> tuple[dict[str, Floats], Floats]:
+    """What is held equal: each column's terms on every row, and the design on the pair's rows."""
+    rows = np.flatnonzero(features.cohort.rows_of(pair))
+    blocks = features.linear_blocks([n for n in features.blocks if n not in pair.columns], [pair])
+    terms = [np.ones(len(rows)), *(each[..., rows] for each in (*blocks.values(), *together))]
+    return blocks, np.vstack(terms, dtype=np.float32)
+
+
 def _adjusted(
     raw: AdjustedGap, pair: Pair, features: Features, together: list[Floats], progress: Progress
 ) -> AdjustedGap:
@@ -141,7 +151,7 @@ def _adjusted(
     rows = np.flatnonzero(cohort.rows_of(pair))
     sample, y = cohort.sample.take(rows), cohort.amounts[rows]
     members = cohort.mask(group=pair.group)[rows]
-    blocks = features.linear_blocks([n for n in features.blocks if n not in pair.columns], [pair])
+    blocks, design = terms_of(pair, features, together)
 
     def lacking(lack: Lack, reason: str, comparable: int = 0) -> AdjustedGap:
         return AdjustedGap(raw.raw, Measure.undefined(reason), (), comparable, lack)
@@ -152,8 +162,6 @@ def _adjusted(
     if not cohort.numeric and min(good, sample.size - good) < FEWEST_OUTCOMES:
         return lacking("outcomes", f"one outcome occurs fewer than {FEWEST_OUTCOMES} times")
 
-    terms = [np.ones(len(rows)), *(each[..., rows] for each in (*blocks.values(), *together))]
-    design = np.vstack(terms, dtype=np.float32)
     contrast = Contrast(members, LeastSquares(design, sample.weights, progress), sample)
     if contrast.degrees_of_freedom < FEWEST_DEGREES_OF_FREEDOM:
         return lacking("people", f"there are too few people to allow for {quoted(blocks)}")
