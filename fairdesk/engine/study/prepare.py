@@ -150,10 +150,10 @@ def _review_columns(
             continue
         columns.append(column)
         if role != "protected" and settles(column, outcome, people):
-            fact = f'"{name}" settles the decision by itself, so it can hide a direct gap.'
+            fact = f'"{name}" settles the decision by itself, so allowing for it hides any gap.'
             advice = (
-                "If it only restates the decision, ignore it; if it is the very test or stand-in "
-                "in question, leave it in."
+                "Leave it in if it is the test or score that you are checking. Leave it out if it "
+                "is only the decision under another name."
             )
             notices.append(Notice(name, fact, offer="ignore", warning=True, advice=advice))
     return columns, frozenset(set_aside), notices

@@ -18,6 +18,7 @@ from fairdesk.report.document.brief import closing, colophon, explanation
 from fairdesk.report.document.summary import covering, first_page
 from fairdesk.report.logo import logo_png
 from fairdesk.report.messages import name
+from fairdesk.report.messages.vocabulary import after_were
 from fairdesk.report.privacy import Privacy
 from fairdesk.report.sections import IN_FULL, SECTIONS
 from fairdesk.report.sections.answer import METHOD, story
@@ -50,6 +51,8 @@ def default_title(plan: Plan) -> str:
     called = (plan.better and words.amount) or dict(words.columns).get(
         plan.decision or "", plan.decision
     )
+    if called == plan.decision and not plan.better and words.good:
+        return f"Fairness audit: who was {after_were(words.good)}"
     return f"Fairness audit of {called}" if called else "Fairness audit"
 
 

@@ -96,7 +96,14 @@ def unfinished(result: Result) -> list[Paragraph]:
 
 def _cautions(result: Result) -> list[Paragraph]:
     individuals = result.plan.reporting.individuals
-    facts = [notice_text(each, individuals) for each in result.notices if each.warning]
+    # A column that could hide a gap touches the answer only once it is accepted.
+    harmless = {each.name for each in result.study.ordinary} - set(result.plan.justified)
+    warnings = (
+        each
+        for each in result.notices
+        if each.warning and not (each.offer == "ignore" and each.column in harmless)
+    )
+    facts = [notice_text(each, individuals) for each in warnings]
     rest = len(facts) - MOST_CAUTIONS
     more = say(
         "The technical appendix has {count} more such notices.",

@@ -23,6 +23,13 @@ from fairdesk.report.words import conditions_text, sentence
 Figure = Measure | float | None
 _IDENTIFYING = (IDENTIFIER, ALL_DIFFERENT)
 
+# Analysts type these, and people are not "passed".
+_DONE_BY_PEOPLE = {"passed": "given a pass", "failed": "given a fail", "not passed": "given a fail"}
+
+
+def after_were(word: str) -> str:
+    return _DONE_BY_PEOPLE.get(word.casefold(), word)
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -45,11 +52,11 @@ class Vocabulary:
     @property
     def good(self) -> Name:
         """What follows "were", such as "approved"."""
-        return Name(self.chosen.good or self._outcomes[0], "word")
+        return Name(after_were(self.chosen.good) or self._outcomes[0], "word")
 
     @property
     def bad(self) -> Name:
-        return Name(self.chosen.bad or self._outcomes[1], "word")
+        return Name(after_were(self.chosen.bad) or self._outcomes[1], "word")
 
     @property
     def decision(self) -> Name:

@@ -6,6 +6,7 @@ from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Paragraph
+from fairdesk.report.messages import sentences
 from fairdesk.report.sections.answer import accounts, charts, closer, groups
 from fairdesk.report.sections.answer.estimates import other_ways
 from fairdesk.report.sections.answer.headline import headline
@@ -51,9 +52,10 @@ def story(result: Result, group: Group = ()) -> Story | None:
     others = [each for each in every if each is not lead]
     chart = charts.waterfall(lead) if result[ANSWER].accepted else None
     named = [*groups.others_with_evidence(others), *groups.four_fifths(every)]
+    opening = sentences(headline(lead), groups.also_worse(others))
     top = (
-        *filter(None, (opening(result) for opening in OPENINGS)),
-        Passage([Paragraph(headline(lead), "lead"), chart or charts.levels_chart(lead)]),
+        *filter(None, (each(result) for each in OPENINGS)),
+        Passage([Paragraph(opening, "lead"), chart or charts.levels_chart(lead)]),
         Passage([charts.HOW_TO_READ] if chart else []),
         Passage([*named, *groups.by_chance(every)]),
         closer.beyond(every),

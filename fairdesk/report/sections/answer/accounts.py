@@ -182,7 +182,8 @@ def firmness(subject: Subject) -> Passage:
             **subject.sides,
         )
     caution = (
-        "A smaller figure is not a truer one: a column that itself reflects unequal treatment, or "
+        "These are what-ifs, and the answer stands until such a column is accepted. A smaller "
+        "figure is not a truer one: a column that itself reflects unequal treatment, or "
         "that restates the decision, hides a real gap."
     )
     links = [

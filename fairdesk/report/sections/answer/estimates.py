@@ -35,7 +35,9 @@ def _within_strata(subject: Subject) -> Iterator[Estimate]:
             False,
         ):
             columns = subject.words.columns(each.columns, most=MOST_NAMES)
-            label = say("Within the same {columns} (Mantel-Haenszel)", columns=columns)
+            label = say(
+                "Counting only within the same {columns} (Mantel-Haenszel)", columns=columns
+            )
             yield Estimate(label, each.gap, Link("Rates, part by part", "rates", answer.group))
 
 
@@ -87,6 +89,7 @@ def other_ways(subject: Subject) -> Passage:
     note = (
         "These are cross-checks, and the answer is the one to quote: it allows for just what was "
         "accepted. The others hold different things equal, and some count only those who have a "
-        "close match, so their figures differ. It matters more whether they point the same way."
+        "close match, so their figures differ. One that holds equal the very "
+        "test or rule in question will show no gap."
     )
     return Passage([Paragraph(note, "note"), chart], [each.link for each in found], TITLE)

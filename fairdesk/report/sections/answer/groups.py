@@ -40,6 +40,18 @@ def _is_worse(subject: Subject) -> bool:
     return ((own.unexplained if is_shown(own.evidence) else own.raw).value or 0) > 0
 
 
+def also_worse(others: Sequence[Subject]) -> Message | None:
+    """For the opening box, which many read alone."""
+    worse = [each for each in others if each.has_evidence and _is_worse(each) and not each.is_tiny]
+    if not worse:
+        return None
+    return say(
+        "There is also evidence of a gap for {groups}, as set out below.",
+        about=[who for each in worse for who in each.about],
+        groups=listed((each.sides["group"] for each in worse), most=MOST_COMBINED),
+    )
+
+
 def others_with_evidence(others: Sequence[Subject]) -> Iterator[Paragraph]:
     notable = [each for each in others if each.has_evidence]
     told = [each for each in notable if _is_worse(each) and not each.is_tiny][:MOST_IN_FULL]
@@ -217,7 +229,8 @@ def table(every: Sequence[Subject]) -> Table:
             gaps += [Number(left, "percent", blank="–")] * (adjusted and shares)
             grade = GRADES[each.evidence]
             if is_shown(each.evidence):
-                grade += ": worse off" if (each.unexplained.value or 0) > 0 else ": better off"
+                worse = (each.unexplained.value or 0) > 0
+                grade += " evidence: worse off" if worse else " evidence: better off"
             cells = (*counted(words.label(each.group), each.own), *gaps, remark(grade))
             stands_out = is_shown(each.evidence) and _is_worse(by_group[each.group])
             people, late = by_group[each.group].fewest, each.group not in leading
