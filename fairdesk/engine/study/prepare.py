@@ -22,6 +22,7 @@ from fairdesk.engine.study.design import cluster_codes, cluster_column, design_n
 from fairdesk.engine.study.giveaways import recodes, settles
 from fairdesk.engine.study.groups import MOST_CODES, Grouping, grouping_of
 from fairdesk.engine.study.guesses import Rows, guess_columns
+from fairdesk.engine.study.guesses.references import reference_of
 from fairdesk.engine.study.model import Study
 from fairdesk.engine.study.outcome import Outcome, no_decision, outcome_of
 from fairdesk.engine.study.selection import select
@@ -31,7 +32,7 @@ from fairdesk.engine.table.model import Column, Table
 _SHAPING_FIELDS = (
     *("reading", "edits", "where", "decision", "favourable", "better", "protected", "bands"),
     *("ignore", "count", "actual", "cluster", "weight", "leave_out", "later", "copies"),
-    *("unknown", "known"),
+    *("unknown", "known", "steps"),
 )
 DATE_ADVICE = "To use it, make a year, a month or an age from it on the Data page."
 
@@ -96,6 +97,8 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     merit = outcome.sign * outcome.y
     progress.check()
     groupings = tuple(grouping_of(by_name[name], sample, merit, plan) for name in plan.protected)
+    if any(plan.steps):
+        groupings = tuple(_with_usual_reference(each, by_name[each.name]) for each in groupings)
     for grouping in groupings:
         notices += _group_notices(grouping, by_name[grouping.name], sample.counts)
         notices += unknown_notices(
@@ -119,6 +122,12 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
         notices=tuple(notices),
         guesses=guesses,
     )
+
+
+def _with_usual_reference(grouping: Grouping, column: Column) -> Grouping:
+    """The end of a selection in steps does not tell who was treated well along the way."""
+    usual = grouping.labels.index(reference_of(column, grouping).value)
+    return replace(grouping, default_reference=usual)
 
 
 def _review_columns(

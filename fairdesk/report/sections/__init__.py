@@ -2,6 +2,9 @@
 
 from fairdesk.report.blocks import Section
 from fairdesk.report.sections import (
+    breakdown,
+    pools,
+    steps,
     effects,
     findings,
     graph,
@@ -19,6 +22,9 @@ IN_FULL = Section("in_full", "Every table in full", lambda result: (), by_defaul
 
 SECTIONS: tuple[Section, ...] = (
     *findings.SECTIONS,
+    *steps.SECTIONS,
+    *pools.SECTIONS,
+    *breakdown.SECTIONS,
     *rates.SECTIONS,
     *layouts.SECTIONS,
     *rules.SECTIONS,

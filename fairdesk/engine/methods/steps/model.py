@@ -25,6 +25,8 @@ class GroupStep:
     evidence: Grade
     # How many more of the group would have passed at the two groups' common rate.
     shortfall: float
+    # The shares of each side that get this far: the product of the rates up to here.
+    remaining: tuple[float, float] = (0.0, 0.0)
     in_pools: PoolTest | None = None
     # Of this step's plain gap, where the group is shown to be lost at it.
     breakdowns: tuple[Breakdown, ...] = ()
@@ -74,12 +76,6 @@ class Steps:
 
     def of(self, group: Group) -> tuple[GroupStep, ...]:
         return tuple(each for each in self.entries if each.group == group)
-
-    @property
-    def losses(self) -> list[GroupStep]:
-        """The surest first, and then those that cost most people."""
-        lost = (each for each in self.entries if each.loses)
-        return sorted(lost, key=lambda each: (each.evidence != "strong", -each.shortfall))
 
     def to_json(self) -> dict[str, Any]:
         left = [

@@ -32,9 +32,13 @@ def _run(inputs: Inputs) -> Steps:
     entries = []
     for place, pair in enumerate(pairs):
         inputs.progress.step(place / len(pairs))
+        own = theirs = 1.0
         for start, step, reached, passed in steps:
             members, others = (study.mask(group=side) & reached for side in pair)
             entry = _compare(study, start, step, pair, members, others, passed, comparisons)
+            own *= entry.own.level.value or 0
+            theirs *= entry.theirs.level.value or 0
+            entry = replace(entry, remaining=(own, theirs))
             if pools:
                 contest = Contest(pools, *(x[pools.rows] for x in (passed, members, others)))
                 entry = replace(entry, in_pools=contest.test(comparisons))

@@ -5,6 +5,10 @@ from itertools import product
 
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.selection import GroupRate, RateTable
+from fairdesk.engine.methods.steps import ADVERSE_IMPACT as BY_JOB
+from fairdesk.engine.table.inference.names import names_age
+from fairdesk.report.sections.layouts import impact_by_job
+from fairdesk.report.sections.pools.ages import NOT_COVERED
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, Table
@@ -27,11 +31,19 @@ def _build(result: Result) -> Iterator[Block]:
         "rests on small numbers."
     )
     yield Paragraph(sentences(rule, NO_OPINION))
-    yield Paragraph(say('The "selected" are those who were {good}.', good=words.good))
+    yield Paragraph(say("A selection rate is the share who were {good}.", good=words.good))
     for table in rates.tables[: len(result.study.protected)]:
         yield Heading(say("Adverse impact by {column}", column=words.columns(table.columns)))
+        if names_age(table.columns[0]):
+            yield Paragraph(NOT_COVERED, "warning")
+        impact = result.get(BY_JOB)
+        if by_job := [*impact_by_job.blocks(impact, table.columns[0], words)] if impact else []:
+            yield Paragraph(
+                "These first figures take everything together, which can hide a job or a step. "
+                "The Guidelines go job by job, as the tables after them do."
+            )
         yield from _readings(table, result.plan.reporting.smallest_cell)
-        yield _table(table, words)
+        yield from (_table(table, words), *by_job)
 
 
 def _state(each: GroupRate) -> tuple[bool, bool]:
@@ -84,7 +96,8 @@ def _table(table: RateTable, words: Vocabulary) -> Table:
         tests = (selection.NOT_COMPARED,) * 3
         if test := each.contrast:
             tests = Number(test.z, "ratio"), Number(test.p, "p"), count(test.shortfall)
-        people = count(each.people), count(each.favourable), rate(each.rate.value)
+        bad, good = count(each.people - each.favourable), count(each.favourable)
+        people = count(each.people), bad, good, rate(each.rate.value)
         ratio = selection.ratio_cell(each, interval=False), selection.four_fifths(each)
         rows.append(selection.row(category(each.group), each, *people, *ratio, *tests))
     note = say(
@@ -93,10 +106,11 @@ def _table(table: RateTable, words: Vocabulary) -> Table:
         "at the two groups' pooled rate."
     )
     exact = say("Where any count is under 100, p is twice the smaller tail of Fisher's exact test.")
+    outcomes = (say("{outcome}", outcome=each) for each in (words.bad, words.good))
     ratios = ("Impact ratio", say("4/5 mark"))
     return Table(
         say("Selection by {column}", column=words.columns(table.columns)),
-        ("Group", heads(words), "Selected", "Rate", *ratios, "z", "p", "Shortfall"),
+        ("Group", heads(words), *outcomes, "Rate", *ratios, "z", "p", "Shortfall"),
         tuple(rows),
         sentences(note, selection.no_exact_test(words) or exact, weighting(words)),
     )

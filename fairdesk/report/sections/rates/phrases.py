@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.stats.evidence import Grade
+from fairdesk.engine.stats.evidence import Grade, is_shown
 from fairdesk.report.messages import Message, Name, Vocabulary, say
+from fairdesk.report.numbers import Number, remark
 
 MOST_NAMED_COLUMNS = 8
 INTERVALS = say("Brackets hold 95% intervals: the range in which the true figure probably lies.")
@@ -37,3 +38,14 @@ def label(words: Vocabulary, group: Group, reference: Group | None) -> Name | Me
 def heads(words: Vocabulary) -> Message:
     """The header of a column of counts."""
     return say("{people}", people=words.people)
+
+
+def graded(evidence: Grade, worse: bool) -> Number:
+    """A cell for a grade, with the way that it points."""
+    way = (": worse off" if worse else ": better off") if is_shown(evidence) else ""
+    return remark(evidence.capitalize() + way)
+
+
+def ratio_number(ratio: float | None) -> Number:
+    """Two decimals would show 0.797 as if it met four-fifths."""
+    return Number(ratio, "decimal" if 0.795 <= (ratio or 0) < 0.8 else "ratio", blank="–")

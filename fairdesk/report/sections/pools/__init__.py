@@ -1,0 +1,59 @@
+"""Expected against observed within pools, and at each age cut."""
+
+from collections.abc import Iterator
+
+from fairdesk.engine.methods.pools import AGE_CUTS, POOLS
+from fairdesk.engine.result import Result
+from fairdesk.engine.stats.evidence import is_shown
+from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
+from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.sections.pools import ages, groups
+from fairdesk.report.sections.pools.telling import Telling
+
+MOST_REPORTED_ROWS = 100
+
+
+def opening(result: Result) -> Passage | None:
+    tell, pools, cuts = Telling.of(result), result.get(POOLS), result.get(AGE_CUTS)
+    blocks: list[Block] = []
+    if cuts and (cut := ages.leading(cuts)) and is_shown(cut.evidence):
+        blocks += [Paragraph(ages.sentence(cuts, cut, tell), "lead"), ages.chart(cuts, tell)]
+    first = groups.leading(pools) if pools and pools.columns else None
+    # Where there are steps, each is tested within its pools, and that is said beside it.
+    if first and (is_shown(first.test.evidence) or not (blocks or any(result.plan.steps))):
+        blocks.append(Paragraph(groups.sentence(first, tell), "plain" if blocks else "lead"))
+    if result.plan.job == "layoffs":
+        link = Link("See the list by age, sex and race", "layoffs")
+    else:
+        link = Link("See it pool by pool", "breakdown", first.group if first else (), (), tell.pools)
+    return Passage(blocks, [link]) if blocks else None
+
+
+def _build(result: Result) -> Iterator[Block]:
+    tell, pools, cuts = Telling.of(result), result.get(POOLS), result.get(AGE_CUTS)
+    if cuts and cuts.cuts:
+        yield Heading("By age")
+        yield from ages.blocks(cuts, tell)
+    if pools and (first := groups.leading(pools)):
+        yield Heading("Group by group")
+        yield Paragraph(groups.sentence(first, tell), "lead")
+        yield groups.table(pools, tell)
+        for each in (each for each in pools.groups if pools.columns and each.pools):
+            yield from details([groups.by_pool(each, tell, MOST_REPORTED_ROWS)], each is not first)
+
+
+SECTIONS = (
+    Section(
+        "pools",
+        "Expected against observed",
+        lambda result: tuple(_build(result)),
+        method=(
+            "Within a pool, the number of a group who are chosen by chance alone is hypergeometric. "
+            "The pools' distributions are added exactly, and the two-sided p sums the outcomes that "
+            "are no likelier than the one seen. Under clusters or weights, Mantel and Haenszel's "
+            "test is used, corrected for them.",
+            "Age is cut at 40, 45, 50, 55 and 60. The corrected p is how often dealing each pool's "
+            "outcomes at random gives as large a difference at any of the cuts.",
+        ),
+    ),
+)

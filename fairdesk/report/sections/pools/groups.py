@@ -1,0 +1,98 @@
+"""Each group against its reference, over all pools and pool by pool."""
+
+from fairdesk.engine.methods.pools import GroupPools, Pools
+from fairdesk.engine.stats.evidence import is_shown
+from fairdesk.report.blocks import Row, Table
+from fairdesk.report.messages import Message, fixed, name, say, sentences
+from fairdesk.report.numbers import Number, count
+from fairdesk.report.sections.pools.telling import Telling
+from fairdesk.report.sections.rates.phrases import graded, heads, verdict
+
+LEADING_ROWS = 10
+EXPECTED = (
+    "Expected is what chance alone would give on average. p is how often it would give a result "
+    "as far from that."
+)
+
+
+def leading(pools: Pools) -> GroupPools | None:
+    def weight(each: GroupPools) -> tuple[bool, bool, float]:
+        shown = is_shown(each.test.evidence)
+        return shown and each.test.shortfall > 0, shown, abs(each.test.shortfall)
+
+    return max(pools.groups, key=weight, default=None)
+
+
+def sentence(each: GroupPools, tell: Telling) -> Message:
+    test, words = each.test, tell.words
+    group, others = map(words.group, (each.group, each.reference))
+    if not test.informative:
+        return say(
+            "No pool holds both {group} and {others}, and both outcomes, so they cannot be "
+            "compared within pools.",
+            group=group,
+            others=others,
+        )
+    against = say("They are compared with {others}.", others=others)
+    return sentences(tell.against_expected(test, group), against, verdict(test.evidence, test.people))
+
+
+def table(pools: Pools, tell: Telling) -> Table:
+    words, pooled, rows = tell.words, bool(pools.columns), []
+    for each in pools.groups:
+        test = each.test
+        cells = (
+            words.label(each.group),
+            words.label(each.reference),
+            *tell.figures(test.people[0], test.observed, test.expected),
+            Number(test.z and abs(test.z), "ratio", blank="–"),
+            Number(test.p, "p", blank="–"),
+            graded(test.evidence, test.shortfall > 0),
+            *[count(test.informative), count(test.pools - test.informative)] * pooled,
+        )
+        worse = is_shown(test.evidence) and test.shortfall > 0
+        rows.append(Row(cells, min(test.people), (each.group[0][0],), worse, worse=worse))
+    header = ("Group", "Compared with", heads(words), tell.header, "Expected", "Difference")
+    silent = "A pool says nothing where it lacks one of the two groups, or all in it fared alike."
+    return Table(
+        say(
+            "Expected against observed, within each {pools}"
+            if pooled
+            else "Expected against observed",
+            pools=words.columns(pools.columns),
+        ),
+        (*header, "Standard deviations", "p", "Evidence", *["Pools used", "Saying nothing"] * pooled),
+        tuple(rows),
+        sentences(EXPECTED, silent if pooled else None),
+    )
+
+
+def by_pool(each: GroupPools, tell: Telling, most_rows: int | None = None) -> Table:
+    words = tell.words
+    rows = tuple(
+        Row(
+            (
+                name(pool.name),
+                *tell.figures(pool.people[0], pool.favourable[0], pool.expected),
+                count(pool.people[1]),
+                count(tell.told(pool.favourable[1], pool.people[1])),
+                Number(pool.p, "p", blank="–"),
+            ),
+            min(pool.people),
+            ("pools",),
+        )
+        for pool in each.pools[:most_rows]
+    )
+    own, theirs = words.label(each.group), words.label(each.reference)
+    their_outcome = say("Of them, {outcome}", outcome=tell.outcome)
+    more = say("These are the first {count} pools.", count=fixed(len(rows)))
+    return Table(
+        say("{group}, pool by pool", group=words.group(each.group)),
+        (words.columns(tell.pools), own, tell.header, "Expected", "Difference", theirs, their_outcome, "p"),
+        rows,
+        sentences(
+            "The pools in which the group lost most come first. Each p takes its pool by itself, so "
+            "among many some will be small by chance.",
+            more if len(rows) < len(each.pools) else None,
+        ),
+    ).leading_with(LEADING_ROWS)

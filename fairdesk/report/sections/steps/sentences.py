@@ -1,0 +1,93 @@
+"""Where a group is lost, in words."""
+
+from collections.abc import Iterator
+
+from fairdesk.engine.methods.steps import GroupStep, Steps
+from fairdesk.engine.stats.evidence import is_shown
+from fairdesk.engine.study.slices import BLANK
+from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
+from fairdesk.report.numbers import count, rate
+from fairdesk.report.sections.breakdown.sentences import direction, worst_values
+from fairdesk.report.sections.rates.phrases import verdict
+
+
+def notable(steps: Steps) -> list[GroupStep]:
+    """The steps with evidence either way: the surest first, then those that cost most people."""
+    shown = (each for each in steps.entries if is_shown(each.evidence))
+    return sorted(shown, key=lambda e: (e.evidence != "strong", not e.loses, -abs(e.shortfall)))
+
+
+def none_lost(steps: Steps) -> Message:
+    return say(
+        "Taking the {count} steps one by one, none is shown to lose any group.",
+        one="The one step is not shown to lose any group.",
+        count=fixed(len(steps.ladder) - 1),
+    )
+
+
+def at_step(each: GroupStep, words: Vocabulary) -> Message:
+    about = each.own.people, each.theirs.people
+    own, theirs = (
+        say(
+            "{rate} ({hits} of {size})" if words.study.sample.survey is None else "{rate}",
+            about=about,
+            otherwise=say("{rate}", about=about, rate=rate(side.level.value)),
+            rate=rate(side.level.value),
+            hits=count(side.favourable or 0),
+            size=count(side.people),
+        )
+        for side in (each.own, each.theirs)
+    )
+    text = say(
+        "{group} are lost at the step from “{start}” to “{step}”: {own} got through, against "
+        "{theirs} of {others}."
+        if each.loses
+        else "At the step from “{start}” to “{step}”, {group} did better than {others}: {own} got "
+        "through, against {theirs}.",
+        about=about,
+        group=words.group(each.group),
+        others=words.group(each.reference),
+        start=name(each.start),
+        step=name(each.step),
+        own=own,
+        theirs=theirs,
+    )
+    return sentences(text, verdict(each.evidence, about))
+
+
+def closer(each: GroupStep, words: Vocabulary) -> Iterator[Message]:
+    """Whether it holds within pools, where it is worst, and whether it is changing."""
+    about = each.own.people, each.theirs.people
+    if (test := each.in_pools) and test.p is not None:
+        if not is_shown(test.evidence) or test.shortfall * each.shortfall < 0:
+            yield say(
+                "Among those in the same pool, though, that is not shown: it may come from who "
+                "applied for what.",
+                about=about,
+            )
+    for entry in each.breakdowns:
+        if entry.kind != "periods" and entry.outliers:
+            yield say(
+                "By {column}, the gap at this step is worst in {values}.",
+                about=about,
+                column=words.column(entry.column),
+                values=worst_values(entry, words),
+            )
+    dated = [(False, entry) for entry in each.breakdowns if entry.kind == "periods"]
+    # With outliers in several columns, "there" would be unclear.
+    if len({column for column, _ in each.trends}) == 1:
+        dated = [*((True, entry) for _, entry in each.trends), *dated]
+    for there, entry in [pair for pair in dated if is_shown(pair[1].change_evidence)][:1]:
+        tested = [value for value in entry.tested if value.value != BLANK]
+        first, last = tested[0], tested[-1]
+        yield say(
+            "There it went from {first} in {start} to {last} in {end}."
+            if there
+            else "Overall it went from {first} in {start} to {last} in {end}.",
+            about=(*first.people, *last.people),
+            first=words.gap(first.gap.value),
+            last=words.gap(last.gap.value),
+            start=name(first.value),
+            end=name(last.value),
+        )
+        yield direction(entry, words)
