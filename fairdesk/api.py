@@ -24,6 +24,7 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.table import Source, make_table, open_source
 from fairdesk.engine.table.declared import as_declared
 from fairdesk.jobs.applying import set_up
+from fairdesk.jobs.step_columns import names_step_columns, with_step_columns
 from fairdesk.project import Project, check_same_reading, is_project, open_project
 
 Data: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -139,6 +140,9 @@ def run_audit(
     if not isinstance(start, Project):
         plan = as_declared(plan, source)
     table = make_table(source, plan.edits, reading)
+    if names_step_columns(table, plan):
+        plan = with_step_columns(table, plan, plan.steps)
+        table = make_table(source, plan.edits, reading)
     # A project that has a job holds its guesses already, and the analyst's answers to them.
     if plan.job and not (isinstance(start, Project) and start.plan.job):
         table, plan = set_up(source, table, plan, reading)

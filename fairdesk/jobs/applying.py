@@ -14,12 +14,13 @@ from fairdesk.engine.study.groups import Grouping, grouping_of
 from fairdesk.engine.study.guesses import ColumnGuesses, Guess, Rows, guess_columns
 from fairdesk.engine.study.guesses.outcomes import OutcomeGuess, good_outcome, neither
 from fairdesk.engine.study.guesses.references import reference_of
+from fairdesk.engine.study.guesses.steps import step_order
 from fairdesk.engine.study.selection import select
 from fairdesk.engine.table import Source, Table, make_table
 from fairdesk.engine.table.inference.names import words_of
 from fairdesk.jobs import job_named
 from fairdesk.jobs.layouts import layout_of, with_layout
-from fairdesk.jobs.likely import likely_count, likely_decisions, likely_protected
+from fairdesk.jobs.likely import likely_count, likely_decisions, likely_protected, likely_slices
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,9 @@ def with_likely_columns(table: Table, plan: Plan) -> Plan:
         plan = plan if plan.role(name) else plan.with_role(name, "protected")
     if not plan.count and (count := likely_count(table)) and not plan.role(count):
         plan = plan.with_role(count, "count")
+    if not plan.pools and not plan.by:
+        pools, by = likely_slices(table, plan, job)
+        plan = replace(plan, pools=pools, by=by)
     return plan
 
 
@@ -79,7 +83,19 @@ def with_guesses(table: Table, plan: Plan) -> Plan:
             good = tuple(value.casefold() for value in plan.favourable)
             undecided = (value for value in neither(decision) if value.casefold() not in good)
             plan = replace(plan, leave_out=tuple(undecided))
+        if job_named(plan.job).has_steps and not plan.steps and not plan.better:
+            plan = _with_steps(plan, step_order(decision))
     return with_column_guesses(table, plan)
+
+
+def _with_steps(plan: Plan, order: tuple[str, ...]) -> Plan:
+    stepped = replace(plan, steps=order)
+    last = stepped.ladder[-1:]
+    # Another good outcome means that the analyst reads the values otherwise.
+    agrees = not plan.favourable or {v.casefold() for v in plan.favourable} >= {
+        v.casefold() for v in last
+    }
+    return replace(stepped, favourable=plan.favourable or last) if last and agrees else plan
 
 
 def with_column_guesses(table: Table, plan: Plan) -> Plan:

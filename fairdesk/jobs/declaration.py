@@ -47,6 +47,13 @@ class Job:
     chosen: Literal["good", "bad"] | None = None
     # The traits whose columns Set-up ticks by itself.
     protects: tuple[str, ...] = ("sex", "race", "ethnicity")
+    # Whether its table is all the people there are, so that more data cannot be had.
+    has_everyone: bool = False
+    # Whether its decision may be the furthest of several steps, whose order is then guessed.
+    has_steps: bool = False
+    # Patterns for the names of the columns that Set-up suggests as the pool, and to break down by.
+    pool_names: str = ""
+    by_names: tuple[str, ...] = ()
     # Stages to run besides the default ones.
     stages: tuple[str, ...] = ()
     page: OwnPage | None = None

@@ -3,7 +3,17 @@
 from random import Random
 
 from fairdesk.examples import Example, Rows, pick
-from fairdesk.jobs.declaration import GROUPS, ROWS, TIMING, WORDS, Job, basis, decision
+from fairdesk.jobs.declaration import (
+    GROUPS,
+    ROWS,
+    TIMING,
+    WORDS,
+    Ask,
+    Job,
+    OwnPage,
+    basis,
+    decision,
+)
 
 
 def _staff() -> Rows:
@@ -22,13 +32,14 @@ EXAMPLE = Example(
     "layoff-list",
     "A list that falls on older staff",
     "500 made-up employees. At any rating, those aged 40 and over are likelier to be on the list.",
-    "Look for the gap by age, and for how little of it the ratings account for.",
+    "Look for the gap by age, and on The list, for what taking people off it would change.",
     {
         "job": "layoffs",
         "decision": "On the list",
         "favourable": ("No",),
         "protected": ("Age", "Sex"),
         "justified": ("Rating", "Unit"),
+        "pools": ("Unit",),
     },
     _staff,
 )
@@ -41,6 +52,7 @@ JOB = Job(
     asks=(
         decision("Which column says who is on the list?"),
         GROUPS,
+        Ask("slices.Slices", "Among whom was the choice made, and where shall we look closer?"),
         TIMING,
         basis("What is a fair reason to let one person go?", "their unit or their rating"),
         ROWS,
@@ -53,5 +65,9 @@ JOB = Job(
     decision_names=r"rif|lay ?offs?|laid off|redundan\w+|terminated|selected|list|let go",
     chosen="bad",
     protects=("age", "sex", "race", "ethnicity"),
-    outline=("rates", "findings"),
+    has_everyone=True,
+    pool_names=r"decisional unit|unit|pool|department|dept|division|team|site|location",
+    stages=("pools", "age_cuts"),
+    page=OwnPage("layoffs", "The list", "LayoffsPage"),
+    outline=("pools", "breakdown", "rates", "findings"),
 )

@@ -73,6 +73,25 @@ def likely_count(table: Table) -> str | None:
     return None
 
 
+def likely_slices(table: Table, plan: Plan, job: Job) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The column within which people compete, and those to break the answer down by."""
+    free = [
+        each
+        for each in table.columns
+        if plan.role(each.name) in (None, "justified", "unreviewed") and each.missing_code > 1
+        if each.kind == "date" or 2 * each.missing_code <= table.rows
+        if not topic_of_name(each.name) and each.missing.mean() < 0.5
+    ]
+
+    def first(pattern: str) -> list[str]:
+        # Alternatives are listed with the likeliest first.
+        tests = (re.compile(rf"\b({words})\b") for words in pattern.split("|") if words)
+        return [c.name for test in tests for c in free if test.search(words_of(c.name))][:1]
+
+    by = dict.fromkeys(name for pattern in job.by_names for name in first(pattern))
+    return tuple(first(job.pool_names)), tuple(by)
+
+
 def one_race_column(table: Table, plan: Plan) -> Combine | RaceAndEthnicity | None:
     """How the protected columns for race and ethnicity could be made one."""
     own = [table.column(name) for name in plan.protected if name in table.names]

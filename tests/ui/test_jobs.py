@@ -96,9 +96,7 @@ def test_errors_of_a_risk_score_by_race_and_a_pdf_of_them(app, data, tmp_path):
     assert "African-American | 1,795 | 805 | 44.8%" in app.text()
     assert "Caucasian (reference) | 1,488 | 349 | 23.5%" in app.text()
 
-    app.tab("Like for like")
-    app.click("Use the justified columns")
-    app.tab("Error rates")
+    app.tick("Among people alike in", "age_cat", "priors_count", "c_charge_degree")
     [sentence] = [line for line in app.text().splitlines() if "wrongly getting a bad" in line]
     assert "African-American" in sentence
     assert "remains, more than chance would explain" in sentence

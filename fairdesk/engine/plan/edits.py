@@ -192,6 +192,17 @@ class Combine:
 
 
 @dataclass(frozen=True)
+class FurthestStep:
+    """A column for each step, earliest first, becomes one that names the last step passed."""
+
+    name: str
+    columns: tuple[str, ...]
+
+    def describe(self) -> str:
+        return f'"{self.name}" is the last of {quoted(self.columns)} that has a yes or a date.'
+
+
+@dataclass(frozen=True)
 class RaceAndEthnicity:
     """One group a person, as on the US EEO-1 form: Hispanic, or else their race."""
 
@@ -226,7 +237,7 @@ Correction = (
     | FillBlanks
     | ScaleBelow
 )
-Derivation = Bin | DatePart | Compute | Combine | RaceAndEthnicity | StackCounts
+Derivation = Bin | DatePart | Compute | Combine | FurthestStep | RaceAndEthnicity | StackCounts
 Edit = Addition | RenameColumn | Correction | Derivation
 
 
@@ -236,7 +247,7 @@ def inputs_of(edit: Edit) -> tuple[str, ...]:
         return tuple(ours for ours, _ in edit.on)
     if isinstance(edit, AppendRows):
         return ()
-    if isinstance(edit, Compute | Combine | RaceAndEthnicity | StackCounts):
+    if isinstance(edit, Compute | Combine | FurthestStep | RaceAndEthnicity | StackCounts):
         return edit.columns
     return () if edit.column is None else (edit.column,)
 

@@ -16,6 +16,7 @@ from fairdesk.engine.plan.edits import (
     Combine,
     Compute,
     DatePart,
+    FurthestStep,
     RaceAndEthnicity,
     StackCounts,
 )
@@ -27,12 +28,14 @@ from fairdesk.engine.table.source import texts
 
 NONE_OF_THESE = "None of these"
 HISPANIC = "Hispanic or Latino"
+STARTED = "Started"
 SEVERAL = "More than one"
 Made = tuple[Column, list[Notice]]
 
 
 def derive(
-    edit: Bin | DatePart | Compute | Combine | RaceAndEthnicity, inputs: Sequence[Column]
+    edit: Bin | DatePart | Compute | Combine | FurthestStep | RaceAndEthnicity,
+    inputs: Sequence[Column],
 ) -> Made:
     if isinstance(edit, Bin):
         if not edit.cuts or not np.isfinite(edit.cuts).all():
@@ -45,6 +48,8 @@ def derive(
         return _race_and_ethnicity(edit, inputs)
     if len(inputs) < 2:
         raise InputError(f'"{edit.name}" needs at least two columns to be made from.')
+    if isinstance(edit, FurthestStep):
+        return _furthest(edit, inputs)
     return _combine(edit, inputs) if isinstance(edit, Combine) else _compute(edit, inputs)
 
 
@@ -143,6 +148,38 @@ def _combine(edit: Combine, inputs: Sequence[Column]) -> Made:
     codes = np.select([yeses == 1, yeses > 1, ~unsure], [chosen, count, count + 1], count + 2)
     labels = [*_without_common_start(edit.columns), SEVERAL, NONE_OF_THESE, None]
     return Column.of_labels(edit.name, codes, labels).take(np.arange(rows)), []
+
+
+def passes(column: Column) -> Mask | None:
+    """For each code of a column for one step, whether it was passed. None for any other column."""
+    if column.kind == "date":
+        return np.arange(column.size) < column.missing_code
+    marks = [label.casefold() for label in column.labels[:5]]
+    if marks and set(marks) <= {"pass", "passed", "fail", "failed"}:
+        return np.array([*(mark.startswith("pass") for mark in marks), False])
+    return ticked(column)
+
+
+def _furthest(edit: FurthestStep, inputs: Sequence[Column]) -> Made:
+    rows = len(inputs[0].codes)
+    furthest, passed = np.zeros(rows, dtype=np.int32), np.zeros(rows, dtype=np.int32)
+    for place, column in enumerate(inputs, 1):
+        if (marks := passes(column)) is None:
+            raise InputError(
+                f'"{column.name}" holds neither yes and no nor dates, so it cannot stand for a '
+                "step. Rename its values to yes and no first."
+            )
+        furthest[marks[column.codes]] = place
+        passed += marks[column.codes]
+    notices = []
+    if skipped := int((passed < furthest).sum()):
+        fact = (
+            f'In "{edit.name}", {skipped:,} rows pass a step without passing an earlier one. They '
+            "count as having passed both. If they are many, check the order of the steps."
+        )
+        notices.append(Notice(edit.name, fact, warning=True))
+    made = Column.of_labels(edit.name, furthest, [STARTED, *edit.columns])
+    return made.take(np.arange(rows)), notices
 
 
 def hispanic(column: Column) -> tuple[Mask, Mask] | None:

@@ -3,18 +3,18 @@
 from fairdesk.report.blocks import Section
 from fairdesk.report.sections import (
     breakdown,
-    pools,
-    steps,
     effects,
     findings,
     graph,
     individuals,
     layouts,
+    pools,
     proxies,
     rates,
     repair,
     rule_measures,
     rules,
+    steps,
 )
 
 # It adds nothing of its own: ticking it keeps the other sections' detail.

@@ -28,6 +28,7 @@ PAGES = (
     PageEntry("answer", "Answer", "AnswerPage"),
     *dict.fromkeys(PageEntry(*job.page, of_a_job=True) for job in JOBS if job.page),
     PageEntry("findings", "Hidden gaps", "FindingsPage", above="Look closer"),
+    PageEntry("breakdown", "Breakdown", "BreakdownPage"),
     PageEntry("rates", "Rates", "RatesPage"),
     PageEntry("rules", "Rules", "RulesPage"),
     PageEntry("proxies", "Proxies", "ProxiesPage"),

@@ -1,14 +1,12 @@
-"""The Rates page: groups and their intersections, like-for-like tests, error rates and pay."""
+"""The Rates page: groups and their intersections, error rates and pay."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.rates import RATES, STRATA, Rates
 from fairdesk.engine.methods.rates.stage import MOST_INTERSECTION_GROUPS
-from fairdesk.engine.methods.rates.stratified import LISTED_STRATA
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.messages import Vocabulary
@@ -20,7 +18,6 @@ from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import (
     Choice,
     add_tab,
-    button,
     column,
     label,
     named,
@@ -78,59 +75,24 @@ class _Selection(_Panel):
         )
 
 
-class _Stratified(_Panel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._within = CheckList(STRATA.label, self._choose)
-        self._group = Choice("Group in detail", self._pick)
-        self._picked: Group | None = None
-        self.add_controls(STRATA.label, self._within)
-        self.add_controls("In detail", self._group)
-        self._use_justified = button(
-            "Use the justified columns", lambda: self._choose(session.plan.justified), "link"
-        )
-        self.controls.addWidget(self._use_justified)
-
-    def _choose(self, names: tuple[str, ...]) -> None:
-        plan = self.session.plan.with_setting(STRATA.name, names)
-        self.session.change(plan, "change what rates are compared within", run=True)
-
-    def _pick(self, group: Group | None) -> None:
-        self._picked = group
-        self.redraw()
-
-    def blocks(self, result: Result, rates: Rates, columns: tuple[str, ...]) -> Iterator[Block]:
-        comparisons = of_column(rates.stratified, columns[0])
-        everyone = [each for each in comparisons if not each.among_merited]
-        ticked = STRATA.of(result.plan) or (everyone[0].columns if everyone else ())
-        usable = {each.name for each in result.study.columns}
-        names = [name for name in result.study.table.names if name in usable]
-        self._within.offer(names, [name for name in ticked if name in usable])
-        self._group.setEnabled(bool(everyone))
-        self._use_justified.setVisible(bool(result.plan.justified) and not everyone)
-        if not everyone:
-            self._group.offer([(None, "–")])
-            yield Paragraph(
-                f'Does the gap remain among people who are alike? Under "{STRATA.label}", tick '
-                "what they should share, such as the department or the job applied for.",
-                "lead",
-            )
-            return
-        picked = (each for each in everyone if each.group == self._picked)
-        chosen = next(picked, stratified.leading(everyone))
-        words = Vocabulary.of(result)
-        self._group.offer(
-            ((each.group, words.label(each.group)) for each in everyone), chosen.group
-        )
-        yield from stratified.blocks(comparisons, words, rates.bad_is_rarer, LISTED_STRATA, chosen)
-
-
 class _Errors(_Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._column = Choice("What really happened", self._pick_column)
         self._value = Choice("Value that merited a good outcome", self._pick_value)
         self.add_controls("A good outcome was merited when", self._column, label("is"), self._value)
+        self._alike = CheckList("Among people alike in", self._choose_alike, "nothing")
+        self.header.addLayout(row(label("Among people alike in", wrap=False), self._alike, None))
+
+    def show_result(self, result: Result) -> None:
+        used = next((each.columns for each in result[RATES].stratified), ())
+        names = [each.name for each in result.study.ordinary]
+        self._alike.offer(names, STRATA.of(result.plan) or used)
+        super().show_result(result)
+
+    def _choose_alike(self, names: tuple[str, ...]) -> None:
+        plan = self.session.plan.with_setting(STRATA.name, names)
+        self.session.change(plan, "change who counts as alike", run=True)
 
     def _pick_column(self, name: str | None) -> None:
         plan = self.session.plan
@@ -181,7 +143,7 @@ def _errors_among_alike(rates: Rates, name: str, words: Vocabulary) -> Paragraph
     for each in rates.stratified:
         if each.among_merited and wronged and each.group == wronged.group:
             return replace(stratified.headline(each, words), tone="plain")
-    hint = "To see whether a gap remains among people who are alike, tick columns on Like for like."
+    hint = "To see whether a gap remains among people who are alike, tick what they should share."
     return Paragraph(hint, "note")
 
 
@@ -220,7 +182,6 @@ class RatesPage(Page):
         for title, panel in (
             ("Pay gap", self._pay),
             ("Selection rates", self._selection),
-            ("Like for like", _Stratified(session)),
             ("Error rates", _Errors(session)),
         ):
             add_tab(self._tabs, title, panel)

@@ -62,11 +62,12 @@ def test_the_plain_statement_leads_and_the_tests_follow_tau(app, page):
     assert "No, in 0 of 2" in app.text()
 
 
-def test_the_analyst_picks_a_group_to_look_within(app, page):
-    app.tab("Within a group")
+def test_the_analyst_changes_the_context_to_look_within(app, page):
+    within = (Condition("dept", "==", "biology"),)
+    app.session.change(replace(app.session.plan, within=within, only=()), "look within")
+    app.wait()
+    app.tab("In this context")
     app.pick("Look within: column", "dept")
-    app.pick("Look within: value", "biology")
-    app.click("Add", page)
     assert "worse off than men by 9.0 points" in app.text()
     app.pick("Look within: value", "maths")
     app.click("Add", page)

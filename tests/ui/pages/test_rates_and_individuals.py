@@ -28,17 +28,12 @@ def staff(tmp_path):
     return tmp_path / "staff.csv"
 
 
-def test_rates_by_column_intersection_stratum_and_actual_outcome(app, staff):
+def test_rates_by_column_intersection_and_actual_outcome(app, staff):
     app.open(staff, only=["rates"], **HIRING)
     app.go("rates")
     assert "below the four-fifths mark" in app.text()
     app.pick("Groups by", "sex and race")
     assert "<b>x" in app.text()
-
-    app.tab("Like for like")
-    app.tick("Compare within", "unit")
-    assert "among people with the same unit" in app.text()
-    assert "The gap varies with unit" in app.text()
 
     app.tab("Error rates")
     app.pick("What really happened", "later")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from fairdesk.engine.stats.evidence import is_shown
+from fairdesk.jobs import job_named
 from fairdesk.report.messages import say
 from fairdesk.report.sections.answer.accounts import unreviewed
 from fairdesk.report.sections.answer.closer import hidden_findings
@@ -43,6 +44,6 @@ def next_steps(lead: Subject) -> Iterator[str]:
             "and is not itself the result of unequal treatment.",
             columns=words.columns(result.plan.justified, most=4),
         )
-    if answer.evidence != "strong":
+    if answer.evidence != "strong" and not job_named(result.plan.job).has_everyone:
         yield "Add more cases if there are any, such as other years or sites. More data is surer."
     yield "Take legal advice before acting on this, or accusing or clearing anyone."

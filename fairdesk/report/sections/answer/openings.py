@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.result import Result
 from fairdesk.report.messages import Vocabulary
+from fairdesk.report.sections.answer import selection
 from fairdesk.report.sections.answer.passage import Link, Passage
 from fairdesk.report.sections.rates import errors
 
@@ -20,4 +21,9 @@ def _mistakes(result: Result) -> Passage | None:
 
 # Each gives a few sentences and at most one chart, or None where it has nothing to say. The window,
 # page one of every report and the command line all show them, in this order.
-OPENINGS: tuple[Callable[[Result], Passage | None], ...] = (_mistakes,)
+OPENINGS: tuple[Callable[[Result], Passage | None], ...] = (
+    selection.by_step,
+    selection.within_pools,
+    selection.broken_down,
+    _mistakes,
+)

@@ -5,15 +5,12 @@ from collections.abc import Iterable, Iterator
 from fairdesk.engine.methods.breakdown import BREAKDOWN, Breakdown
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
+from fairdesk.report.blocks import Block, Heading, Section, details
 from fairdesk.report.messages import Vocabulary, say
-from fairdesk.report.sections.answer.passage import Link, Passage
 from fairdesk.report.sections.breakdown.figures import blocks
-from fairdesk.report.sections.breakdown.sentences import verdict
 
-__all__ = ["SECTIONS", "blocks", "leading", "opening"]
+__all__ = ["SECTIONS", "blocks", "leading"]
 
-MOST_ON_PAGE_ONE = 2
 MOST_REPORTED_ROWS = 100
 
 
@@ -30,18 +27,6 @@ def leading(entries: Iterable[Breakdown]) -> Breakdown | None:
         return is_notable(entry), harm, entry.people[0]
 
     return max(entries, key=weight, default=None)
-
-
-def opening(result: Result) -> Passage | None:
-    found, words = result.get(BREAKDOWN), Vocabulary.of(result)
-    entries = found.entries if found else ()
-    each = (leading(e for e in entries if e.column == column) for column in result.plan.by)
-    told = [entry for entry in each if entry and is_notable(entry)][:MOST_ON_PAGE_ONE]
-    links = [
-        Link(f"See it by {words.column(e.column)}", "breakdown", e.group, columns=(e.column,))
-        for e in told
-    ]
-    return Passage([Paragraph(verdict(entry, words)) for entry in told], links) if told else None
 
 
 def _build(result: Result) -> Iterator[Block]:

@@ -15,7 +15,7 @@ from fairdesk.report.blocks import (
 )
 from fairdesk.report.messages import Message, Vocabulary, fixed, say, sentences
 from fairdesk.report.numbers import Number, count, remark
-from fairdesk.report.sections.breakdown.sentences import sides, value_name, verdict
+from fairdesk.report.sections.breakdown.wording import sides, value_name, verdict
 from fairdesk.report.sections.outcomes import clear_of_zero, gap_axis, level_title, spoken_level
 from fairdesk.report.sections.rates.phrases import INTERVALS, weighting
 
@@ -112,7 +112,9 @@ def _note(entry: Breakdown, words: Vocabulary, rows: int) -> Message:
         people=words.people,
         columns=words.columns(entry.allowed_for, most=5),
     )
-    more = say("These are the first {count} of {all}.", count=fixed(rows), all=fixed(len(entry.values)))
+    more = say(
+        "These are the first {count} of {all}.", count=fixed(rows), all=fixed(len(entry.values))
+    )
     return sentences(
         "A gap is above zero where the group is worse off.",
         alike if entry.allowed_for else None,

@@ -6,15 +6,15 @@ from itertools import product
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.selection import GroupRate, RateTable
 from fairdesk.engine.methods.steps import ADVERSE_IMPACT as BY_JOB
-from fairdesk.engine.table.inference.names import names_age
-from fairdesk.report.sections.layouts import impact_by_job
-from fairdesk.report.sections.pools.ages import NOT_COVERED
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
+from fairdesk.engine.table.inference.names import names_age
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, Table
 from fairdesk.report.messages import Vocabulary, category, listed, name, say, sentences
 from fairdesk.report.numbers import Number, count, rate
+from fairdesk.report.sections.layouts import impact_by_job
 from fairdesk.report.sections.layouts.common import NO_OPINION
+from fairdesk.report.sections.pools.ages import NOT_COVERED
 from fairdesk.report.sections.rates import selection
 from fairdesk.report.sections.rates.phrases import heads, weighting
 

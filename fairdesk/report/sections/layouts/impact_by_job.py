@@ -75,4 +75,6 @@ def _table(
         "shortfall is how many more would have got through at the two groups' pooled rate.",
         weighting(words),
     )
-    return Table(title, (*header, "Impact ratio", say("4/5 mark"), "p", "Shortfall"), tuple(rows), note)
+    return Table(
+        title, (*header, "Impact ratio", say("4/5 mark"), "p", "Shortfall"), tuple(rows), note
+    )

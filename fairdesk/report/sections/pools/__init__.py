@@ -4,32 +4,14 @@ from collections.abc import Iterator
 
 from fairdesk.engine.methods.pools import AGE_CUTS, POOLS
 from fairdesk.engine.result import Result
-from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
-from fairdesk.report.sections.answer.passage import Link, Passage
 from fairdesk.report.sections.pools import ages, groups
 from fairdesk.report.sections.pools.telling import Telling
 
 MOST_REPORTED_ROWS = 100
 
 
-def opening(result: Result) -> Passage | None:
-    tell, pools, cuts = Telling.of(result), result.get(POOLS), result.get(AGE_CUTS)
-    blocks: list[Block] = []
-    if cuts and (cut := ages.leading(cuts)) and is_shown(cut.evidence):
-        blocks += [Paragraph(ages.sentence(cuts, cut, tell), "lead"), ages.chart(cuts, tell)]
-    first = groups.leading(pools) if pools and pools.columns else None
-    # Where there are steps, each is tested within its pools, and that is said beside it.
-    if first and (is_shown(first.test.evidence) or not (blocks or any(result.plan.steps))):
-        blocks.append(Paragraph(groups.sentence(first, tell), "plain" if blocks else "lead"))
-    if result.plan.job == "layoffs":
-        link = Link("See the list by age, sex and race", "layoffs")
-    else:
-        link = Link("See it pool by pool", "breakdown", first.group if first else (), (), tell.pools)
-    return Passage(blocks, [link]) if blocks else None
-
-
-def _build(result: Result) -> Iterator[Block]:
+def blocks(result: Result) -> Iterator[Block]:
     tell, pools, cuts = Telling.of(result), result.get(POOLS), result.get(AGE_CUTS)
     if cuts and cuts.cuts:
         yield Heading("By age")
@@ -46,10 +28,10 @@ SECTIONS = (
     Section(
         "pools",
         "Expected against observed",
-        lambda result: tuple(_build(result)),
+        lambda result: tuple(blocks(result)),
         method=(
-            "Within a pool, the number of a group who are chosen by chance alone is hypergeometric. "
-            "The pools' distributions are added exactly, and the two-sided p sums the outcomes that "
+            "Within a pool, the number of a group who are chosen by chance is hypergeometric. "
+            "The pools' distributions are added exactly. The two-sided p sums the outcomes that "
             "are no likelier than the one seen. Under clusters or weights, Mantel and Haenszel's "
             "test is used, corrected for them.",
             "Age is cut at 40, 45, 50, 55 and 60. The corrected p is how often dealing each pool's "

@@ -81,7 +81,9 @@ def chart(cuts: AgeCuts, tell: Telling) -> BarChart:
         )
     )
     return BarChart(
-        say("How many were {outcome} at each age, and how many were expected", outcome=tell.outcome),
+        say(
+            "How many were {outcome} at each age, and how many were expected", outcome=tell.outcome
+        ),
         "For each age cut, the number observed beside the number that chance would give.",
         heads(tell.words),
         "count",

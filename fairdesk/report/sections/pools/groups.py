@@ -34,7 +34,9 @@ def sentence(each: GroupPools, tell: Telling) -> Message:
             others=others,
         )
     against = say("They are compared with {others}.", others=others)
-    return sentences(tell.against_expected(test, group), against, verdict(test.evidence, test.people))
+    return sentences(
+        tell.against_expected(test, group), against, verdict(test.evidence, test.people)
+    )
 
 
 def table(pools: Pools, tell: Telling) -> Table:
@@ -61,7 +63,13 @@ def table(pools: Pools, tell: Telling) -> Table:
             else "Expected against observed",
             pools=words.columns(pools.columns),
         ),
-        (*header, "Standard deviations", "p", "Evidence", *["Pools used", "Saying nothing"] * pooled),
+        (
+            *header,
+            "Standard deviations",
+            "p",
+            "Evidence",
+            *["Pools used", "Saying nothing"] * pooled,
+        ),
         tuple(rows),
         sentences(EXPECTED, silent if pooled else None),
     )
@@ -88,10 +96,19 @@ def by_pool(each: GroupPools, tell: Telling, most_rows: int | None = None) -> Ta
     more = say("These are the first {count} pools.", count=fixed(len(rows)))
     return Table(
         say("{group}, pool by pool", group=words.group(each.group)),
-        (words.columns(tell.pools), own, tell.header, "Expected", "Difference", theirs, their_outcome, "p"),
+        (
+            words.columns(tell.pools),
+            own,
+            tell.header,
+            "Expected",
+            "Difference",
+            theirs,
+            their_outcome,
+            "p",
+        ),
         rows,
         sentences(
-            "The pools in which the group lost most come first. Each p takes its pool by itself, so "
+            "Pools in which the group lost most come first. Each p takes its pool by itself, so "
             "among many some will be small by chance.",
             more if len(rows) < len(each.pools) else None,
         ),

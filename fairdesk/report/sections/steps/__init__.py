@@ -6,47 +6,17 @@ from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.steps import STEPS, Steps
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
-from fairdesk.report.messages import Vocabulary, name, say, sentences
-from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.messages import Vocabulary, say, sentences
 from fairdesk.report.sections.breakdown import figures as breakdown
 from fairdesk.report.sections.steps import figures
-from fairdesk.report.sections.steps.sentences import at_step, closer, none_lost, notable
+from fairdesk.report.sections.steps.wording import at_step, closer, notable
 
-MOST_ON_PAGE_ONE = 3
 MOST_REPORTED_ROWS = 100
 
 
 def leading_group(steps: Steps) -> Group | None:
     first = notable(steps) or sorted(steps.entries, key=lambda each: -each.own.people)
     return first[0].group if first else None
-
-
-def opening(result: Result) -> Passage | None:
-    steps, words = result.get(STEPS), Vocabulary.of(result)
-    if opened := result.plan.open_step:
-        text = say(
-            "This is an audit of one step: who got as far as “{step}”, among those who reached the "
-            "step before.",
-            step=name(opened.step),
-        )
-        return Passage([Paragraph(text, "warning")], [Link("See all the steps", "steps")])
-    if steps is None or (group := leading_group(steps)) is None:
-        return None
-    link = Link("See the steps", "steps", group)
-    if not (told := notable(steps)[:MOST_ON_PAGE_ONE]):
-        return Passage([Paragraph(none_lost(steps))], [link])
-    first, *rest = told
-    after = say(
-        "What follows is about the whole process. Its result does not clear a step that loses a "
-        "group."
-    )
-    blocks = [
-        Paragraph(sentences(at_step(first, words), *closer(first, words)), "lead"),
-        figures.passing_chart(steps.of(group), words),
-        *(Paragraph(sentences(at_step(each, words), *closer(each, words))) for each in rest),
-        Paragraph(after, "note"),
-    ]
-    return Passage(blocks, [link])
 
 
 def group_blocks(steps: Steps, group: Group, words: Vocabulary) -> Iterator[Block]:

@@ -11,7 +11,6 @@ from fairdesk.report.numbers import Number, count, rate, remark
 from fairdesk.report.sections.rates.phrases import graded, heads, ratio_number, weighting
 
 
-
 def step_name(each: GroupStep) -> Message:
     return say("{start} to {step}", start=name(each.start), step=name(each.step))
 
@@ -47,7 +46,9 @@ def passing_chart(own: Sequence[GroupStep], words: Vocabulary) -> BarChart:
         )
     return BarChart(
         "Share who got through each step",
-        say("For each step, the share of {group} and of {others} who passed.", **_sides(own, words)),
+        say(
+            "For each step, the share of {group} and of {others} who passed.", **_sides(own, words)
+        ),
         "Share who got through, of those who reached the step",
         "percent",
         tuple(bars),

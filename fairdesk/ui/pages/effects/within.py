@@ -1,4 +1,4 @@
-"""The Within a group tab: the same measurements on the rows that are picked."""
+"""The same measurements within a finding's context, or the rows that `--within` names."""
 
 from dataclasses import replace
 

@@ -28,7 +28,7 @@ from fairdesk.ui.widgets.basics import (
     side_by_side,
 )
 
-_TITLES = ("Paths", "Like with like", "Within a group", "Whole graph", "Order")
+_TITLES = ("Paths", "Like with like", "In this context", "Whole graph", "Order")
 PATHS, ALIKE, WITHIN, WHOLE, ORDER = range(len(_TITLES))
 
 
@@ -115,6 +115,8 @@ class GraphPage(Page):
 
     def _follow(self) -> None:
         result = self.session.result
+        # A finding's context opens it. To compare the parts of a table there is the Breakdown.
+        self._tabs.setTabVisible(WITHIN, bool(self.session.plan.within))
         self._top.setVisible(result is not None and (self.session.live or bool(self._graph())))
         if result and (result.study, result.plan.reference) != self._offered:
             self._offered = (result.study, result.plan.reference)

@@ -7,7 +7,7 @@ from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.engine.study.slices import BLANK
 from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.numbers import count, rate
-from fairdesk.report.sections.breakdown.sentences import direction, worst_values
+from fairdesk.report.sections.breakdown.wording import direction, worst_values
 from fairdesk.report.sections.rates.phrases import verdict
 
 
@@ -58,13 +58,14 @@ def at_step(each: GroupStep, words: Vocabulary) -> Message:
 def closer(each: GroupStep, words: Vocabulary) -> Iterator[Message]:
     """Whether it holds within pools, where it is worst, and whether it is changing."""
     about = each.own.people, each.theirs.people
-    if (test := each.in_pools) and test.p is not None:
-        if not is_shown(test.evidence) or test.shortfall * each.shortfall < 0:
-            yield say(
-                "Among those in the same pool, though, that is not shown: it may come from who "
-                "applied for what.",
-                about=about,
-            )
+    test = each.in_pools
+    holds = test and is_shown(test.evidence) and test.shortfall * each.shortfall > 0
+    if test and test.p is not None and not holds:
+        yield say(
+            "Among those in the same pool, though, that is not shown: it may come from who "
+            "applied for what.",
+            about=about,
+        )
     for entry in each.breakdowns:
         if entry.kind != "periods" and entry.outliers:
             yield say(

@@ -1,0 +1,77 @@
+"""What the steps, the pools and the breakdown say at the top of the answer."""
+
+from fairdesk.engine.methods.breakdown import BREAKDOWN
+from fairdesk.engine.methods.pools import AGE_CUTS, POOLS
+from fairdesk.engine.methods.steps import STEPS
+from fairdesk.engine.result import Result
+from fairdesk.engine.stats.evidence import is_shown
+from fairdesk.report.blocks import Block, Paragraph
+from fairdesk.report.messages import Vocabulary, name, say, sentences
+from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.sections.breakdown import is_notable, leading
+from fairdesk.report.sections.breakdown.wording import verdict
+from fairdesk.report.sections.pools import ages, groups
+from fairdesk.report.sections.pools.telling import Telling
+from fairdesk.report.sections.steps import figures, leading_group
+from fairdesk.report.sections.steps.wording import at_step, closer, none_lost, notable
+
+MOST_STEPS = 3
+MOST_BREAKDOWNS = 2
+
+
+def by_step(result: Result) -> Passage | None:
+    steps, words = result.get(STEPS), Vocabulary.of(result)
+    if opened := result.plan.open_step:
+        text = say(
+            "This is an audit of one step: who got as far as “{step}”, among those who reached the "
+            "step before.",
+            step=name(opened.step),
+        )
+        return Passage([Paragraph(text, "warning")], [Link("See all the steps", "steps")])
+    if steps is None or (group := leading_group(steps)) is None:
+        return None
+    link = Link("See the steps", "steps", group)
+    if not (told := notable(steps)[:MOST_STEPS]):
+        return Passage([Paragraph(none_lost(steps))], [link])
+    first, *rest = told
+    after = say(
+        "What follows is about the whole process. Its result does not clear a step that loses a "
+        "group."
+    )
+    blocks = [
+        Paragraph(sentences(at_step(first, words), *closer(first, words)), "lead"),
+        figures.passing_chart(steps.of(group), words),
+        *(Paragraph(sentences(at_step(each, words), *closer(each, words))) for each in rest),
+        Paragraph(after, "note"),
+    ]
+    return Passage(blocks, [link])
+
+
+def within_pools(result: Result) -> Passage | None:
+    tell, pools, cuts = Telling.of(result), result.get(POOLS), result.get(AGE_CUTS)
+    said: list[Block] = []
+    if cuts and (cut := ages.leading(cuts)) and is_shown(cut.evidence):
+        said += [Paragraph(ages.sentence(cuts, cut, tell), "lead"), ages.chart(cuts, tell)]
+    first = groups.leading(pools) if pools and pools.columns else None
+    # Where there are steps, each is tested within its pools, and that is said beside it.
+    if first and (is_shown(first.test.evidence) or not (said or any(result.plan.steps))):
+        said.append(Paragraph(groups.sentence(first, tell), "plain" if said else "lead"))
+    if result.plan.job == "layoffs":
+        link = Link("See the list by age, sex and race", "layoffs")
+    else:
+        link = Link(
+            "See it pool by pool", "breakdown", first.group if first else (), (), tell.pools
+        )
+    return Passage(said, [link]) if said else None
+
+
+def broken_down(result: Result) -> Passage | None:
+    found, words = result.get(BREAKDOWN), Vocabulary.of(result)
+    entries = found.entries if found else ()
+    each = (leading(e for e in entries if e.column == column) for column in result.plan.by)
+    told = [entry for entry in each if entry and is_notable(entry)][:MOST_BREAKDOWNS]
+    links = [
+        Link(f"See it by {words.column(e.column)}", "breakdown", e.group, columns=(e.column,))
+        for e in told
+    ]
+    return Passage([Paragraph(verdict(entry, words)) for entry in told], links) if told else None

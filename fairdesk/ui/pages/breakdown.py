@@ -1,0 +1,130 @@
+"""The Breakdown page: the answer by job, place or year, and the test within pools."""
+
+from PySide6.QtWidgets import QTabWidget
+
+from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods.answer import ANSWER
+from fairdesk.engine.methods.breakdown import BREAKDOWN, PERIOD, SMALLEST
+from fairdesk.engine.methods.pools import POOLS
+from fairdesk.engine.result import Result
+from fairdesk.report.blocks import Block, Paragraph
+from fairdesk.report.messages import Vocabulary
+from fairdesk.report.sections.pools import groups
+from fairdesk.report.sections.pools.telling import Telling
+from fairdesk.ui.pages.base import Page, ResultPage
+from fairdesk.ui.session import Focus, Session
+from fairdesk.ui.widgets.basics import Choice, add_tab, column, holder, label, named, row, scrolling
+from fairdesk.ui.widgets.blocks_view import BlocksView
+from fairdesk.ui.widgets.breakdown_view import BreakdownView
+from fairdesk.ui.widgets.setting_editor import SettingEditor
+from fairdesk.ui.widgets.slice_choices import ByChoice, PoolChoice
+
+ASK_BY = (
+    "Is the gap worse in one job, under one manager or in one year? Tick a column above. A date "
+    "is drawn as a trend."
+)
+ASK_POOLS = (
+    "Does the gap remain among people who were up against each other? Above, tick what they "
+    "share, such as the requisition, the grade or the department."
+)
+
+
+class _ByValue(ResultPage):
+    offer = "The breakdown was not among the steps that this project asks for."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._column = Choice("Column to show", lambda _: self.redraw())
+        self._showing = holder(row(label("Show", wrap=False), self._column))
+        self._period = SettingEditor(session, PERIOD)
+        choice = label("Break the answer down by", wrap=False), ByChoice(session)
+        self.header.addLayout(row(*choice, self._showing, self._period, None, spacing=12))
+        self._notes, self._view = BlocksView(), BreakdownView(session)
+        self._smallest = SettingEditor(session, SMALLEST)
+        self.body.addWidget(scrolling(column(self._notes, self._view, self._smallest, None)))
+        self._by: tuple[str, ...] = ()
+        self._showing.hide()
+        self._period.hide()
+
+    def refresh(self) -> None:
+        self.stages = (BREAKDOWN,) if self.session.plan.by else (ANSWER,)
+        super().refresh()
+
+    def show_result(self, result: Result) -> None:
+        by, words = result.plan.by, Vocabulary.of(result)
+        added = [name for name in by if self._by and name not in self._by]
+        self._by = by
+        self._column.offer(((name, words.column(name)) for name in by), *added[-1:])
+        self._showing.setVisible(len(by) > 1)
+        self._view.setVisible(bool(by))
+        self._smallest.setVisible(bool(by))
+        shown = self._column.value
+        self._period.setVisible(bool(by) and result.study.table.column(shown).kind == "date")
+        self._notes.show_blocks([] if by else [Paragraph(ASK_BY, "lead")])
+        self._notes.setVisible(not by)
+        if by:
+            entries = [each for each in result[BREAKDOWN].entries if each.column == shown]
+            self._view.show_breakdown(entries, words)
+
+    def show_focus(self, result: Result, focus: Focus) -> None:
+        for name in set(focus.columns).intersection(result.plan.by):
+            self._column.setCurrentIndex(result.plan.by.index(name))
+        self.show_result(result)
+        self._view.pick(focus.group)
+
+
+class PoolsPanel(ResultPage):
+    offer = "The test within pools was not among the steps that this project asks for."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._picked: Group = ()
+        self._group = Choice("Group, pool by pool", self._pick)
+        self._picker = holder(row(label("Group", wrap=False), self._group))
+        choice = label("People compete within each", wrap=False), PoolChoice(session)
+        self.header.addLayout(row(*choice, self._picker, None, spacing=12))
+        self._view = BlocksView()
+        self.body.addWidget(scrolling(self._view))
+        self._picker.hide()
+
+    def refresh(self) -> None:
+        self.stages = (POOLS,) if self.session.plan.pools else (ANSWER,)
+        super().refresh()
+
+    def show_result(self, result: Result) -> None:
+        pools, tell = result.get(POOLS) if result.plan.pools else None, Telling.of(result)
+        every = pools.groups if pools else ()
+        self._picker.setVisible(len(every) > 1)
+        blocks: list[Block] = [] if pools else [Paragraph(ASK_POOLS, "lead")]
+        picked = next((each for each in every if each.group == self._picked), None)
+        if pools and (own := picked or groups.leading(pools)):
+            self._group.offer(((e.group, tell.words.label(e.group)) for e in every), own.group)
+            blocks += [Paragraph(groups.sentence(own, tell), "lead"), groups.table(pools, tell)]
+            blocks += [groups.by_pool(own, tell)] if own.pools else []
+        notices = result.notices_of(POOLS) if pools else ()
+        self._view.show_blocks([*blocks, *(Paragraph(each.message, "note") for each in notices)])
+
+    def show_focus(self, result: Result, focus: Focus) -> None:
+        self._pick(focus.group)
+
+    def _pick(self, group: Group) -> None:
+        self._picked = group
+        self.redraw()
+
+
+class BreakdownPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._tabs = named(QTabWidget(), "Kinds of breakdown")
+        self._panels = _ByValue(session), PoolsPanel(session)
+        for title, panel in zip(
+            ("By job, place or year", "Within pools"), self._panels, strict=True
+        ):
+            add_tab(self._tabs, title, panel)
+        self.setLayout(column(self._tabs))
+
+    def focus_on(self, focus: Focus) -> None:
+        plan = self.session.plan
+        pooled = focus.columns == plan.pools and not set(focus.columns) <= set(plan.by)
+        self._tabs.setCurrentIndex(int(pooled))
+        self._panels[pooled].focus_on(focus)
