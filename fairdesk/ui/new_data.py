@@ -37,7 +37,8 @@ def start_new_data(window: QWidget, session: Session) -> None:
         return
     run = partial(_read_and_match, window, session)
     if added := additions_in(plan.edits):
-        names = {None: loaded.source.name, **{edit.file: edit.file.name for edit in added}}
+        names: dict[AddedFile | None, str] = {None: loaded.source.name}
+        names.update((edit.file, edit.file.name) for edit in added)
         _WhichTables(window, names, run).open()
     elif path := dialogs.ask_open_path(window, "Choose the new data", FILE_SUFFIXES):
         run({None: path})

@@ -10,7 +10,7 @@ from fairdesk.report.blocks import Block
 from fairdesk.report.messages import Vocabulary
 from fairdesk.report.privacy.censor import Censor
 from fairdesk.report.privacy.groups import hidden_groups
-from fairdesk.report.privacy.naming import Namer
+from fairdesk.report.privacy.naming import Namer, reported_study
 from fairdesk.report.privacy.pieces import Piece, passages
 from fairdesk.report.privacy.texts import Secrets
 
@@ -21,7 +21,7 @@ class Privacy:
     def __init__(
         self, parts: Sequence[Sequence[Block]], result: Result, progress: Progress
     ) -> None:
-        study, self._reporting = result.study, result.plan.reporting
+        study, self._reporting = reported_study(result), result.plan.reporting
         smallest = self._reporting.smallest_cell
         self._namer = Namer(study)
         read, named, quoted = [], set[Group](), set[Group]()

@@ -4,6 +4,9 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods.rates import BIAS_AUDIT
+from fairdesk.engine.methods.rates.layout_columns import with_combined
+from fairdesk.engine.result import Result
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 from fairdesk.report.messages.text import Message, Name, Who, walk
@@ -13,6 +16,14 @@ Pairs = frozenset[tuple[str, str]]
 MOST_COLUMNS = 3
 # A list of many labels is no intersection of them all.
 MOST_LABELS = 3
+
+
+def reported_study(result: Result) -> Study:
+    """With the categories that a layout makes for itself, as they overlap the other groups."""
+    audit = result.get(BIAS_AUDIT)
+    if audit and audit.combined and result.plan.reporting.includes(BIAS_AUDIT.name, False):
+        return with_combined(result.study, audit.combined)
+    return result.study
 
 
 def named_columns(study: Study) -> list[Column]:

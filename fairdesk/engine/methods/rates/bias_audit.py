@@ -5,7 +5,14 @@ from fractions import Fraction
 from typing import Any
 
 from fairdesk.engine.arrays import quantile
-from fairdesk.engine.methods.rates.layout_columns import ETHNICITY, RACE, SEX, race_of, sex_column
+from fairdesk.engine.methods.rates.layout_columns import (
+    ETHNICITY,
+    RACE,
+    SEX,
+    race_of,
+    sex_column,
+    with_combined,
+)
 from fairdesk.engine.methods.rates.selection import FOUR_FIFTHS, GroupRate, RateTable, rate_table
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage
@@ -107,10 +114,10 @@ def _run(inputs: Inputs) -> BiasAudit:
         study = replace(study, sample=replace(study.sample, survey=None), outcome=outcome)
     sex, (race, combined) = sex_column(inputs), race_of(inputs)
     if race is sex:
-        race = None
-    if race and combined:
-        columns = (*study.columns, race.column)
-        study = replace(study, groupings=(*study.groupings, race), columns=columns)
+        race, combined = None, ()
+    if combined:
+        study = with_combined(study, combined)
+        race = study.groupings[-1]
     exclusion, *published = ((s.of(plan) or "").strip() or None for s in (EXCLUSION, *PUBLISHED))
     tables = []
     for wanted in ((sex,), (race,), (sex, race)):

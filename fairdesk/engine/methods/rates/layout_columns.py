@@ -11,7 +11,7 @@ from fairdesk.engine.plan.edits import RaceAndEthnicity
 from fairdesk.engine.plan.questions import option
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs
-from fairdesk.engine.study import Grouping
+from fairdesk.engine.study import Grouping, Study
 from fairdesk.engine.study.unknown import UNKNOWN
 from fairdesk.engine.table.derive import derive, hispanic
 from fairdesk.engine.table.inference.names import words_of
@@ -86,7 +86,7 @@ def sex_column(inputs: Inputs) -> Grouping | None:
 
 
 def race_of(inputs: Inputs) -> tuple[Grouping | None, tuple[str, ...]]:
-    """The race and ethnicity categories and, where two columns make them, those columns."""
+    """The column of race and, where one of ethnicity is to be combined with it, both names."""
     race, chosen = _protected(inputs, RACE, _RACE_NAME), ETHNICITY.of(inputs.plan)
     groupings = inputs.study.groupings
     named = [each for each in groupings if _says(each, _ETHNICITY_NAME)]
@@ -98,7 +98,7 @@ def race_of(inputs: Inputs) -> tuple[Grouping | None, tuple[str, ...]]:
     named = [each for each in groupings if each.name == chosen] if chosen else named
     ethnicity = next((g for g in named if g is not race and hispanic(_answered(g))), None)
     if ethnicity:
-        return _combined(inputs, race, ethnicity), (race.name, ethnicity.name)
+        return race, (race.name, ethnicity.name)
     if chosen:
         raise InputError(
             f'"{chosen}" cannot be combined with "{race.name}". Choose another protected column, '
@@ -121,13 +121,16 @@ def _answered(grouping: Grouping) -> Column:
     return Column.of_labels(grouping.name, grouping.column.codes, labels)
 
 
-def _combined(inputs: Inputs, race: Grouping, ethnicity: Grouping) -> Grouping:
+def with_combined(study: Study, names: tuple[str, ...]) -> Study:
+    """With the EEO-1 categories of this race and this ethnicity as its last grouping."""
+    race, ethnicity = map(study.grouping, names)
     edit = RaceAndEthnicity(f"{race.name} and {ethnicity.name}", (race.name, ethnicity.name))
     column = derive(edit, [_answered(race), _answered(ethnicity)])[0]
     # The code for missing is the one after the last label.
     column = replace(column, labels=(*column.labels, UNKNOWN))
-    people = tally(column.codes, inputs.study.counts, column.missing_code)
-    return Grouping(column, people, (column.missing_code - 1,), int(np.argmax(people)))
+    people = tally(column.codes, study.counts, column.missing_code)
+    made = Grouping(column, people, (column.missing_code - 1,), int(np.argmax(people)))
+    return replace(study, groupings=(*study.groupings, made), columns=(*study.columns, column))
 
 
 def _says(grouping: Grouping, name: re.Pattern[str]) -> bool:

@@ -99,7 +99,7 @@ def _count_notice(edit: JoinColumns, matched: Mask, unused: int) -> Notice:
     fact += f" by {edit.key_text}."
     if lost:
         rest = "The other row stays" if lost == 1 else f"The other {lost:,} stay"
-        fact += f" {rest}, with its columns blank, which for a group means Unknown."
+        fact += f" {rest}, blank in the added columns. A blank group counts as Unknown."
     if unused:
         rest = "One row" if unused == 1 else f"{unused:,} rows"
         fact += f" {rest} of that file matched nothing and {'is' if unused == 1 else 'are'} unused."

@@ -34,8 +34,8 @@ def _build(result: Result) -> Iterator[Block]:
     if audit.combined:
         yield Paragraph(
             say(
-                "{columns} are combined as on the EEO-1 form: whoever is Hispanic or Latino is "
-                "counted there, whatever their race.",
+                "The columns {columns} are combined as on the EEO-1 form: whoever is Hispanic or "
+                "Latino is counted there, whatever their race.",
                 columns=words.columns(audit.combined),
             )
         )

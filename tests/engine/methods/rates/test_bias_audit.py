@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 import fairdesk
 from fairdesk.report.blocks import Paragraph, Table
+from fairdesk.report.document import assemble
 from fairdesk.report.sections.layouts import LOCAL_LAW_144
 
 
@@ -18,7 +21,7 @@ def audited(rows, protected, **settings):
         decision="hired",
         favourable="yes",
         protected=["sex", *protected],
-        only="bias_audit",
+        only=["rates", "bias_audit"],
         settings={f"layouts.{name}": value for name, value in settings.items()},
     )
 
@@ -72,3 +75,15 @@ def test_the_summary_names_what_must_still_be_published():
     assert "Date of the audit: 3 May 2025" in text
     assert "also asks for: the tool's distribution date." in text
     assert "not ready" not in words(audited(rows, ["race"], distribution_date="2023", **given))
+
+
+def test_a_report_does_not_give_a_small_group_away_through_the_combined_categories():
+    rows = [("no", "White", 50, 101), ("no", "Black", 20, 61), ("yes", "White", 9, 41)]
+    result = audited([*rows, ("yes", "Black", 1, 2)], ["hispanic", "race"])
+    reporting = result.plan.reporting.with_section("bias_audit", True)
+    result = replace(result, plan=replace(result.plan, reporting=reporting))
+    parts = assemble(result, fairdesk.Progress()).parts
+    tables = [block for part in parts for block in part.blocks if isinstance(block, Table)]
+    shown = {getattr(row.cells[1], "value", None) for table in tables for row in table.rows}
+    # All Black people less those who are not Hispanic would be the two.
+    assert 63 in shown and 61 not in shown

@@ -123,7 +123,7 @@ class SharesForm(Form):
         offer, key = self._offer, self._key.value
 
         def show(names: Sequence[str]) -> None:
-            if isValid(self):
+            if isValid(self) and self.isVisible():
                 self._groups.offer(names, names)
                 self._changed()
 

@@ -1,5 +1,6 @@
 """The way to the dialog from another page, with a line on each table that is in use."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -37,7 +38,9 @@ class AddedTables(QWidget):
             return
         self._shown = added, plan.background
         clear(self._lines)
-        lines = [(e.describe(), e.file.name, partial(self._remove, e)) for e in added]
+        lines: list[tuple[str, str, Callable[[], None]]] = [
+            (e.describe(), e.file.name, partial(self._remove, e)) for e in added
+        ]
         if plan.background:
             lines.append(
                 (background_text(plan.background), plan.background.source, self._drop_shares)
