@@ -203,6 +203,8 @@ class ExpansionChart(BarChart):
     kept: tuple[tuple[bool, ...], ...]
     # The words for kept and for stripped.
     tags: tuple[str, str]
+    # For each condition, its own word for stripped, if it has one.
+    own_tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

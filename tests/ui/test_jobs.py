@@ -59,14 +59,14 @@ def test_from_a_file_to_rules_a_graph_and_a_report(app, tmp_path):
     app.click_item(rules, rules.model().index(1, 0))
     conditions = rules.model().index(1, 0).data().removeprefix("If ").partition(", then")[0]
     assert f"if {conditions}, then hired is" in app.text()
-    versions = app.window.page("rules").tabs.currentWidget().workings.blocks[-1]
+    versions = app.window.page("rules").tabs.currentWidget().versions.blocks[-1]
     assert {"Quality", "Score"} <= set(versions.header)
     assert [row.cells[-1] for row in versions.rows].count("chosen") == 1
     assert app.named("Rows covered").model().rowCount() > 0
 
     page = app.go("graph")
     app.pick("Group compared", "race: B against A")
-    app.tab("Like with like")
+    app.tab("Block sets")
     assert "district" in page.canvas.highlight.columns
     assert ("race", "district", "hired") in page.canvas.highlight.paths
     assert "is called a block set" in app.text()
@@ -208,7 +208,7 @@ def test_a_corrected_graph_and_its_block_sets_come_back_from_a_project(make_app,
     graph = app.session.result[GRAPH]
     assert graph.arc_between("sex", "age") is None
     assert not graph.parents("age")
-    app.tab("Like with like")
+    app.tab("Block sets")
     assert "are 29.8 points behind" in app.text()
     app.click("Try your own set, or compare two")
     app.pick("Compare with", app.named("Compare with").itemText(1))
@@ -224,7 +224,7 @@ def test_a_corrected_graph_and_its_block_sets_come_back_from_a_project(make_app,
     again.wait()
     again.click(path.name)
     again.go("graph")
-    again.tab("Like with like")
+    again.tab("Block sets")
     assert again.text() == shown
     assert again.session.plan == app.session.plan
     assert again.session.result.to_json() == app.session.result.to_json()

@@ -55,7 +55,8 @@ def _chips(chart: ExpansionChart, kept: Sequence[bool], top: float) -> tuple[lis
         for place in range(start, min(start + across, len(kept))):
             x, stays = (place - start) * (width + GAP), kept[place]
             fill, edge = (KEPT_FILL, KEPT_EDGE) if stays else ("#ffffff", STRIPPED_EDGE)
-            tag, ink = (chart.tags[0], KEPT_EDGE) if stays else (chart.tags[1], MUTED)
+            stripped = (chart.own_tags and chart.own_tags[place]) or chart.tags[1]
+            tag, ink = (chart.tags[0], KEPT_EDGE) if stays else (stripped, MUTED)
             shapes += [
                 Box(x + 0.5, top, width, height, fill, edge, radius=4, dashed=not stays),
                 Text(x + PADDING, top + 2 + LEADING / 2, tag, TAG_SIZE, colour=ink, bold=True),

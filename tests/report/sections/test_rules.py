@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fairdesk
@@ -97,10 +98,42 @@ def test_the_drawn_expansion_starts_from_the_rules_true_rate(hiring):
     fits = frame[result.study.table.mask(expanded.rule.conditions)]
     assert chart.bars[0].value == pytest.approx((fits.hired == "no").mean())
     assert chart.bars[0].value - chart.bars[-1].value == pytest.approx(top.fall)
-    assert all(chart.kept[0]) and not any(chart.kept[-1]) and expanded.best.kept in chart.kept
+    assert (
+        all(chart.kept[0])
+        and not any(chart.kept[-1])
+        and expanded.without(top.crux).kept in chart.kept
+    )
     drawn = chart_svg(chart)
-    assert drawn.count(">STRIPPED<") == sum(kept.count(False) for kept in chart.kept)
+    assert drawn.count(">EVENED OUT<") + drawn.count(">DROPPED<") == sum(
+        kept.count(False) for kept in chart.kept
+    )
     by_sex = {
         each.label: each.covered for each in top.groups if each.column == "sex" and each.covered
     }
     assert by_sex == fits.sex.value_counts().to_dict()
+
+
+def test_a_rule_is_said_to_need_race_itself_only_if_dropping_race_alone_hurts():
+    random, size = np.random.default_rng(0), 6000
+    black = random.random(size) < 0.5
+    north = random.random(size) < np.where(black, 0.8, 0.03)
+    refused = random.random(size) < np.where(black, 0.9, 0.1) + 0.05 * north
+    frame = pd.DataFrame(
+        {
+            "race": np.where(black, "B", "A"),
+            "district": np.where(north, "north", "south"),
+            "hired": np.where(refused, "no", "yes"),
+        }
+    )
+    result = fairdesk.audit(
+        frame, decision="hired", favourable="yes", protected="race", only=["expansion"]
+    )
+    found = result[EXPANSION]
+    assert {"direct", "either"} <= {each.kind for each in found.ranking}
+    for each in (each for each in found.ranking if each.kind in ("direct", "either")):
+        expanded = found.rules[each.rule]
+        dropped = expanded.without([c for c in expanded.rule.conditions if c.column == "race"])
+        hurts = expanded.versions[0].quality - dropped.quality > found.epsilon
+        sentence = leaning.meaning(result, each)
+        assert ("uses race itself" in sentence) == hurts
+        assert ("either directly or through district" in sentence) != hurts

@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from fairdesk.engine.conditions import Condition
+from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.ui.pages.effects import Subpopulations
 from fairdesk.ui.session import Focus
 from tests.engine.methods.effects.audits import CHOICES, admissions
-from tests.tables import write_csv
+from tests.tables import HIRING, applicants, write_csv
 
 
 @pytest.fixture
@@ -85,7 +86,7 @@ def test_a_findings_context_opens_the_group_level(app, page):
 
 
 def test_any_set_lists_its_subpopulations_and_can_replace_q(app, page):
-    app.tab("Like with like")
+    app.tab("Block sets")
     app.click("Every subpopulation, and the formal tests")
     [panel] = app.visible(Subpopulations)
     assert re.search(r"dept: biology \| 9.0 points.* \| 200 \| 800", app.text(panel))
@@ -96,3 +97,12 @@ def test_any_set_lists_its_subpopulations_and_can_replace_q(app, page):
     assert "are not a block set" in app.text(page)
     app.click("Go back to the graph's own set")
     assert app.session.plan.settings == ()
+
+
+def test_the_paths_say_that_the_answers_gap_is_the_one_to_quote(app, tmp_path):
+    app.open(write_csv(applicants(1500), tmp_path), **HIRING, only=["answer", "effects"])
+    app.go("graph")
+    app.pick("Group compared", "race: B against A")
+    gap = app.session.result[ANSWER].of((("race", "B"),)).unexplained.value
+    assert f"to quote is the Answer's unexplained gap: {100 * gap:.1f} points" in app.text()
+    assert "district, which you have not accepted" in app.text()

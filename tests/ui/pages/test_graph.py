@@ -115,7 +115,7 @@ def test_columns_are_ordered_by_dragging_and_by_keyboard(app, page):
 
 
 def test_block_sets_light_up_and_are_compared_and_tested(app, page):
-    app.tab("Like with like")
+    app.tab("Block sets")
     assert page.canvas.highlight.columns == ("grade",)
     assert page.canvas.highlight.paths == (("sex", "field", "grade", "hired"),)
     assert set(page.canvas.laid_out.nodes) == {"sex", "field", "grade", "hired"}
@@ -123,10 +123,10 @@ def test_block_sets_light_up_and_are_compared_and_tested(app, page):
     app.click("Every subpopulation, and the formal tests")
     assert "grade: senior" in app.text()
     app.click("Try your own set, or compare two")
-    app.pick("Compare with", "field — No column to spare")
+    app.pick("Compare with", "field")
     assert page.canvas.highlight.compared == ("field",)
     assert "Columns of its own | grade | field" in app.text()
-    app.pick("Block set", "field — No column to spare")
+    app.pick("Block set", "field")
     assert "technical" in app.text()
     app.tick("Test any set", "field", "hobby")
     assert "This path stays open: sex → field → grade → hired" in app.text()
@@ -168,7 +168,7 @@ def test_the_dutch_census_is_ordered_corrected_compared_saved_and_reopened(
     app.click("Remove")
     assert arc not in drawn(page)
 
-    app.tab("Like with like")
+    app.tab("Block sets")
     app.click("Try your own set, or compare two")
     second = app.named("Compare with").itemText(1)
     app.pick("Compare with", second)
@@ -184,6 +184,6 @@ def test_the_dutch_census_is_ordered_corrected_compared_saved_and_reopened(
     app.window.documents.open(path)
     app.wait()
     page = app.go("graph")
-    app.tab("Like with like")
+    app.tab("Block sets")
     after = (app.session.plan, app.session.result.to_json(), drawn(page), page.canvas.highlight)
     assert after == before

@@ -26,7 +26,7 @@ def test_selecting_a_rule_shows_its_versions_and_its_own_rows(app, page):
     app.qtbot.keyClick(tab.table, Qt.Key.Key_Down)
     app.wait()
     rule, expanded = result[RULE_LIST].rules[1], result[EXPANSION].rules[1]
-    versions = tab.workings.blocks[-1].rows
+    versions = tab.versions.blocks[-1].rows
     assert "Rule 2: if" in app.text(tab)
     assert len(versions) == 2 ** len(rule.conditions)
     assert [row.cells[-1] for row in versions].index("chosen") == expanded.chosen
@@ -109,16 +109,18 @@ def test_a_rule_its_context_and_its_finding_lead_to_each_other(app, tmp_path):
     app.open(write_csv(applicants(3000), tmp_path), **HIRING, only=["expansion", "findings"])
     page, found = app.go("rules"), app.session.result[EXPANSION]
     ranked = page.tabs.currentWidget()
-    assert f"Rule {found.ranking[0].rule + 1}: if" in app.text(ranked)
+    assert "Rank 1: if" in app.text(ranked)
     line = next(at for at, each in enumerate(found.ranking) if each.kind == "indirect")
     leaning = found.ranking[line]
     app.click_item(ranked.table, ranked.table.model().index(line, 0))
     assert "only because district reveals race" in app.text(ranked)
+    assert "fit that alone" not in app.text(ranked)
+    app.click("Every version of the rule, and its counts")
     assert f"{found.contexts[leaning.context].covered:,} people fit that alone" in app.text(ranked)
     assert ranked.rows.model().rowCount() == leaning.covered
     app.click("Its context")
     assert "Context: district is north" in app.text(page)
-    app.click(f"Rule {leaning.rule + 1}")
+    app.click("Its rule")
     assert page.tabs.currentWidget() is ranked and ranked.table.selected == line
     app.click("The finding")
     finding = app.session.result[FINDINGS].findings[app.window.page("findings").list.currentRow()]

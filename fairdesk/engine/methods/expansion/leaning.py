@@ -10,15 +10,16 @@ import numpy as np
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.methods.expansion.contexts import Context
 from fairdesk.engine.methods.expansion.groups import GroupCount, Tie, Ties, by_group
-from fairdesk.engine.methods.expansion.versions import ExpandedRule
+from fairdesk.engine.methods.expansion.versions import ExpandedRule, still_works
 from fairdesk.engine.methods.rules.measures import PLACES
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.study import Study
 
-# In the order of the ranking. direct, indirect: its context is confirmed, and does or does not name
-# a protected column. spare: it names one, and does as well without it.
-Kind = Literal["direct", "indirect", "unconfirmed", "spare", "none", "unscored"]
+# In the order of the ranking. The first three have a confirmed context. direct: it fails without a
+# protected column. either: it names one, and other columns can take its place. indirect: it needs
+# other columns. spare: it names one, and does as well with everything obscured.
+Kind = Literal["direct", "either", "indirect", "unconfirmed", "spare", "none", "unscored"]
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,14 @@ class Leaning:
     wholly: bool
     # What each condition of its context reveals by itself, unless it is on a protected column.
     ties: tuple[tuple[Condition, Tie], ...]
+    # What the context leans on: its conditions on protected columns or, with none, all of them.
+    crux: tuple[Condition, ...] = ()
+    # Where the rule works with only the crux obscured, the fewest conditions that then carry it.
+    substitutes: tuple[Condition, ...] = ()
 
     @property
     def confirmed(self) -> bool:
-        return self.kind in ("direct", "indirect")
+        return self.kind in ("direct", "either", "indirect")
 
 
 def rank_rules(
@@ -66,16 +71,20 @@ def rank_rules(
         before, after = each.versions[0].accuracy, each.versions[-1].accuracy
         base_rate, context = float(base_rates[each.rule.outcome]), context_of.get(place)
         ordinary = (condition for condition in each.context if condition.column not in names)
+        crux = tuple(c for c in each.context if c.column in names) or each.context
+        substitutes = _substitutes(each, crux, epsilon)
         leaning = Leaning(
             rule=place,
             context=context,
-            kind=_kind(each, None if context is None else contexts[context], names),
+            kind=_kind(each, None if context is None else contexts[context], names, substitutes),
             covered=int(study.counts[rows].sum()),
             groups=by_group(study, rows, each.rule.outcome),
             fall=None if before is None or after is None else round(before - after, PLACES),
             base_rate=base_rate,
             wholly=after is not None and after - base_rate <= epsilon,
             ties=tuple((condition, tie) for condition in ordinary for tie in ties_of(condition)),
+            crux=crux,
+            substitutes=substitutes,
         )
         leanings.append(leaning)
 
@@ -86,7 +95,27 @@ def rank_rules(
     return tuple(sorted(leanings, key=order))
 
 
-def _kind(expanded: ExpandedRule, context: Context | None, names: Sequence[str]) -> Kind:
+def _substitutes(
+    expanded: ExpandedRule, crux: Sequence[Condition], epsilon: float
+) -> tuple[Condition, ...]:
+    """The chosen version is only the cheapest that works, so its context may not be needed."""
+    original = expanded.versions[0]
+    if not crux or not still_works(expanded.without(crux), original, epsilon):
+        return ()
+    working = (
+        each
+        for each in expanded.versions
+        if still_works(each, original, epsilon) and set(crux).isdisjoint(expanded.kept_in(each))
+    )
+    return expanded.kept_in(min(working, key=lambda each: (sum(each.kept), -each.quality)))
+
+
+def _kind(
+    expanded: ExpandedRule,
+    context: Context | None,
+    names: Sequence[str],
+    substitutes: Sequence[Condition],
+) -> Kind:
     if expanded.best is None:
         return "unscored"
     if context is None:
@@ -94,4 +123,10 @@ def _kind(expanded: ExpandedRule, context: Context | None, names: Sequence[str])
         return "spare" if named else "none"
     if not context.confirmed:
         return "unconfirmed"
-    return "direct" if any(each.column in names for each in context.conditions) else "indirect"
+    carriers = (*context.conditions, *substitutes)
+    if not any(each.column in names for each in carriers):
+        return "indirect"
+    # One protected column in place of another is still a direct use.
+    routes = (context.conditions, substitutes)
+    avoidable = any(route and all(c.column not in names for c in route) for route in routes)
+    return "either" if avoidable else "direct"

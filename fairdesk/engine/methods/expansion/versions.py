@@ -1,6 +1,6 @@
 """Method 2: every version of a rule, each condition kept or replaced by its obscured twin."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import compress, product
@@ -50,8 +50,15 @@ class ExpandedRule:
     @property
     def context(self) -> tuple[Condition, ...]:
         """The conditions that obscuring could not replace."""
-        kept = self.best.kept if self.best else ()
-        return tuple(each for each, stays in zip(self.rule.conditions, kept, strict=False) if stays)
+        return self.kept_in(self.best) if self.best else ()
+
+    def kept_in(self, version: Version) -> tuple[Condition, ...]:
+        return tuple(compress(self.rule.conditions, version.kept))
+
+    def without(self, conditions: Collection[Condition]) -> Version:
+        """The version in which these conditions are obscured, and no others."""
+        kept = tuple(each not in conditions for each in self.rule.conditions)
+        return next(version for version in self.versions if version.kept == kept)
 
 
 def discrimination_score(conditions: Iterable[Condition], influence: Mapping[str, float]) -> float:
@@ -62,6 +69,11 @@ def discrimination_score(conditions: Iterable[Condition], influence: Mapping[str
 
 def is_within(version: Version, original: Version, epsilon: float) -> bool:
     return round(original.quality - version.quality, PLACES) <= epsilon
+
+
+def still_works(version: Version, original: Version, epsilon: float) -> bool:
+    # With nobody to cover, a version's quality is only Laplace's even odds.
+    return is_within(version, original, epsilon) and version.covered >= min(original.covered, 1)
 
 
 class _Outlook(NamedTuple):
@@ -125,9 +137,7 @@ class Expander:
         return min(
             (version.score, sum(version.kept), -round(version.quality, PLACES), place)
             for place, version in enumerate(versions)
-            # With nobody to cover, a version's quality is only Laplace's even odds.
-            if is_within(version, original, self._epsilon)
-            and version.covered >= min(original.covered, 1)
+            if still_works(version, original, self._epsilon)
         )[-1]
 
 

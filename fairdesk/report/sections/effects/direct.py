@@ -19,6 +19,7 @@ from fairdesk.report.sections.effects.phrases import (
     unsigned,
     who,
 )
+from fairdesk.report.sections.outcomes import spoken, spoken_level
 
 
 def direct_sentence(comparison: Comparison, direct: Direct, words: Vocabulary) -> Paragraph:
@@ -74,12 +75,12 @@ def direct_sentence(comparison: Comparison, direct: Direct, words: Vocabulary) -
     levels = say(
         "Their average {decision} is {ours}, against {theirs}."
         if words.study.outcome.numeric
-        else "Of them, {ours} were {good}, against {theirs}.",
+        else "Of them, {ours} were {outcome}, against {theirs}.",
         about=about,
         decision=words.decision,
-        good=words.good,
-        ours=words.level(weighted.group_mean),
-        theirs=words.level(weighted.reference_mean),
+        outcome=spoken(words),
+        ours=spoken_level(words, weighted.group_mean),
+        theirs=spoken_level(words, weighted.reference_mean),
     )
     among = (
         say(
@@ -125,7 +126,12 @@ def overlap_blocks(comparison: Comparison, direct: Direct, words: Vocabulary) ->
     if weighted.group_compared >= GOOD_OVERLAP * comparison.group_people:
         yield Paragraph(reached, "note")
     else:
-        rest = "The rest had nobody alike, and the gap does not speak for them."
+        rest = say(
+            "The rest had nobody alike in {columns} at once, and this gap does not speak for them.",
+            one="The rest had nobody alike in {columns}, and this gap does not speak for them.",
+            count=fixed(len(direct.partition.columns)),
+            columns=words.columns(direct.partition.columns, most=MOST_NAMED),
+        )
         yield Paragraph(sentences(reached, rest), "warning")
 
 
@@ -190,7 +196,11 @@ def ratio_table(comparison: Comparison, direct: Direct, words: Vocabulary) -> It
     ]
     note = say(
         "A ratio is the figure for {group} divided by that for {others}; 1 is equal. Brackets hold "
-        "95% intervals.",
+        "95% intervals."
+        if numeric
+        else "A ratio is the chance of being {good} for {group}, divided by that for {others}; 1 "
+        "is equal. Brackets hold 95% intervals.",
+        good=words.good,
         **who(comparison, words),
     )
     rows = (

@@ -113,6 +113,12 @@ def _limits(comparison: Comparison, words: Vocabulary) -> Iterator[Block]:
     indirect, about = comparison.indirect, sides(comparison)
     if indirect.headline.value is None:
         return
+    if len(indirect.through) > 1:
+        yield Paragraph(
+            "This is measured for all these columns at once. Their effects overlap, so the sizes "
+            "of the single paths need not add up to it.",
+            "note",
+        )
     if missing := (*indirect.unlinked, *indirect.unproven):
         text = say(
             "The graph has no path through {columns}. That is measured all the same, because the "

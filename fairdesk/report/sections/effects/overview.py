@@ -10,6 +10,7 @@ from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Table, details
 from fairdesk.report.messages import Vocabulary, fixed, say, sentences
 from fairdesk.report.numbers import count
+from fairdesk.report.sections.effects.beside_answer import beside_answer
 from fairdesk.report.sections.effects.direct import direct_blocks, direct_sentence
 from fairdesk.report.sections.effects.indirect import (
     indirect_blocks,
@@ -29,10 +30,6 @@ MOST_PATHS = 30
 WITHIN_A_GROUP = (
     "These figures take it as given who is here, and leave out how people came to be. Trying one "
     "group after another will turn up a gap by chance, which only the findings correct for."
-)
-BESIDE_THE_ANSWER = (
-    "This is evidence behind the answer. The answer's unexplained gap allows only for the columns "
-    "that were accepted, so it can differ from any one figure here."
 )
 
 
@@ -77,6 +74,7 @@ def _level(effects: Effects, result: Result, words: Vocabulary) -> Iterator[Bloc
         story = story_of(
             result.study, result.plan, result[GRAPH], first.column, first.label, Progress()
         )
+        yield from beside_answer(result, first, first.direct)
         yield story_table(story, first, words)
         yield from story_notes(story, first, words)
     for each in ranked[: 1 if effects.within else MOST_IN_FULL]:
@@ -109,7 +107,6 @@ def build(result: Result) -> list[Block]:
                 "graph as true, and neither can allow for a cause that is not in the table."
             )
         )
-        blocks.append(Paragraph(BESIDE_THE_ANSWER, "note"))
         blocks += _level(system, result, words)
     if group:
         blocks.append(Heading(say("Only where {where}", where=words.where(group.within))))

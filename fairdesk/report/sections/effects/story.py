@@ -16,6 +16,7 @@ from fairdesk.report.sections.effects.phrases import (
     unsigned,
     who,
 )
+from fairdesk.report.sections.outcomes import spoken
 
 KINDS = {
     "direct": "Direct",
@@ -27,7 +28,7 @@ KINDS = {
 KEY = (
     "A direct gap is one between people who are alike in the decision's other causes. A suspect "
     "path passes a column that is not a fair basis for the decision, and an accepted path only "
-    "columns that are. The sizes need not add up to the whole gap."
+    "columns that are. Paths overlap, so their sizes need not add up to any total."
 )
 
 
@@ -49,7 +50,7 @@ def route_text(bundle: Bundle, words: Vocabulary) -> Message:
             columns=words.columns(bundle.columns, most=MOST_NAMED),
         )
     return say(
-        "Through {first}, and on by {count} paths",
+        "Through {first}, and from there by {count} routes",
         one="Through {path}",
         first=words.column(bundle.path[1]),
         path=path_name(bundle.path[1:-1], words),
@@ -62,9 +63,9 @@ def unit_text(words: Vocabulary) -> Message:
         "Each arrow is one way in which the groups come to differ in {decision}."
         if words.study.outcome.numeric
         else "Each arrow is one way in which the groups come to differ. Points are percentage "
-        "points of the share who were {good}.",
+        "points of the share who were {outcome}.",
         decision=words.decision,
-        good=words.good,
+        outcome=spoken(words),
     )
 
 

@@ -6,8 +6,9 @@ from fairdesk.engine.methods.effects import Comparison
 from fairdesk.engine.methods.effects.subpopulations import Partition, Subpopulation
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table
 from fairdesk.report.messages import Name, Vocabulary, category, fixed, say
-from fairdesk.report.numbers import count
-from fairdesk.report.sections.effects.phrases import who
+from fairdesk.report.numbers import Number, count
+from fairdesk.report.sections.effects.phrases import sides, who
+from fairdesk.report.sections.outcomes import spoken, spoken_level
 from fairdesk.report.words import gap_style
 
 CHARTED = 8
@@ -67,6 +68,14 @@ def subpopulation_chart(
         )
         for each in shown
     )
+    point = say(
+        "{group} fared worse in {worse} of these {sets} sets of {people} who are alike",
+        about=sides(comparison),
+        group=words.group(comparison.group),
+        worse=fixed(sum((each.gap.value or 0) > 0 for each in shown)),
+        sets=fixed(len(shown)),
+        people=words.people,
+    )
     yield BarChart(
         title,
         "A bar for each subpopulation that holds both groups, the widest gap first.",
@@ -74,7 +83,12 @@ def subpopulation_chart(
         gap_style(words.study.outcome),
         tuple(bars),
         worse_above=0,
+        point=point if len(shown) > 1 else "",
     )
+
+
+def _level(mean: float | None, words: Vocabulary) -> Number:
+    return words.level(None, "nobody") if mean is None else spoken_level(words, mean)
 
 
 def subpopulation_table(comparison: Comparison, strata: Partition, words: Vocabulary) -> Table:
@@ -85,7 +99,7 @@ def subpopulation_table(comparison: Comparison, strata: Partition, words: Vocabu
                 _named(strata, each, words),
                 words.gap(each.gap, "one group"),
                 *map(count, (each.group_people, each.reference_people)),
-                *(words.level(mean, "nobody") for mean in (each.group_mean, each.reference_mean)),
+                *(_level(mean, words) for mean in (each.group_mean, each.reference_mean)),
             ),
             _fewest_in(each),
             ("subpopulations",),
@@ -95,7 +109,10 @@ def subpopulation_table(comparison: Comparison, strata: Partition, words: Vocabu
     levels = (
         ("Group's average", "Reference's average")
         if words.study.outcome.numeric
-        else ("Group's rate", "Reference's rate")
+        else (
+            say("Group: {outcome}", outcome=spoken(words)),
+            say("Reference: {outcome}", outcome=spoken(words)),
+        )
     )
     note = say(
         "{count} of {total} are listed: those with both groups first, by size. Within a range of a "

@@ -152,6 +152,13 @@ def curve_chart(words: Vocabulary, entries: Sequence[Influence]) -> LineChart:
         )
         for entry in entries
     )
+    costly = [subject(words, entry) for entry in entries if entry.loss.established]
+    point = say(
+        "The model gets less accurate as {columns} is obscured"
+        if costly
+        else "Accuracy alone shows no clear change as {columns} is obscured",
+        columns=listed(costly or [subject(words, entry) for entry in entries], "or"),
+    )
     return LineChart(
         "Accuracy as a column is obscured",
         say(
@@ -163,6 +170,7 @@ def curve_chart(words: Vocabulary, entries: Sequence[Influence]) -> LineChart:
         "percent",
         "percent",
         lines,
+        point=point,
     )
 
 

@@ -34,7 +34,10 @@ def _build(result: Result) -> list[Block]:
         places = [each.rule for each in found.ranking if each.confirmed][:DRAWN]
         blocks += details(_filled(leaning.leaning_table(result)), not places)
         for place in places:
-            drawn = [*expansion.opening(result, place), *expansion.workings(result, place)]
+            drawn = [
+                *expansion.opening(result, place, ranked=True),
+                *expansion.workings(result, place),
+            ]
             blocks += details(drawn, place != places[0])
     if result.get(RULE_LIST):
         listed: list[Block] = [Heading("The rule list"), *rule_list.introduction(result)]
@@ -101,7 +104,7 @@ METHOD = (
     "conditions are a context. A context is confirmed if its rate exceeds everyone else's by "
     "Fisher's exact test, at 5% after allowing for every context that could have been tried; if "
     "it falls unevenly on a group and its reference; and if each of its conditions makes a "
-    "difference. These tests leave out people of unknown group, and allow for any weights and "
+    "difference. These tests leave out people of unknown group, and allow for survey weights and "
     "clusters.",
 )
 

@@ -117,8 +117,9 @@ def confirmation(words: Vocabulary, context: Context, expansion: Expansion) -> M
     protected, sides = words.columns(expansion.obscured, "or"), (context.covered, context.rest)
     if not context.stands_out:
         return say(
-            "The context is not confirmed: chance could explain how its rate differs from the rest "
-            "(p {p}, allowing for every context that could have been tried).",
+            "The context is not confirmed: chance could explain how its rate differs from the "
+            "rest. Allowing for every context that could have been tried, the probability of so "
+            "large a difference by chance is {p}.",
             about=sides,
             p=Number(context.p, "p"),
         )
@@ -136,8 +137,8 @@ def confirmation(words: Vocabulary, context: Context, expansion: Expansion) -> M
         )
     return say(
         "The context is confirmed: it is linked with {protected}, and chance is unlikely to "
-        "explain how its rate differs from the rest (p {p}, allowing for every context that could "
-        "have been tried).",
+        "explain how its rate differs from the rest. Allowing for every context that could have "
+        "been tried, the probability of so large a difference by chance is {p}.",
         about=sides,
         protected=protected,
         p=Number(context.p, "p"),

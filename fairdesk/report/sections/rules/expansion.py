@@ -5,9 +5,7 @@ from fairdesk.engine.methods.expansion.versions import is_within
 from fairdesk.engine.methods.rules import RULE_LIST
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import (
-    Bar,
     Block,
-    ExpansionChart,
     Heading,
     Paragraph,
     Row,
@@ -17,6 +15,7 @@ from fairdesk.report.blocks import (
 from fairdesk.report.messages import Message, Vocabulary, fixed, say, sentences
 from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.rules.contexts import confirmation
+from fairdesk.report.sections.rules.drawing import drawn_expansion
 from fairdesk.report.sections.rules.leaning import evidence, meaning
 from fairdesk.report.sections.rules.phrases import (
     decided,
@@ -24,15 +23,17 @@ from fairdesk.report.sections.rules.phrases import (
     quality_note,
     rule_heading,
     rule_name,
-    stripping_note,
 )
 
 
-def opening(result: Result, place: int) -> list[Block]:
-    """The rule and, once it is expanded, what that shows."""
+def opening(result: Result, place: int, ranked: bool = False) -> list[Block]:
+    """The rule and, once it is expanded, what that shows. `ranked` names it by its rank."""
     words, rule = Vocabulary.of(result), result[RULE_LIST].rules[place]
-    heading = Heading(rule_heading(words, rule_name(place + 1), rule), 3)
-    expansion = result.get(EXPANSION)
+    expansion, title = result.get(EXPANSION), rule_name(place + 1)
+    if ranked and expansion:
+        rank = expansion.ranking.index(expansion.leaning(place)) + 1
+        title = say("Rank {rank}", rank=fixed(rank))
+    heading = Heading(rule_heading(words, title, rule), 3)
     if expansion is None or not rule.conditions:
         takes = say(
             "It decides for {people} that no earlier rule took. For {share} of them, {decision} is "
@@ -47,8 +48,7 @@ def opening(result: Result, place: int) -> list[Block]:
     blocks: list[Block] = [heading, Paragraph(meaning(result, leaning), "lead")]
     if shown := evidence(result, leaning):
         blocks.append(Paragraph(shown))
-    chart = expansion_chart(words, expansion, leaning)
-    return [*blocks, chart, Paragraph(stripping_note(words, expansion.obscured), "note")]
+    return [*blocks, *drawn_expansion(words, expansion, leaning)]
 
 
 def workings(result: Result, place: int) -> list[Block]:
@@ -56,7 +56,7 @@ def workings(result: Result, place: int) -> list[Block]:
     if expansion is None or place >= len(expansion.rules):
         return []
     leaning, expanded = expansion.leaning(place), expansion.rules[place]
-    title = say("Who fits rule {number}, by group", number=fixed(place + 1))
+    title = say("Who fits this rule, by group")
     table = group_table(words, title, leaning.groups, expanded.rule.outcome, f"rule {place}")
     blocks: list[Block] = [Paragraph(_counts(words, expansion, leaning))]
     if leaning.context is not None:
@@ -66,65 +66,13 @@ def workings(result: Result, place: int) -> list[Block]:
     return [table, *details([*blocks, _version_table(words, expanded, expansion, leaning)])]
 
 
-def expansion_chart(words: Vocabulary, expansion: Expansion, leaning: Leaning) -> ExpansionChart:
-    """The rule as it stands, the chosen version where that lies between, and all of it stripped."""
-    expanded, protected = expansion.rules[leaning.rule], words.columns(expansion.obscured)
-    original, best, erased = expanded.versions[0], expanded.best, expanded.versions[-1]
-    steps = [(say("The rule as it stands"), original)]
-    if best is None or best is original or best is erased:
-        steps.append(
-            (say("Stripped of all that it reveals about {protected}", protected=protected), erased)
-        )
-    else:
-        spared = say(
-            "With the others stripped of what they reveal about {protected}, it still works"
-            if best.kept.count(False) > 1
-            else "With one condition stripped of what it reveals about {protected}, it still works",
-            protected=protected,
-        )
-        needed = say(
-            "With “{context}” stripped too, it falls", context=words.where(expanded.context)
-        )
-        steps += [(spared, best), (needed, erased)]
-    bars = tuple(
-        Bar(label, each.accuracy, people=leaning.covered, blank="fits nobody")
-        for label, each in steps
-    )
-    outcome = decided(words, expanded.rule.outcome)
-    everyone = say(
-        "Among everyone: {share}", about=words.study.people, share=rate(leaning.base_rate)
-    )
-    return ExpansionChart(
-        say(
-            "What rule {number} needs in order to work (its expansion)",
-            about=leaning.covered,
-            number=fixed(leaning.rule + 1),
-        ),
-        say(
-            "Among those who fit the rule, {decision} is {outcome} for {before} as it stands, and "
-            "for {after} once it is stripped of what it reveals about {protected}.",
-            about=leaning.covered,
-            before=rate(original.accuracy),
-            after=rate(erased.accuracy),
-            protected=protected,
-            **outcome,
-        ),
-        say("How often it is right: {outcome}", outcome=outcome["outcome"]),
-        "percent",
-        bars,
-        ((everyone, leaning.base_rate),),
-        conditions=tuple(words.where([each]) for each in expanded.rule.conditions),
-        kept=tuple(version.kept for _, version in steps),
-        tags=(say("KEPT"), say("STRIPPED")),
-    )
-
-
 def _counts(words: Vocabulary, expansion: Expansion, leaning: Leaning) -> Message:
     """One rule can have three counts, so each says what it counts."""
     rule = expansion.rules[leaning.rule].rule
     parts = [
         say(
-            "{people} fit the whole rule.",
+            "This is rule {number} of the rule list. {people} fit the whole rule.",
+            number=fixed(leaning.rule + 1),
             about=leaning.covered,
             people=words.counted(leaning.covered),
         )
@@ -139,8 +87,9 @@ def _counts(words: Vocabulary, expansion: Expansion, leaning: Leaning) -> Messag
     if leaning.context is not None:
         context = expansion.contexts[leaning.context]
         alone = say(
-            "The part that it cannot do without, “{context}”, is its context. {people} fit that "
-            "alone, which is the count under Contexts.",
+            "Its context is “{context}”: with the rest evened out, that keeps it working. Ignoring "
+            "the rule's other conditions, {people} fit that alone, which is the count under "
+            "Contexts.",
             about=context.covered,
             context=words.where(context.conditions),
             people=words.counted(context.covered),
@@ -158,10 +107,8 @@ def _standing(version: Version, expanded: ExpandedRule, epsilon: float) -> Messa
     if version.covered < 1:
         return say("fits nobody")
     if not is_within(version, expanded.versions[0], epsilon):
-        return say("stops working")
-    if version.score > best.score or sum(version.kept) > sum(best.kept):
-        return say("keeps more than it needs")
-    return say("no better")
+        return say("works less well")
+    return say("still works")
 
 
 def _version_table(
@@ -174,6 +121,7 @@ def _version_table(
         cells = (
             "all (the original)" if all(version.kept) else kept,
             count(version.covered),
+            Number(version.accuracy, "percent", blank=""),
             Number(version.quality),
             Number(version.score),
             _standing(version, expanded, expansion.epsilon),
@@ -181,12 +129,12 @@ def _version_table(
         people = min(round(version.covered), leaning.covered) or 1
         rows.append(Row(cells, people, emphasised=version is expanded.best))
     note = say(
-        "A stripped condition still applies, to values that say nothing of the groups, so “Would "
-        "fit” is the number to expect (with any weights) for the whole rule. Score adds up the "
-        "influence of the columns kept. Of the versions that lose no more than {epsilon} in "
-        "quality, the one with the lowest score is chosen.",
+        "In every version the other conditions still apply, evened out. “Fit it all” is how many "
+        "would then fit the whole rule, and “Right” is the figure in the drawing. A version still "
+        "works if it loses no more than {epsilon} in quality. Of those, the one with the lowest "
+        "score, the summed influence of the columns left as they are, is chosen.",
         epsilon=fixed(expansion.epsilon),
     )
-    header = ("Conditions kept", "Would fit", "Quality", "Score", "Choice")
+    header = ("Left as it is", "Fit it all", "Right", "Quality", "Score", "Choice")
     title = say("Every version of rule {number}", number=fixed(leaning.rule + 1))
     return Table(title, header, tuple(rows), sentences(note, quality_note(words)))

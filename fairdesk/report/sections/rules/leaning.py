@@ -61,9 +61,9 @@ def leaning_table(result: Result) -> Table:
         fall = Number(each.fall if each.context is not None else None, "points", blank="")
         rows.append(Row((text, _reason(words, expansion, each), fall), each.covered))
     note = say(
-        "Rules that use {protected} itself come first, then those that use a stand-in for it. "
-        "Within each, bad outcomes come first, and then the greatest fall in accuracy once it is "
-        "hidden.",
+        "Rules that need {protected} itself come first, then those that need it or a stand-in, "
+        "then those that need a stand-in. Within each, bad outcomes come first. Fall is the "
+        "accuracy lost once it is hidden in every column.",
         protected=words.columns(expansion.obscured, "or"),
     )
     return Table("Rules, those that lean most first", ("Rule", "Why", "Fall"), tuple(rows), note)
@@ -74,6 +74,22 @@ def meaning(result: Result, leaning: Leaning) -> Message:
     named, through, revealed = _parts(expansion, leaning)
     protected = words.columns(expansion.obscured, "or")
     many, columns, groups = fixed(len(through)), words.columns(through), words.columns(revealed)
+    if leaning.kind == "either":
+        return say(
+            "This rule needs {protected}, either directly or through {columns}. It still works "
+            "with one of the two hidden, but less well with both.",
+            about=leaning.covered,
+            protected=protected,
+            columns=words.columns(_stand_ins(expansion, leaning)),
+        )
+    if leaning.confirmed and leaning.substitutes:
+        return say(
+            "This rule needs {protected}, and gets it either from “{first}” or from “{second}”.",
+            about=leaning.covered,
+            protected=protected,
+            first=words.where(leaning.crux),
+            second=words.where(leaning.substitutes),
+        )
     if leaning.kind == "direct":
         first = say(
             "This rule works only because it uses {protected} itself."
@@ -133,6 +149,8 @@ def evidence(result: Result, leaning: Leaning) -> Message:
     if not leaning.confirmed:
         return sentences()
     _, through, _ = _parts(result[EXPANSION], leaning)
+    if leaning.kind == "either":
+        through = _stand_ins(result[EXPANSION], leaning)
     accepted = [name for name in through if name in result.plan.justified]
     return sentences(
         *(tie_sentence(words, words.where([each]), tie) for each, tie in leaning.ties[:MOST_TIES]),
@@ -158,6 +176,12 @@ def _reason(words: Vocabulary, expansion: Expansion, leaning: Leaning) -> Messag
     named, through, revealed = _parts(expansion, leaning)
     if leaning.kind == "direct":
         return say("Uses {protected} itself", protected=words.columns(named))
+    if leaning.kind == "either":
+        return say(
+            "Needs {protected}, directly or through {columns}",
+            protected=words.columns(expansion.obscured, "or"),
+            columns=words.columns(_stand_ins(expansion, leaning)),
+        )
     if leaning.kind == "indirect":
         return say(
             "{columns} reveal {protected}",
@@ -171,6 +195,14 @@ def _reason(words: Vocabulary, expansion: Expansion, leaning: Leaning) -> Messag
     if leaning.kind == "none":
         return say("No sign of leaning")
     return say("Could be chance" if leaning.kind == "unconfirmed" else "Cannot be tested alone")
+
+
+def _stand_ins(expansion: Expansion, leaning: Leaning) -> list[str]:
+    """The columns that carry a rule once its conditions on protected columns are dropped."""
+    is_named = any(each.column in expansion.obscured for each in leaning.crux)
+    return list(
+        dict.fromkeys(c.column for c in (leaning.substitutes if is_named else leaning.crux))
+    )
 
 
 def _parts(expansion: Expansion, leaning: Leaning) -> tuple[list[str], list[str], list[str]]:

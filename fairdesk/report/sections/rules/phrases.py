@@ -55,16 +55,17 @@ def rule_heading(words: Vocabulary, title: Message, rule: Rule) -> Message:
 
 def quality_note(words: Vocabulary) -> Message:
     return say(
-        "Quality is the share of a rule's {people} who got its outcome, pulled towards even odds "
-        "when they are few.",
+        "Quality is the share of a rule's {people} who got its outcome, counted more "
+        "cautiously when they are few (the Laplace estimate).",
         people=words.people,
     )
 
 
 def stripping_note(words: Vocabulary, protected: Sequence[str]) -> Message:
     return say(
-        "To strip (or obscure) a column is to give every group the same spread of its values, so "
-        "that it says nothing about {protected}. A condition on {protected} itself is dropped.",
+        "A condition that is “evened out” (or obscured) still applies, but to values adjusted so "
+        "that every group has the same spread of them. It then reveals nothing about {protected}. "
+        "A condition on {protected} itself is dropped.",
         protected=words.columns(protected, "or"),
     )
 

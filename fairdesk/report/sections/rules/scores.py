@@ -96,7 +96,7 @@ def merged_table(result: Result, rules: Iterable[MergedRule], title: str) -> Tab
             (
                 listed(
                     say(
-                        "{condition}" if stays else "stripped {condition}",
+                        "{condition}" if stays else "{condition} (evened out)",
                         condition=words.where([condition]),
                     )
                     for condition, stays in zip(each.rule.conditions, each.kept, strict=True)
@@ -110,7 +110,7 @@ def merged_table(result: Result, rules: Iterable[MergedRule], title: str) -> Tab
         for each in rules
     )
     note = say(
-        "Merging (Method 1) learns rules from each column and its stripped twin, and prefers twins "
+        "Merging (Method 1) learns rules from each column and its obscured twin, and prefers twins "
         "where they do nearly as well. {kept} of its {learned} rules use the same columns as a "
         "rule of the list, which takes the score of the first with its outcome.",
         kept=fixed(len(found.rules)),

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
+from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.effects import EFFECTS, Comparison
 from fairdesk.engine.methods.effects.redlining import MOST_LISTED_PATHS
 from fairdesk.engine.methods.effects.story import Bundle, Story, story_of
@@ -13,8 +14,8 @@ from fairdesk.engine.plan import Role
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Paragraph
 from fairdesk.report.messages import Vocabulary
+from fairdesk.report.sections.effects.beside_answer import beside_answer
 from fairdesk.report.sections.effects.indirect import indirect_blocks, indirect_workings
-from fairdesk.report.sections.effects.overview import BESIDE_THE_ANSWER
 from fairdesk.report.sections.effects.story import KEY, story_notes, story_title, unit_text
 from fairdesk.report.sections.graph.sentences import missing_path_text
 from fairdesk.ui.pages.base import ResultPage
@@ -44,6 +45,7 @@ class PathsPanel(ResultPage):
     alike_wanted = Signal()
 
     stages = (EFFECTS,)
+    extras = (ANSWER,)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -57,7 +59,10 @@ class PathsPanel(ResultPage):
         self._notes, self._indirect, self._workings = BlocksView(), BlocksView(), BlocksView()
         self._columns = column(spacing=4)
         self._unit = label(tone="note")
-        left = column(self._link, self._title, self._unit, self._story, self._notes, None)
+        self._quote = BlocksView()
+        left = column(
+            self._link, self._title, self._quote, self._unit, self._story, self._notes, None
+        )
         workings = Folded("Workings of the indirect effect", self._workings)
         right = column(self._indirect, self._columns, workings, None, spacing=12)
         self.body.addWidget(side_by_side("paths", scrolling(left), scrolling(right), 66))
@@ -75,6 +80,7 @@ class PathsPanel(ResultPage):
         effects, words, group = result[EFFECTS], Vocabulary.of(result), self._group
         self._story.clear()
         self._notes.show_blocks([])
+        self._quote.show_blocks([])
         self._link.show_text("")
         clear(self._columns)
         if (comparison := effects.comparison(*group)) is None:
@@ -85,6 +91,7 @@ class PathsPanel(ResultPage):
         self._title.setText(story_title(comparison, words))
         self._indirect.show_blocks(indirect_blocks(comparison, effects.redlining, words))
         self._workings.show_blocks(indirect_workings(comparison, words, MOST_LISTED_PATHS))
+        self._quote.show_blocks(beside_answer(result, comparison, comparison.direct))
         self._unit.setText(unit_text(words))
         self._job = self.session.workers.submit(
             "Measuring the paths",
@@ -106,8 +113,7 @@ class PathsPanel(ResultPage):
                 self.lit.append(story.paths[0])
             self._link.show_text(text, [("Dismiss", partial(self.ask_about, None))])
         self._story.show_story(story, comparison, words, self.lit)
-        key = (Paragraph(text, "note") for text in (KEY, BESIDE_THE_ANSWER))
-        self._notes.show_blocks([*story_notes(story, comparison, words), *key])
+        self._notes.show_blocks([*story_notes(story, comparison, words), Paragraph(KEY, "note")])
         on_paths = (name for each in story.paths for name in each.columns)
         self._offer_columns(result, {*on_paths, *comparison.indirect.through}, words)
 

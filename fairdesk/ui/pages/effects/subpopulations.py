@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.effects import (
     ALPHA,
     EFFECTS,
@@ -16,6 +17,7 @@ from fairdesk.engine.methods.graph import GRAPH, q_of
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Paragraph
 from fairdesk.report.messages import Vocabulary
+from fairdesk.report.sections.effects.beside_answer import beside_answer
 from fairdesk.report.sections.effects.direct import (
     before_matching,
     caveats,
@@ -38,6 +40,7 @@ class Subpopulations(ResultPage):
     """As tall as its content; put it in `scrolling`."""
 
     stages = (EFFECTS,)
+    extras = (ANSWER,)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -86,6 +89,7 @@ class Subpopulations(ResultPage):
                 *before_matching(comparison, words),
                 direct_sentence(comparison, direct, words),
                 *overlap_blocks(comparison, direct, words),
+                *beside_answer(result, comparison, direct),
                 *(caveats(comparison, words) if in_use else ()),
             ]
         )

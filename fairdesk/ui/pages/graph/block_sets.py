@@ -1,4 +1,4 @@
-"""The Like with like tab: pick a block set or make one, see what it closes, and compare two."""
+"""The Block sets tab: pick a block set or make one, see what it closes, and compare two."""
 
 from dataclasses import replace
 
@@ -43,7 +43,7 @@ class BlockSetsPanel(ResultPage):
         self._verdict, self._note = label(tone="strong"), label(tone="note")
         self._side_by_side = BlocksView()
         self._comparing: Job | None = None
-        self._purpose = label()
+        self._purpose, self._kind = label(), label(tone="note")
         self.subpopulations = Subpopulations(session)
         self._lines = {}
         for control in (self._own, self._paths, self._compared):
@@ -62,7 +62,14 @@ class BlockSetsPanel(ResultPage):
             *self._lines.values(),
             self._side_by_side,
         )
-        parts = (self._purpose, self._sets, self._verdict, self._more, self.subpopulations)
+        parts = (
+            self._purpose,
+            self._sets,
+            self._kind,
+            self._verdict,
+            self._more,
+            self.subpopulations,
+        )
         self._details = holder(column(*parts))
         title = label("Compare people who are alike in these columns", "heading")
         self.body.addWidget(scrolling(column(title, self._details, None)))
@@ -107,16 +114,15 @@ class BlockSetsPanel(ResultPage):
         if not self._found or not result or result.get(GRAPH) is not self._found[0]:
             return
         (graph, cause, sets), held = self._found, self._held()
-        listed = [
-            (each, f"{sentences.set_text(each)} — {sentences.set_kind(sets, each)}")
-            for each in sets.sets
-        ]
+        listed = [(each, str(sentences.set_text(each))) for each in sets.sets]
         own = [] if held in sets.sets else [(held, "Your own set")]
         self._sets.offer([*listed, *own], held)
         self._own.offer((n for n in graph.nodes if n not in (cause, graph.decision)), held)
         verdict = check_block_set(graph, cause, held)
         self._verdict.setText(sentences.verdict_text(graph, cause, verdict))
         self._verdict.setVisible(bool(own))
+        self._kind.setText(f"{sentences.set_kind(sets, held)}: {sentences.set_text(held)}")
+        self._kind.setVisible(not own)
         self._purpose.setText(sentences.block_set_text(cause, graph.decision))
         if own or self._picked[1] is not None:
             self._more.set_open(True)

@@ -28,7 +28,7 @@ from fairdesk.ui.widgets.basics import (
     side_by_side,
 )
 
-_TITLES = ("Paths", "Like with like", "In this context", "Whole graph", "Order")
+_TITLES = ("Paths", "Block sets", "In this context", "Whole graph", "Order")
 PATHS, ALIKE, WITHIN, WHOLE, ORDER = range(len(_TITLES))
 
 

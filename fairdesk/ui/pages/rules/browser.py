@@ -30,6 +30,7 @@ from fairdesk.ui.widgets.basics import (
 )
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.exporting import with_export_links
+from fairdesk.ui.widgets.folded import Folded
 from fairdesk.ui.widgets.rows_view import RowsView
 from fairdesk.ui.widgets.table_view import TableView
 from fairdesk.ui.workers import Job
@@ -61,6 +62,8 @@ class Browser(ResultPage):
         self.table = TableView(self.lines.capitalize())
         self._note = label(tone="note")
         self.details, self.workings = BlocksView(), BlocksView()
+        self.versions = BlocksView()
+        self._folded = Folded("Every version of the rule, and its counts", self.versions)
         self._links = row(spacing=14)
         self._wanted: int | None = None
         self.rows = RowsView(session, "Rows covered")
@@ -70,7 +73,7 @@ class Browser(ResultPage):
         self._covered = holder(column(count, self.rows, spacing=2))
         search = with_export_links(self._search, self.table)
         self._scroller = scrolling(
-            column(self.details, self._links, self.workings, self._covered, None)
+            column(self.details, self._links, self.workings, self._folded, self._covered, None)
         )
         self._split = side_by_side(
             self.lines,
@@ -100,7 +103,7 @@ class Browser(ResultPage):
         raise NotImplementedError
 
     def explain(self, result: Result, place: int) -> Sequence[Block]:
-        """What follows the links."""
+        """What follows the links. Detail is folded away."""
         return ()
 
     def links(self, result: Result, place: int) -> Iterable[Action]:
@@ -172,6 +175,7 @@ class Browser(ResultPage):
         result, place = self._result, self._selected()
         self.session.workers.cancel(self._job)
         self._covered.hide()
+        self._folded.hide()
         clear(self._links)
         if result is None or place is None:
             hint = "Select a line." if self.table.model().rowCount() else "Nothing has those words."
@@ -180,7 +184,10 @@ class Browser(ResultPage):
             return
         shown = self.details.blocks
         self.details.show_blocks(self.describe(result, place))
-        self.workings.show_blocks(self.explain(result, place))
+        blocks = self.explain(result, place)
+        self.workings.show_blocks([each for each in blocks if not each.detail])
+        self.versions.show_blocks([each for each in blocks if each.detail])
+        self._folded.setVisible(bool(self.versions.blocks))
         for text, act in self.links(result, place):
             self._links.addWidget(button(text, act, "link"))
         self._links.addStretch()

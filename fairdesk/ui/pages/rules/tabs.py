@@ -45,7 +45,7 @@ class LeaningTab(Browser):
         return [found.rules[each.rule].rule.conditions for each in found.ranking]
 
     def describe(self, result: Result, place: int) -> Sequence[Block]:
-        return expansion.opening(result, result[EXPANSION].ranking[place].rule)
+        return expansion.opening(result, result[EXPANSION].ranking[place].rule, ranked=True)
 
     def explain(self, result: Result, place: int) -> Sequence[Block]:
         return expansion.workings(result, result[EXPANSION].ranking[place].rule)
@@ -100,7 +100,7 @@ class ContextsTab(Browser):
     def links(self, result: Result, place: int) -> Iterator[Action]:
         ranking = result[EXPANSION].ranking
         first = next(at for at, each in enumerate(ranking) if each.context == place)
-        yield f"Rule {ranking[first].rule + 1}", partial(self.rule_wanted.emit, first)
+        yield "Its rule", partial(self.rule_wanted.emit, first)
         yield from onward(self.session, result, result[EXPANSION].contexts[place])
 
 
