@@ -105,4 +105,4 @@ def test_the_paths_say_that_the_answers_gap_is_the_one_to_quote(app, tmp_path):
     app.pick("Group compared", "race: B against A")
     gap = app.session.result[ANSWER].of((("race", "B"),)).unexplained.value
     assert f"to quote is the Answer's unexplained gap: {100 * gap:.1f} points" in app.text()
-    assert "district, which you have not accepted" in app.text()
+    assert "district and grade, which you have not accepted" in app.text()

@@ -57,7 +57,7 @@ def rank_rules(
     epsilon: float,
     progress: Progress,
 ) -> tuple[Leaning, ...]:
-    """By kind; confirmed rules with a bad outcome before those with a good one; then by fall."""
+    """By kind, direct and either together; confirmed bad outcomes before good; then by fall."""
     ties, outcome = Ties(study, names, plan), study.outcome
     ties_of = cache(lambda condition: ties.of(study.mask([condition])))
     context_of = {rule: place for place, each in enumerate(contexts) for rule in each.rules}
@@ -88,9 +88,10 @@ def rank_rules(
         )
         leanings.append(leaning)
 
-    def order(each: Leaning) -> tuple[int, bool, float]:
+    def order(each: Leaning) -> tuple[int, bool, int, float]:
         good = each.confirmed and bool(outcome.good_classes[expanded[each.rule].rule.outcome])
-        return get_args(Kind).index(each.kind), good, -(each.fall or 0)
+        kind = get_args(Kind).index(each.kind)
+        return 0 if each.kind == "either" else kind, good, kind, -(each.fall or 0)
 
     return tuple(sorted(leanings, key=order))
 

@@ -31,7 +31,7 @@ def _example(comparison: Comparison, strata: Partition, words: Vocabulary) -> Pa
     each = max(strata.listed[: strata.count], key=_fewest_in)
     text = say(
         "For example, {ours} {group} are compared with {theirs} {others} who share these values: "
-        "{values}. The gap is an average over all such sets.",
+        "{values}. The direct gap is an average over all such sets.",
         about=(each.group_people, each.reference_people),
         ours=count(each.group_people),
         theirs=count(each.reference_people),

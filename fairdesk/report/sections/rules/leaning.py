@@ -61,9 +61,9 @@ def leaning_table(result: Result) -> Table:
         fall = Number(each.fall if each.context is not None else None, "points", blank="")
         rows.append(Row((text, _reason(words, expansion, each), fall), each.covered))
     note = say(
-        "Rules that need {protected} itself come first, then those that need it or a stand-in, "
-        "then those that need a stand-in. Within each, bad outcomes come first. Fall is the "
-        "accuracy lost once it is hidden in every column.",
+        "Rules that name {protected} come first, then those that use a stand-in. Within each, bad "
+        "outcomes lead, and rules with no substitute for it. Fall is the accuracy lost once it is "
+        "hidden in every column.",
         protected=words.columns(expansion.obscured, "or"),
     )
     return Table("Rules, those that lean most first", ("Rule", "Why", "Fall"), tuple(rows), note)
