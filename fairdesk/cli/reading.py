@@ -60,13 +60,14 @@ def _compute(text: str) -> Edit:
     name, rest = _pair(text)
     formula, _, arguments = rest.partition(":")
     columns = split_list(arguments)
-    _one_of(formula, (*get_args(edits.Formula), "year", "month", "age"))
+    parts = ("year", "month", "weekday", "hour", "time_of_day")
+    _one_of(formula, (*get_args(edits.Formula), *parts, "age"))
     if formula == "age":
         column, on = columns
         return edits.DatePart(name, column, "age", datetime.date.fromisoformat(on).isoformat())
-    if formula in ("year", "month"):
+    if formula in parts:
         (column,) = columns
-        return edits.DatePart(name, column, _one_of(formula, ("year", "month")))
+        return edits.DatePart(name, column, _one_of(formula, parts))
     if formula == "fte":
         return edits.Compute(name, "fte", columns[:-1], float(columns[-1]))
     return edits.Compute(name, _one_of(formula, get_args(edits.Formula)), columns)
@@ -107,6 +108,7 @@ _EDITS: dict[str, tuple[str, str, Callable[[str], Edit]]] = {
     "compute": (
         "NEW=FORMULA:COL,COL",
         "a new column: sum, difference, product, ratio, years:FROM,TO, year:COL, month:COL, "
+        "weekday:COL, hour:COL, time_of_day:COL, "
         "age:COL,2024-12-31 or fte:PAY,PAY,WORKING_TIME,FULL_TIME",
         _compute,
     ),

@@ -85,6 +85,8 @@ def with_guesses(table: Table, plan: Plan) -> Plan:
             plan = replace(plan, leave_out=tuple(undecided))
         if job_named(plan.job).has_steps and not plan.steps and not plan.better:
             plan = _with_steps(plan, step_order(decision))
+    if (own := job_named(plan.job).guess) and plan.decision in table.names:
+        plan = own(table, plan)
     return with_column_guesses(table, plan)
 
 

@@ -61,6 +61,8 @@ class Job:
     outline: tuple[str, ...] = ("findings",)
     # Makes the choices, and edits, that a known file layout settles. It runs before any guess.
     recognise: "Callable[[Table, Plan], Plan] | None" = None
+    # Its own guesses, made once the decision and its good outcome are known.
+    guess: "Callable[[Table, Plan], Plan] | None" = None
 
 
 def decision(title: str) -> Ask:

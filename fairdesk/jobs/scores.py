@@ -2,9 +2,30 @@
 
 import math
 from random import Random
+from typing import TYPE_CHECKING
 
 from fairdesk.examples import Example, Rows, pick
-from fairdesk.jobs.declaration import GROUPS, ROWS, TIMING, WORDS, Job, basis, decision
+from fairdesk.jobs.declaration import (
+    GROUPS,
+    ROWS,
+    TIMING,
+    WORDS,
+    Ask,
+    Job,
+    OwnPage,
+    basis,
+    decision,
+)
+
+if TYPE_CHECKING:
+    from fairdesk.engine.plan import Plan
+    from fairdesk.engine.table import Table
+
+
+def _guess(table: "Table", plan: "Plan") -> "Plan":
+    from fairdesk.jobs.outcomes import with_score
+
+    return with_score(table, plan)
 
 
 def _assessments() -> Rows:
@@ -31,6 +52,7 @@ EXAMPLE = Example(
         "protected": ("Race", "Sex"),
         "justified": ("Years of experience",),
         "suspect": ("Test score",),
+        "score": "Test score",
         "actual": ("Did well later", "yes"),
     },
     _assessments,
@@ -43,6 +65,12 @@ JOB = Job(
     "A row for each person, with their result, their race or sex, and any later outcome.",
     asks=(
         decision("Which column holds the result of the test or algorithm?"),
+        Ask(
+            "score.Score",
+            "Is the score itself there, as a number?",
+            "With it, you can try other cut-offs.",
+        ),
+        Ask("actual.Actual", "Is it known what really happened?"),
         GROUPS,
         TIMING,
         basis(
@@ -55,5 +83,7 @@ JOB = Job(
     words={"good": "rated favourably", "bad": "rated unfavourably"},
     decision_names=r"result|pass(ed)?|prediction|predicted|risk (level|band|category)",
     chosen="good",
-    outline=("rates", "findings", "proxies"),
+    guess=_guess,
+    page=OwnPage("cutoffs", "Cut-offs", "CutoffsPage"),
+    outline=("cutoffs", "rates", "findings", "proxies"),
 )

@@ -1,9 +1,29 @@
 """Stops, searches and other checks."""
 
 from random import Random
+from typing import TYPE_CHECKING
 
 from fairdesk.examples import Example, Rows, pick
-from fairdesk.jobs.declaration import GROUPS, ROWS, TIMING, WORDS, Job, basis, decision
+from fairdesk.jobs.declaration import (
+    GROUPS,
+    ROWS,
+    TIMING,
+    WORDS,
+    Ask,
+    Job,
+    OwnPage,
+    basis,
+)
+
+if TYPE_CHECKING:
+    from fairdesk.engine.plan import Plan
+    from fairdesk.engine.table import Table
+
+
+def _guess(table: "Table", plan: "Plan") -> "Plan":
+    from fairdesk.jobs.outcomes import with_found
+
+    return with_found(table, plan)
 
 
 def _stops() -> Rows:
@@ -26,13 +46,14 @@ EXAMPLE = Example(
     "traffic-stops",
     "Searches on less suspicion",
     "8,000 made-up traffic stops. Black and Hispanic drivers are searched on weaker grounds.",
-    "Look for the search rates, which the reason for the stop does not account for.",
+    "Look for the search rates and hit rates: more searches, and less found.",
     {
         "job": "stops",
         "decision": "Searched",
         "favourable": ("no",),
         "protected": ("Race", "Sex"),
         "justified": ("Reason for stop",),
+        "actual": ("Contraband found", "no"),
     },
     _stops,
 )
@@ -41,10 +62,22 @@ JOB = Job(
     "stops",
     "Stops and checks",
     "Who is searched, or picked for checks, more often?",
-    "A row for each stop or case, with the person's race or sex and whether they were searched.",
+    "A row for each stop or case, with the person's race or sex, and any search and its result.",
     asks=(
-        decision("Which column says who was searched or checked?"),
+        Ask(
+            "decision.Decision",
+            "Which column says who was searched or checked?",
+            "If there is none, because the table holds only those who were stopped or picked, "
+            "leave this empty and give the population's shares below.",
+        ),
+        Ask("actual.Found", "Which column says whether anything was found?"),
         GROUPS,
+        Ask(
+            "benchmark.Population",
+            "Who could have been stopped?",
+            "Optional. With each group's share of the population (a benchmark), the audit also "
+            "asks who is in the table more often than that share would give.",
+        ),
         TIMING,
         basis("What is a fair reason for a search or a check?", "the reason for the stop"),
         ROWS,
@@ -54,5 +87,7 @@ JOB = Job(
     words={"good": "not checked", "bad": "checked"},
     decision_names=r"search(ed)?|frisk(ed)?|checked|flagged|investigated|audited",
     chosen="bad",
-    outline=("rates", "findings"),
+    guess=_guess,
+    page=OwnPage("stops", "Stops", "StopsPage"),
+    outline=("outcome_test", "benchmark", "rates", "findings"),
 )

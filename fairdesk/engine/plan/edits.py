@@ -147,14 +147,15 @@ class Bin:
 class DatePart:
     name: str
     column: str
-    part: Literal["year", "month", "age"]
+    part: Literal["year", "month", "age", "weekday", "hour", "time_of_day"]
     # For an age, the day on which it is taken, as 2024-12-31.
     on: str = ""
 
     def describe(self) -> str:
         if self.part == "age":
             return f'"{self.name}" is the whole years from "{self.column}" to {self.on}.'
-        return f'"{self.name}" is the {self.part} of "{self.column}".'
+        part = {"weekday": "day of the week"}.get(self.part, self.part.replace("_", " "))
+        return f'"{self.name}" is the {part} of "{self.column}".'
 
 
 @dataclass(frozen=True)

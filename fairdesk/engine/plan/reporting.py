@@ -27,6 +27,9 @@ class Words:
     columns: tuple[tuple[str, str], ...] = ()
     # The column by which a single person is shown.
     identifier: str = ""
+    # What follows "who", for each side of the actual outcome: "repaid" and "defaulted".
+    merited: str = ""
+    unmerited: str = ""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,10 @@ from fairdesk.engine.study.ledger import Ledger
 from fairdesk.engine.study.outcome import Outcome
 from fairdesk.engine.table.model import Column, Table, column_named, rows_meeting
 
+# So few recorded outcomes on one side of the decision are strays, and so many alike a default.
+_STRAY_SHARE = 0.02
+_TOO_MANY_ALIKE = 200
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -70,12 +74,13 @@ class Study:
         """
         if self.merited is None:
             return False
-        good = self.outcome.favourable
-        sides = [self.merited[side & (self.merited >= 0)] for side in (good, ~good)]
-        if not all(len(side) for side in sides):
-            return False
-        varied = [bool(side.min() < side.max()) for side in sides]
-        return varied[0] == varied[1]
+        good, filled_in = self.outcome.favourable, []
+        for side in (good, ~good):
+            blank, *known = (int(self.counts @ (side & (self.merited == k))) for k in (-1, 0, 1))
+            if sum(known) <= _STRAY_SHARE * blank:
+                return False
+            filled_in.append(min(known) == 0 and sum(known) >= _TOO_MANY_ALIKE)
+        return filled_in.count(True) != 1
 
     @property
     def bad_is_rarer(self) -> bool:

@@ -13,6 +13,7 @@ from fairdesk.engine.plan.edits import (
     Bin,
     Combine,
     Correction,
+    DatePart,
     Derivation,
     Edit,
     RaceAndEthnicity,
@@ -24,7 +25,7 @@ from fairdesk.engine.plan.edits import (
 )
 from fairdesk.engine.plan.questions import option, pair
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.table import limits
+from fairdesk.engine.table import clock, limits
 from fairdesk.engine.table.adding.assembly import Assembly, assemble
 from fairdesk.engine.table.derive import derive, stack_counts
 from fairdesk.engine.table.inference.column import Habits, Inferred, infer
@@ -42,7 +43,8 @@ _WHICH_FILE = "it says which file a row came from"
 def make_table(source: Source, edits: Sequence[Edit], progress: Progress) -> Table:
     with limits.within_memory():
         whole = assemble(source, edits, progress)
-        found = _infer_parts(whole, _names(whole, edits), edits, progress.part(0, 0.9))
+        names = _names(whole, edits)
+        found = _infer_parts(whole, names, edits, progress.part(0, 0.9))
         columns = [
             replace(each.column, set_aside=_WHICH_FILE)
             if cells.name == whole.file_column
@@ -63,7 +65,7 @@ def make_table(source: Source, edits: Sequence[Edit], progress: Progress) -> Tab
             if isinstance(edit, StackCounts):
                 table = _stacked(table, edit, edits)
             elif isinstance(edit, Derivation):
-                table = _extended(table, edit, edits)
+                table = _extended(table, edit, edits, dict(zip(names, whole.columns, strict=True)))
     pa.default_memory_pool().release_unused()
     return table
 
@@ -189,10 +191,15 @@ def _corrected(column: Column, edits: Sequence[Edit]) -> Column:
     return infer(replace(cells, declared="number"), [own_type, *corrections], Habits()).column
 
 
-def _extended(table: Table, edit: Derivation, edits: Sequence[Edit]) -> Table:
+def _extended(
+    table: Table, edit: Derivation, edits: Sequence[Edit], cells: dict[str, Cells]
+) -> Table:
     assert not isinstance(edit, StackCounts)
     inputs = [column_named(table.columns, name) for name in inputs_of(edit)]
-    column, notices = derive(edit, inputs)
+    if isinstance(edit, DatePart) and edit.part in clock.PARTS:
+        column, notices = clock.time_part(edit, inputs[0], cells.get(edit.column))
+    else:
+        column, notices = derive(edit, inputs)
     column = replace(_corrected(column, edits), made_from=_ancestors(inputs), set_aside="")
     columns = table.columns
     if isinstance(edit, Bin | Combine | RaceAndEthnicity):

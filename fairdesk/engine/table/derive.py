@@ -30,6 +30,7 @@ NONE_OF_THESE = "None of these"
 HISPANIC = "Hispanic or Latino"
 STARTED = "Started"
 SEVERAL = "More than one"
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 Made = tuple[Column, list[Notice]]
 
 
@@ -42,6 +43,9 @@ def derive(
             raise InputError(f'Say at which numbers the bands of "{edit.column}" start.')
         numbers = Column.of_numbers(edit.name, amounts(inputs[0]))
         return banded(numbers, tuple(sorted(set(edit.cuts)))), []
+    if isinstance(edit, DatePart) and edit.part == "weekday":
+        days = np.nan_to_num(_date_part(edit, inputs[0]), nan=len(WEEKDAYS)).astype(np.int32)
+        return Column.of_labels(edit.name, days, [*WEEKDAYS, None]).take(np.arange(len(days))), []
     if isinstance(edit, DatePart):
         return Column.of_numbers(edit.name, _date_part(edit, inputs[0])), []
     if isinstance(edit, RaceAndEthnicity):
@@ -79,6 +83,9 @@ def _date_part(edit: DatePart, column: Column) -> Floats:
     months = days.astype("M8[M]")
     year, month = np.floor(column.numbers), months.astype(np.int64) % 12 + 1
     levels = year if edit.part == "year" else month
+    if edit.part == "weekday":
+        # Day 0, the first of January 1970, was a Thursday.
+        levels = (days.astype(np.int64) + 3) % 7
     if edit.part == "age":
         try:
             on = datetime.date.fromisoformat(edit.on)

@@ -82,7 +82,7 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
     plan, told = result.plan, story(result)
     reporting, chosen = plan.reporting, chosen_sections(plan)
     # Without an answer there is no brief, and the sections are all that there is to say.
-    appended = in_full or has_appendix(plan) or told is None
+    appended = in_full or has_appendix(plan) or (told is None and result.study.has_decision)
     in_full = in_full or (IN_FULL in chosen and appended)
     built = _built(result, chosen, progress)
     sections = [section for section in built if in_full or section in chosen]
@@ -94,7 +94,7 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
     front = [
         *explanation(told),
         *((section.key, section.title, built[section]) for section in asked),
-        *closing(told),
+        *closing(told, result),
     ]
     back: list[tuple[str, str, Sequence[Block]]] = [
         *((s.key, s.title, blocks) for s, blocks in built.items() if s not in asked),

@@ -129,8 +129,12 @@ def choices(result: Result, omitted: Sequence[Section]) -> tuple[Block, ...]:
 
 def _choices(result: Result) -> Iterator[tuple[str, str]]:
     study, plan, words = result.study, result.plan, Vocabulary.of(result)
-    yield "Decision", study.outcome.name
-    yield "Good outcome", good_outcome_text(study.outcome)
+    yield "Decision", study.outcome.name or "none: the table holds only those chosen"
+    yield "Good outcome", good_outcome_text(study.outcome) if study.has_decision else ""
+    yield "Score", plan.score or ""
+    for each in plan.benchmark:
+        shares = listing(f"{value} {100 * share:.6g}%" for value, share in each.shares)
+        yield "Benchmark", f"{each.name or each.column}: {shares}"
     for grouping in study.groupings:
         yield "Protected", _protected(grouping, plan)
     if plan.background:

@@ -7,6 +7,7 @@ from fairdesk.report.blocks import Block, Bullets, Heading, Paragraph
 from fairdesk.report.document.appendix import privacy_text, provenance
 from fairdesk.report.messages import fixed, name, say, sentences
 from fairdesk.report.numbers import count
+from fairdesk.report.sections import benchmark
 from fairdesk.report.sections.answer import Passage, Story
 from fairdesk.report.sections.answer.advice import LIMITS, next_steps
 
@@ -22,9 +23,10 @@ def explanation(told: Story | None) -> Outline:
         yield "worst", told.worst.title, told.worst.blocks
 
 
-def closing(told: Story | None) -> Outline:
+def closing(told: Story | None, result: Result) -> Outline:
     missed = told.missed.blocks if told else ()
-    yield "limits", "What it does not show", (*missed, Bullets(LIMITS))
+    limits = LIMITS if result.study.has_decision else benchmark.LIMITS
+    yield "limits", "What it does not show", (*missed, Bullets(limits))
     if told:
         yield "next", "What to do next", (Bullets(tuple(next_steps(told.lead))),)
 

@@ -16,6 +16,7 @@ from fairdesk.report.messages import (
     say,
     sentences,
 )
+from fairdesk.report.sections import benchmark
 from fairdesk.report.sections.answer import Story
 
 MOST_NAMES = 6
@@ -32,8 +33,13 @@ def first_page(result: Result, told: Story | None, sections: Iterable[Section]) 
         [block for each in told.top for block in each.blocks]
         if told
         else summaries(result, sections)
+        if result.study.has_decision
+        else benchmark.opening(result)
     )
-    answer = [Heading("The answer" if told else "What was found"), *top]
+    answer = [
+        Heading("What was found" if result.study.has_decision and not told else "The answer"),
+        *top,
+    ]
     lines = [line.strip() for line in result.plan.reporting.summary.splitlines() if line.strip()]
     own: list[Block] = [Heading("Summary"), *map(Paragraph, map(name, lines))] if lines else []
     is_short = sum(len(line) + 100 for line in lines) <= SHORT_SUMMARY + 100
@@ -72,7 +78,9 @@ def what_was_checked(result: Result) -> Message:
     if plan.background and not study.protected:
         shares = say("Group shares come from {source}.", source=name(plan.background.source))
     outcome = say(
-        "The good outcome is to be {good}."
+        "It holds only those chosen, so they are set against a population."
+        if not study.has_decision
+        else "The good outcome is to be {good}."
         if not study.outcome.numeric
         else "Higher {decision} counts as better."
         if study.outcome.sign > 0

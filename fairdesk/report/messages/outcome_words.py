@@ -21,7 +21,12 @@ _OF_NOUNS = {
     **{"admit": "admitted", "admission": "admitted", "approval": "approved", "approve": "approved"},
     **{"arrest": "arrested", "callback": "called back", "denial": "denied", "deny": "denied"},
     **{"frisk": "frisked", "hire": "hired", "interview": "interviewed", "layoff": "laid off"},
-    **{"promotion": "promoted", "search": "searched", "termination": "terminated"},
+    **{
+        "promotion": "promoted",
+        "search": "searched",
+        "searches": "searched",
+        "termination": "terminated",
+    },
 }
 _FILLERS = {"is", "was", "were", "got", "flag", "conducted", "made", "performed"}
 _AMOUNTS = {"pay", "salary", "wage", "wages", "earnings", "income", "bonus", "score", "rate"}
@@ -53,7 +58,7 @@ def _done(labels: Sequence[str], others: Sequence[str], column: str) -> str:
     if {each.lower() for each in labels} <= _YES and {each.lower() for each in others} <= _NO:
         words = [word for word in words_in(column) if word not in _FILLERS]
         return _OF_NOUNS.get(" ".join(words)) or _participle(column, words)
-    if len(labels) > 1:
+    if len(labels) != 1:
         return ""
     return _participle(labels[0], words_in(labels[0]))
 

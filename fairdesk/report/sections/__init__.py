@@ -2,12 +2,15 @@
 
 from fairdesk.report.blocks import Section
 from fairdesk.report.sections import (
+    benchmark,
     breakdown,
+    cutoffs,
     effects,
     findings,
     graph,
     individuals,
     layouts,
+    outcome_test,
     pools,
     proxies,
     rates,
@@ -21,6 +24,9 @@ from fairdesk.report.sections import (
 IN_FULL = Section("in_full", "Every table in full", lambda result: (), by_default=False)
 
 SECTIONS: tuple[Section, ...] = (
+    *outcome_test.SECTIONS,
+    *benchmark.SECTIONS,
+    *cutoffs.SECTIONS,
     *findings.SECTIONS,
     *steps.SECTIONS,
     *pools.SECTIONS,

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QWidget
 from fairdesk.engine.audit.catalogue import STAGES
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.answer import ANSWER
+from fairdesk.engine.methods.benchmark import BENCHMARK
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph
 from fairdesk.report.document.summary import NO_VERDICT, what_was_checked
 from fairdesk.report.messages import sentences
+from fairdesk.report.sections import benchmark
 from fairdesk.report.sections.answer import Link, Passage, story
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.session import Focus, Session
@@ -44,15 +46,21 @@ class AnswerPage(ResultPage):
         self.body.addWidget(scrolling(content), 1)
         session.opened.connect(self._forget)
 
+    def refresh(self) -> None:
+        self.stages = (ANSWER if self.session.plan.decision else BENCHMARK,)
+        super().refresh()
+
     def show_result(self, result: Result) -> None:
         told = story(result, self._group)
         self._scope.setText(sentences(what_was_checked(result), NO_VERDICT))
-        groups = [each.group for each in result[ANSWER].groups]
+        groups = [each.group for each in result[ANSWER].groups] if told else []
         self._picker.setVisible(len(groups) > 1)
         if told:
             options = ((group, told.lead.words.label(group)) for group in groups)
             self._choice.offer(options, told.lead.answer.group)
         alone = Passage([Paragraph(ALONE, "lead")], [Link("Go to Set-up", "setup")])
+        if not result.study.has_decision:
+            alone = Passage([*benchmark.opening(result), *benchmark.tables(result)])
         passages = told.passages if told else (alone,)
         while len(self._views) < len(passages):
             self._views.append(PassageView(self.session))

@@ -117,6 +117,9 @@ class ResultPage(Page):
     def _unasked(self, result: Result | None) -> list[Stage[Any]]:
         return [stage for stage in self._missing(result) if result and stage not in result.stages]
 
+    def _lacks_decision(self, result: Result | None) -> bool:
+        return not self.session.plan.decision and bool(self._unasked(result))
+
     def _lacks_groups(self, result: Result | None) -> bool:
         if self.session.plan.protected or not (unasked := self._unasked(result)):
             return False
@@ -133,6 +136,9 @@ class ResultPage(Page):
         status, caption = "", ""
         if error or not session.plan.is_complete:
             status = "" if error else "Choose the decision, a good outcome and a protected column."
+            caption = "Go to Set-up"
+        elif self._lacks_decision(result):
+            status = "This needs a decision. Without one, only the benchmark is worked out."
             caption = "Go to Set-up"
         elif self._lacks_groups(result):
             status = "This needs a protected column. A second table's results are under Rules."
@@ -151,7 +157,8 @@ class ResultPage(Page):
 
     def _proceed(self) -> None:
         session = self.session
-        if self._failure.text or not session.plan.is_complete or self._lacks_groups(session.result):
+        lacks = self._lacks_decision(session.result) or self._lacks_groups(session.result)
+        if self._failure.text or not session.plan.is_complete or lacks:
             session.navigate("setup")
             return
         plan = session.plan

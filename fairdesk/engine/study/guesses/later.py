@@ -58,6 +58,7 @@ def later_columns(rows: Rows, plan: Plan, names: Sequence[str]) -> Reasons:
     patterns = _BY_NAME if plan.better else _BY_NAME | _AFTER_YES_OR_NO
     found = {name: reason for name in names if (reason := _by_name(name, patterns))}
     events = [name for name in found if _LATER_OUTCOME.search(words_of(name))]
+    events += [name for name in (plan.actual or ())[:1] if _LATER_OUTCOME.search(words_of(name))]
     found |= _following(rows, events, [name for name in names if name not in found])
     if plan.better:
         reason = f'it looks like the same pay as "{decision.name}", measured later'

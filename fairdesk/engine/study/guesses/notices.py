@@ -59,7 +59,10 @@ def _about_rows(study: Study, plan: Plan) -> Iterator[Notice]:
     outcome, person, weight = study.outcome, study.guesses.person, study.guesses.weight
     if plan.job and not plan.layout and study.has_decision and not outcome.numeric:
         # A job may have guessed it.
-        yield Notice(outcome.name, f"The good outcome is {quoted(outcome.good_labels)}.")
+        fact = f"The good outcome is {quoted(outcome.good_labels)}."
+        if plan.actual:
+            fact += f' It was merited where "{plan.actual[0]}" is "{plan.actual[1]}".'
+        yield Notice(outcome.name, fact)
     undecided = [each for each in neither(outcome.column) if each not in outcome.good_labels]
     if undecided and not plan.leave_out:
         fact = (

@@ -75,7 +75,7 @@ def good_outcome(table: Table, decision: Column, chosen: Side | None = None) -> 
         good = [label for label in labels if label not in bad]
         return _some(good, labels, f"{quoted(bad)} reads as bad news for the person")
     low = [label for label in labels if words_of(label) in ("low", "low risk")]
-    if _about_risk(table, decision):
+    if about_risk(table, decision):
         return _some(low, labels, "it looks like a rating of risk")
     return OutcomeGuess()
 
@@ -85,14 +85,14 @@ def _amount(table: Table, decision: Column, name: str) -> OutcomeGuess:
         return OutcomeGuess(better="higher", reason="it looks like pay")
     if _LOWER.search(name):
         return OutcomeGuess(better="lower", reason="it looks like a cost, a penalty or a risk")
-    if _HIGHER.search(name) and _about_risk(table, decision):
+    if _HIGHER.search(name) and about_risk(table, decision):
         return OutcomeGuess(better="lower", reason="it looks like a rating of risk")
     if _HIGHER.search(name):
         return OutcomeGuess(better="higher", reason="it looks like a mark for merit")
     return OutcomeGuess()
 
 
-def _about_risk(table: Table, decision: Column) -> bool:
+def about_risk(table: Table, decision: Column) -> bool:
     texts = (*table.names, *decision.labels)
     return "credit" not in words_of(decision.name) and any(_RISK.search(words_of(t)) for t in texts)
 

@@ -1,4 +1,4 @@
-"""Reads dates in their common spellings. The time of day is dropped."""
+"""Reads dates in their common spellings. The time of day is left to `table/clock.py`."""
 
 import datetime
 import re

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.result import Result
-from fairdesk.report.blocks import Paragraph
+from fairdesk.report.blocks import Paragraph, Picture
 from fairdesk.report.messages import sentences
 from fairdesk.report.sections.answer import accounts, charts, closer, groups
 from fairdesk.report.sections.answer.estimates import other_ways
@@ -52,10 +52,14 @@ def story(result: Result, group: Group = ()) -> Story | None:
     others = [each for each in every if each is not lead]
     chart = charts.waterfall(lead) if result[ANSWER].accepted else None
     named = [*groups.others_with_evidence(others), *groups.four_fifths(every)]
-    opening = sentences(headline(lead), groups.also_worse(others))
+    opened = [each for opening in OPENINGS if (each := opening(result))]
+    # Page one has room for one chart of plain rates, and the table below it gives them all.
+    charted = any(isinstance(block, Picture) for each in opened for block in each.blocks)
+    plain = [] if charted else [charts.levels_chart(lead)]
+    text = sentences(headline(lead), groups.also_worse(others))
     top = (
-        *filter(None, (each(result) for each in OPENINGS)),
-        Passage([Paragraph(opening, "lead"), chart or charts.levels_chart(lead)]),
+        *opened,
+        Passage([Paragraph(text, "plain" if charted else "lead"), *([chart] if chart else plain)]),
         Passage([charts.HOW_TO_READ] if chart else []),
         Passage([*named, *groups.by_chance(every)]),
         closer.beyond(every),

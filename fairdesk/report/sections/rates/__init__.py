@@ -73,7 +73,7 @@ def _summary(result: Result) -> Iterator[Paragraph]:
 
 
 def _wronged(result: Result, column: str, words: Vocabulary) -> Iterator[Paragraph]:
-    mistakes = of_column(result[RATES].errors, column)
+    mistakes = of_column(result[RATES].errors, column) if result.study.is_followed_up else []
     if (wronged := errors.leading(mistakes)) and errors.stands_out(wronged):
         yield errors.headline(wronged, mistakes, words)
 

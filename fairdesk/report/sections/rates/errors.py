@@ -11,6 +11,10 @@ from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.rates.phrases import INTERVALS, label, verdict, weighting
 from fairdesk.report.sections.rates.selection import MOST_BARS
 
+ONE_SIDED = (
+    "What really happened is known on one side of the decision only, so rates of mistakes would "
+    "mislead, and are not shown."
+)
 _WRONG: dict[ErrorRate, str] = {
     "false_positive_rate": "Wrongly given a bad outcome",
     "false_negative_rate": "Wrongly given a good outcome",
@@ -71,6 +75,9 @@ def headline(
 
 def blocks(groups: Sequence[GroupErrors], words: Vocabulary) -> Iterator[Block]:
     """For the groups of one protected column."""
+    if not words.study.is_followed_up:
+        yield Paragraph(ONE_SIDED, "warning")
+        return
     if lead := leading(groups):
         yield headline(lead, groups, words)
         if lead.of("false_negative_rate").excess.value is not None:
@@ -106,7 +113,7 @@ def _figures(groups: Sequence[GroupErrors], words: Vocabulary) -> Iterator[Block
     )
 
 
-def _fewest(each: GroupErrors) -> int:
+def fewest(each: GroupErrors) -> int:
     """The chart and both tables give one another back, so a report must hide all or none."""
     return min(filter(None, (figure.people for figure in each.figures)), default=0)
 
@@ -120,7 +127,7 @@ def _chart(groups: Sequence[GroupErrors], words: Vocabulary) -> BarChart:
             each.of(kind).rate.value,
             each.of(kind).rate.interval,
             series,
-            people=_fewest(each),
+            people=fewest(each),
             families=(series,),
             worse=kind == "false_positive_rate" and _wronged(each),
         )
@@ -151,7 +158,7 @@ def _point(groups: Sequence[GroupErrors], words: Vocabulary) -> str:
     own, theirs = (each.of("false_positive_rate") for each in (lead, reference))
     return say(
         "{group} wrongly got a bad outcome more often than {others}: {own} against {theirs}",
-        about=(_fewest(lead), _fewest(reference)),
+        about=(fewest(lead), fewest(reference)),
         otherwise=UNSAID,
         group=words.group(lead.group),
         others=words.group(reference.group),
@@ -172,6 +179,6 @@ def _table(
         cells: list[Cell] = [label(words, each.group, each.reference)]
         for figure in map(each.of, headers):
             cells += [count(figure.people), count(figure.hits), Number.of(figure.rate, "percent")]
-        rows.append(Row(tuple(cells), _fewest(each), ("everyone",)))
+        rows.append(Row(tuple(cells), fewest(each), ("everyone",)))
     header = ("Group", *(text for three in headers.values() for text in three))
     return Table(title, header, tuple(rows), note)

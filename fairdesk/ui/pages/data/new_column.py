@@ -29,6 +29,10 @@ def _is_date(column: Column) -> bool:
     return column.kind == "date"
 
 
+def _may_hold_times(column: Column) -> bool:
+    return _is_date(column) or any(re.search(r"\d:\d\d", each) for each in column.labels[:50])
+
+
 @dataclass(frozen=True)
 class _Recipe:
     title: str
@@ -68,6 +72,15 @@ _RECIPES = {
     ),
     "year": _Recipe("Year of a date", "", "Year of {0}", _is_date, first="Date"),
     "month": _Recipe("Month of a date", "January is 1.", "Month of {0}", _is_date, first="Date"),
+    "weekday": _Recipe("Day of the week", "", "Day of the week", _is_date, first="Date"),
+    "time_of_day": _Recipe(
+        "Time of day",
+        "Night, morning, afternoon or evening: six hours each.",
+        "Time of day",
+        _may_hold_times,
+        first="Time",
+    ),
+    "hour": _Recipe("Hour of the day", "From 0 to 23.", "Hour", _may_hold_times, first="Time"),
     "combine": _Recipe(
         "One column from several yes/no columns",
         'It names the column with the yes, or reads "More than one" or "None of these".',
@@ -161,7 +174,7 @@ class NewColumnDialog(FormDialog):
             raise InputError("Give the new column a name that no other column has.")
         if key == "bands":
             return Bin(name, columns[0], _numbers_in(self._cuts.text()))
-        if key in ("age", "year", "month"):
+        if key in ("age", "year", "month", "weekday", "hour", "time_of_day"):
             on = self._on.date().toString("yyyy-MM-dd") if key == "age" else ""
             return DatePart(name, columns[0], key, on)
         if key == "combine":

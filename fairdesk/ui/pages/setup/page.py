@@ -159,9 +159,9 @@ class SetupPage(Page):
 
     def _readiness_text(self) -> str:
         plan, result = self.session.plan, self.session.result
-        if not plan.decision:
+        if not plan.decision and not plan.has_benchmark:
             return "Next: choose the decision."
-        if not (plan.favourable or plan.better):
+        if plan.decision and not (plan.favourable or plan.better):
             return "Next: say what a good outcome is."
         if not plan.is_complete:
             return "Next: choose a protected column."

@@ -1,17 +1,17 @@
 """What came after the decision, what copies a group, and what is fixed from birth."""
 
-from dataclasses import replace
 from functools import partial
 
 from fairdesk.engine.plan import Plan, Role
 from fairdesk.engine.table import Table
 from fairdesk.engine.table.fixed import fixed_columns
 from fairdesk.engine.wording import quoted
+from fairdesk.jobs import job_named
+from fairdesk.ui.pages.setup.actual import Actual
 from fairdesk.ui.pages.setup.guide import Guide
 from fairdesk.ui.pages.setup.part import Part, prompt, tell
-from fairdesk.ui.pages.setup.roles import MOST_ACTUAL_VALUES
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.basics import Banner, Choice, column, label, row
+from fairdesk.ui.widgets.basics import Banner, column, label, row
 from fairdesk.ui.widgets.check_list import CheckList
 
 MOST_NAMED = 4
@@ -32,12 +32,7 @@ class Timing(Part):
         self._doubts = {role: Banner(tone="caution") for role in _KINDS}
         self._fixed = CheckList("Fixed from birth", self._choose_fixed, "none")
         self._why_fixed = label(tone="note")
-        self._actual = Choice("What really happened", self._choose_actual)
-        self._merit = Choice("The value that merits the good outcome", self._choose_merit)
-        self._about_actual = label(tone="note")
-        # The column picked, until its deserving value is: that is never assumed.
-        self._picked: str | None = None
-        session.opened.connect(lambda: setattr(self, "_picked", None))
+        self._actual = Actual(session, guide)
         lines = column()
         for role, (title, _) in _KINDS.items():
             lines.addLayout(row(prompt(title), self._lists[role], None))
@@ -45,10 +40,9 @@ class Timing(Part):
             lines.addWidget(self._notes[role])
             lines.addWidget(self._doubts[role])
         fixed = row(prompt("Fixed from birth"), self._fixed)
-        actual = row(prompt("What really happened later"), self._actual, self._merit)
-        for line, note in ((fixed, self._why_fixed), (actual, self._about_actual)):
-            line.addWidget(note, 1)
-            lines.addLayout(line)
+        fixed.addWidget(self._why_fixed, 1)
+        lines.addLayout(fixed)
+        lines.addWidget(self._actual)
         self.setLayout(lines)
 
     def follow(self, table: Table, plan: Plan) -> None:
@@ -67,21 +61,9 @@ class Timing(Part):
         self._fixed.offer((name for name in table.names if name != plan.decision), list(fixed))
         why = "These stay in use, but nothing in the table can be their cause."
         self._why_fixed.setText(f"Recognised by their names and values. {why}" if fixed else why)
-        self._offer_actual(table, plan, free)
-
-    def _offer_actual(self, table: Table, plan: Plan, free: list[str]) -> None:
-        name, merit = plan.actual or (self._picked, None)
-        few = [n for n in free if n == name or 1 < table.column(n).size - 1 <= MOST_ACTUAL_VALUES]
-        self._actual.offer([(None, "not in this table"), *((n, n) for n in few)], name)
-        self._merit.setVisible(name in few)
-        self._about_actual.setText(
-            "" if name in few else "Such as who repaid or reoffended. It lets errors be compared."
-        )
-        if name and name in few:
-            each = table.column(name)
-            values = map(each.text, range(min(each.missing_code, MOST_ACTUAL_VALUES)))
-            offered = ((value, f"{value} deserved the good outcome") for value in values)
-            self._merit.offer([(None, "who deserved the good outcome?"), *offered], merit)
+        asks = job_named(plan.job).asks
+        self._actual.setVisible(not any(ask.part.startswith("actual.") for ask in asks))
+        self._actual.follow(table, plan)
 
     def _reasons(self, role: Role) -> dict[str, str]:
         columns = self.guide.found.columns
@@ -101,18 +83,6 @@ class Timing(Part):
         for name in set(names).symmetric_difference(before):
             plan = plan.with_fixed(name, name in names)
         self.session.change(plan, "say what is fixed from birth")
-
-    def _choose_actual(self, name: str | None) -> None:
-        plan, self._picked = self.session.plan, name
-        if plan.actual and plan.actual[0] != name:
-            self.guide.choose(replace(plan, actual=None), "say what really happened")
-        elif table := self.session.table:
-            self.follow(table, plan)
-
-    def _choose_merit(self, value: str | None) -> None:
-        if value is not None and (name := self._actual.value):
-            plan, self._picked = self.session.plan.with_role(name, "actual", value), None
-            self.guide.choose(plan, "say what really happened")
 
 
 def _holders(plan: Plan, role: Role) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from fairdesk.engine.plan.reporting import Words
 from fairdesk.engine.study import Study
 from fairdesk.engine.table import Table
 from fairdesk.report.messages import Vocabulary
+from fairdesk.report.messages.actual_words import actual_phrases
 from fairdesk.report.messages.job_words import job_words
 from fairdesk.report.words import sentence
 from fairdesk.ui.pages.setup.guide import Guide
@@ -23,6 +24,10 @@ _PEOPLE: dict[Key, str] = {"person": "One person", "people": "Several people"}
 _OUTCOMES: dict[Key, str] = {
     "good": "The good outcome: they were",
     "bad": "The bad outcome: they were",
+}
+_ACTUAL: dict[Key, str] = {
+    "merited": "Deserved it: those who",
+    "unmerited": "Did not: those who",
 }
 _AMOUNTS: dict[Key, str] = {"amount": "The amount", "unit": "Its unit"}
 # Of a column with more groups, the largest can be named.
@@ -89,7 +94,9 @@ class Wording(Part):
             return
         words = Vocabulary(result.study, job_words(result.study, plan))
         for key, field in self._fields.items():
-            if isinstance(key, str):
+            if key in _ACTUAL:
+                field.setPlaceholderText(actual_phrases(words)[key == "unmerited"])
+            elif isinstance(key, str):
                 default = getattr(words, "decision" if key == "amount" else key)
                 field.setPlaceholderText(default or "such as dollars a year")
             else:
@@ -102,7 +109,10 @@ def _with_words(plan: Plan, words: Words) -> Plan:
 
 
 def _prompts(study: Study) -> dict[Key, str]:
-    prompts = _PEOPLE | (_AMOUNTS if study.outcome.numeric else _OUTCOMES)
+    prompts = _PEOPLE | (
+        _AMOUNTS if study.outcome.numeric else _OUTCOMES if study.has_decision else {}
+    )
+    prompts |= _ACTUAL if study.is_followed_up else {}
     for grouping in study.groupings:
         known = [code for code in range(len(grouping.labels)) if code not in grouping.unknown]
         for code in sorted(known, key=lambda code: -grouping.people[code])[:MOST_GROUPS]:
@@ -118,6 +128,8 @@ def _sample(words: Vocabulary, plan: Plan) -> str:
         for code in sorted(grouping.compared(plan), key=lambda code: -grouping.people[code])[:1]:
             group = words.group(grouping.group(code))
             others = words.group(grouping.group(grouping.reference(plan)))
+    if not words.study.has_decision:
+        return f"{sentence(group)} are … of the {words.people} in this table."
     if words.study.outcome.numeric:
         amount = f"… {words.unit}".strip()
         return (
