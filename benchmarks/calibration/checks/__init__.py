@@ -1,6 +1,14 @@
 """A module for each method. `WITHOUT_A_GAP` holds its checks for any fair table, and `SCENARIOS`
 the rows of its own."""
 
-from benchmarks.calibration.checks import answer, contexts, effects, findings, individuals, rates
+from benchmarks.calibration.checks import (
+    answer,
+    contexts,
+    effects,
+    findings,
+    individuals,
+    rates,
+    stops,
+)
 
-MODULES = (findings, answer, rates, contexts, effects, individuals)
+MODULES = (findings, answer, rates, contexts, effects, individuals, stops)
