@@ -8,7 +8,8 @@ from benchmarks.calibration.checks import (
     findings,
     individuals,
     rates,
+    selection,
     stops,
 )
 
-MODULES = (findings, answer, rates, contexts, effects, individuals, stops)
+MODULES = (findings, answer, rates, contexts, effects, individuals, selection, stops)

@@ -1,5 +1,7 @@
 """The Breakdown page: the answer by job, place or year, and the test within pools."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QTabWidget
 
 from fairdesk.engine.conditions import Group
@@ -13,7 +15,17 @@ from fairdesk.report.sections.pools import groups
 from fairdesk.report.sections.pools.telling import Telling
 from fairdesk.ui.pages.base import Page, ResultPage
 from fairdesk.ui.session import Focus, Session
-from fairdesk.ui.widgets.basics import Choice, add_tab, column, holder, label, named, row, scrolling
+from fairdesk.ui.widgets.basics import (
+    Banner,
+    Choice,
+    add_tab,
+    column,
+    holder,
+    label,
+    named,
+    row,
+    scrolling,
+)
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.breakdown_view import BreakdownView
 from fairdesk.ui.widgets.setting_editor import SettingEditor
@@ -22,6 +34,10 @@ from fairdesk.ui.widgets.slice_choices import ByChoice, PoolChoice
 ASK_BY = (
     "Is the gap worse in one job, under one manager or in one year? Tick a column above. A date "
     "is drawn as a trend."
+)
+WHOLE_PROCESS = (
+    "This is about the end result, in which one step's gap is diluted. The Steps page breaks down "
+    "each step that loses a group."
 )
 ASK_POOLS = (
     "Does the gap remain among people who were up against each other? Above, tick what they "
@@ -39,9 +55,11 @@ class _ByValue(ResultPage):
         self._period = SettingEditor(session, PERIOD)
         choice = label("Break the answer down by", wrap=False), ByChoice(session)
         self.header.addLayout(row(*choice, self._showing, self._period, None, spacing=12))
-        self._notes, self._view = BlocksView(), BreakdownView(session)
+        self._ask, self._whole, self._view = label(ASK_BY, "lead"), Banner(), BreakdownView(session)
         self._smallest = SettingEditor(session, SMALLEST)
-        self.body.addWidget(scrolling(column(self._notes, self._view, self._smallest, None)))
+        self.body.addWidget(
+            scrolling(column(self._ask, self._whole, self._view, self._smallest, None))
+        )
         self._by: tuple[str, ...] = ()
         self._showing.hide()
         self._period.hide()
@@ -60,8 +78,10 @@ class _ByValue(ResultPage):
         self._smallest.setVisible(bool(by))
         shown = self._column.value
         self._period.setVisible(bool(by) and result.study.table.column(shown).kind == "date")
-        self._notes.show_blocks([] if by else [Paragraph(ASK_BY, "lead")])
-        self._notes.setVisible(not by)
+        self._ask.setVisible(not by)
+        stepped = bool(by) and any(result.plan.steps) and not result.plan.open_step
+        to_steps = ("See the steps", partial(self.session.navigate, "steps"))
+        self._whole.show_text(WHOLE_PROCESS if stepped else "", [to_steps])
         if by:
             entries = [each for each in result[BREAKDOWN].entries if each.column == shown]
             self._view.show_breakdown(entries, words)

@@ -1,7 +1,7 @@
 """What the steps, the pools and the breakdown say at the top of the answer."""
 
 from fairdesk.engine.methods.breakdown import BREAKDOWN
-from fairdesk.engine.methods.pools import AGE_CUTS, POOLS
+from fairdesk.engine.methods.pools import AGE_CUTS
 from fairdesk.engine.methods.steps import STEPS
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
@@ -10,7 +10,7 @@ from fairdesk.report.messages import Vocabulary, name, say, sentences
 from fairdesk.report.sections.answer.passage import Link, Passage
 from fairdesk.report.sections.breakdown import is_notable, leading
 from fairdesk.report.sections.breakdown.wording import verdict
-from fairdesk.report.sections.pools import ages, groups
+from fairdesk.report.sections.pools import ages, groups, without_age
 from fairdesk.report.sections.pools.telling import Telling
 from fairdesk.report.sections.steps import figures, leading_group
 from fairdesk.report.sections.steps.wording import at_step, closer, none_lost, notable
@@ -48,20 +48,22 @@ def by_step(result: Result) -> Passage | None:
 
 
 def within_pools(result: Result) -> Passage | None:
-    tell, pools, cuts = Telling.of(result), result.get(POOLS), result.get(AGE_CUTS)
+    tell, pools, cuts = Telling.of(result), without_age(result), result.get(AGE_CUTS)
     said: list[Block] = []
     if cuts and (cut := ages.leading(cuts)) and is_shown(cut.evidence):
         said += [Paragraph(ages.sentence(cuts, cut, tell), "lead"), ages.chart(cuts, tell)]
-    first = groups.leading(pools) if pools and pools.columns else None
+    by_age = bool(said)
     # Where there are steps, each is tested within its pools, and that is said beside it.
-    if first and (is_shown(first.test.evidence) or not (said or any(result.plan.steps))):
-        said.append(Paragraph(groups.sentence(first, tell), "plain" if said else "lead"))
+    pooled = pools and pools.columns and not any(result.plan.steps)
+    first = groups.leading(pools) if pools and pooled else None
+    if first and (is_shown(first.test.evidence) or not (cuts and cuts.cuts)):
+        said.append(Paragraph(groups.sentence(first, tell), "plain" if by_age else "lead"))
+    if by_age:
+        after = "What follows keeps to the age bands of Set-up, which can blur such a gap."
+        said.append(Paragraph(after, "note"))
+    link = Link("See it pool by pool", "breakdown", first.group if first else (), (), tell.pools)
     if result.plan.job == "layoffs":
-        link = Link("See the list by age, sex and race", "layoffs")
-    else:
-        link = Link(
-            "See it pool by pool", "breakdown", first.group if first else (), (), tell.pools
-        )
+        link = Link("See the list, group by group", "layoffs")
     return Passage(said, [link]) if said else None
 
 

@@ -1,8 +1,9 @@
 """Expected against observed within pools, and at each age cut."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from fairdesk.engine.methods.pools import AGE_CUTS, POOLS
+from fairdesk.engine.methods.pools import AGE_CUTS, POOLS, Pools
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
 from fairdesk.report.sections.pools import ages, groups
@@ -11,8 +12,16 @@ from fairdesk.report.sections.pools.telling import Telling
 MOST_REPORTED_ROWS = 100
 
 
+def without_age(result: Result) -> Pools | None:
+    """Where age is tried at several cuts, one of them alone would be a second verdict on it."""
+    pools, cuts = result.get(POOLS), result.get(AGE_CUTS)
+    if not (pools and cuts and cuts.cuts):
+        return pools
+    return replace(pools, groups=tuple(e for e in pools.groups if e.group[0][0] != cuts.column))
+
+
 def blocks(result: Result) -> Iterator[Block]:
-    tell, pools, cuts = Telling.of(result), result.get(POOLS), result.get(AGE_CUTS)
+    tell, pools, cuts = Telling.of(result), without_age(result), result.get(AGE_CUTS)
     if cuts and cuts.cuts:
         yield Heading("By age")
         yield from ages.blocks(cuts, tell)

@@ -77,6 +77,7 @@ def table(pools: Pools, tell: Telling) -> Table:
 
 def by_pool(each: GroupPools, tell: Telling, most_rows: int | None = None) -> Table:
     words = tell.words
+    exact = words.study.sample.is_simple
     rows = tuple(
         Row(
             (
@@ -84,7 +85,7 @@ def by_pool(each: GroupPools, tell: Telling, most_rows: int | None = None) -> Ta
                 *tell.figures(pool.people[0], pool.favourable[0], pool.expected),
                 count(pool.people[1]),
                 count(tell.told(pool.favourable[1], pool.people[1])),
-                Number(pool.p, "p", blank="–"),
+                *[Number(pool.p, "p")] * exact,
             ),
             min(pool.people),
             ("pools",),
@@ -104,12 +105,14 @@ def by_pool(each: GroupPools, tell: Telling, most_rows: int | None = None) -> Ta
             "Difference",
             theirs,
             their_outcome,
-            "p",
+            *["p"] * exact,
         ),
         rows,
         sentences(
-            "Pools in which the group lost most come first. Each p takes its pool by itself, so "
-            "among many some will be small by chance.",
+            "Pools in which the group lost most come first.",
+            "Each p takes its pool by itself, so among many some will be small by chance."
+            if exact
+            else None,
             more if len(rows) < len(each.pools) else None,
         ),
     ).leading_with(LEADING_ROWS)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fairdesk.engine.methods.rates.selection import FOUR_FIFTHS, GroupRate, RateTable
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.table.inference.names import names_age
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table, details
 from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
@@ -14,6 +15,7 @@ from fairdesk.report.sections.rates.phrases import INTERVALS, heads, label, verd
 
 MOST_BARS = 16
 LEADING_ROWS = 16
+NOT_FOR_AGE = "The US guidelines that set this mark do not cover age."
 NOT_COMPARED = remark("–")
 
 
@@ -106,6 +108,7 @@ def four_fifths_paragraph(table: RateTable, words: Vocabulary) -> Paragraph:
             test,
             verdict(low.contrast.evidence, about) if graded else None,
             more if several and low.below_four_fifths else None,
+            NOT_FOR_AGE if any(map(names_age, table.columns)) else None,
         )
     )
 
