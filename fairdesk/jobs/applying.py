@@ -16,7 +16,7 @@ from fairdesk.engine.study.guesses.outcomes import OutcomeGuess, good_outcome, n
 from fairdesk.engine.study.guesses.references import reference_of
 from fairdesk.engine.study.guesses.steps import step_order
 from fairdesk.engine.study.selection import select
-from fairdesk.engine.table import Source, Table, make_table
+from fairdesk.engine.table import Column, Source, Table, make_table
 from fairdesk.engine.table.inference.names import words_of
 from fairdesk.jobs import job_named
 from fairdesk.jobs.layouts import layout_of, with_layout
@@ -84,20 +84,22 @@ def with_guesses(table: Table, plan: Plan) -> Plan:
             undecided = (value for value in neither(decision) if value.casefold() not in good)
             plan = replace(plan, leave_out=tuple(undecided))
         if job_named(plan.job).has_steps and not plan.steps and not plan.better:
-            plan = _with_steps(plan, step_order(decision))
+            plan = _with_steps(plan, decision)
     if (own := job_named(plan.job).guess) and plan.decision in table.names:
         plan = own(table, plan)
     return with_column_guesses(table, plan)
 
 
-def _with_steps(plan: Plan, order: tuple[str, ...]) -> Plan:
-    stepped = replace(plan, steps=order)
+def _with_steps(plan: Plan, decision: Column) -> Plan:
+    """Only where the order fits every value, and the good outcome is its last step."""
+    stepped = replace(plan, steps=step_order(decision))
     last = stepped.ladder[-1:]
-    # Another good outcome means that the analyst reads the values otherwise.
-    agrees = not plan.favourable or {v.casefold() for v in plan.favourable} >= {
-        v.casefold() for v in last
-    }
-    return replace(stepped, favourable=plan.favourable or last) if last and agrees else plan
+    placed, good = (
+        {value.casefold() for value in values}
+        for values in ((*stepped.steps, *plan.leave_out), plan.favourable or last)
+    )
+    fits = last and last[0].casefold() in good and placed >= {*map(str.casefold, decision.labels)}
+    return replace(stepped, favourable=plan.favourable or last) if fits else plan
 
 
 def with_column_guesses(table: Table, plan: Plan) -> Plan:

@@ -25,10 +25,11 @@ class PageList(QListWidget):
         self.setFixedWidth(widest + 50)
         self.offer(False, None)
 
-    def offer(self, has_data: bool, job: str | None) -> None:
+    def offer(self, has_data: bool, job: str | None, has_steps: bool = False) -> None:
         own = job_named(job).page
         for place, entry in enumerate(PAGES):
             hidden = entry.of_a_job and not (own and own.key == entry.key)
+            hidden &= not (has_steps and entry.key == "steps")
             usable = (has_data or entry.needs == "nothing") and not hidden
             flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
             self.item(place).setFlags(flags if usable else Qt.ItemFlag.NoItemFlags)

@@ -187,7 +187,8 @@ class MainWindow(QMainWindow):
 
     def _enable_pages(self) -> None:
         shown = self.page_list.currentRow()
-        self.page_list.offer(self.session.table is not None, self.session.plan.job)
+        plan = self.session.plan
+        self.page_list.offer(self.session.table is not None, plan.job, any(plan.steps))
         if not self.page_list.is_offered(shown):
             self.show_page("answer")
 

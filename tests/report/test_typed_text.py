@@ -6,12 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fairdesk
 from fairdesk.engine.audit.catalogue import STAGES
 from fairdesk.engine.plan.reporting import Words
 from fairdesk.engine.progress import Progress
+from fairdesk.jobs import hiring
 from fairdesk.report.document import appendix, assemble
 from fairdesk.report.messages.text import Message, Name, walk
 from fairdesk.report.privacy.pieces import items_of, texts_of
@@ -41,11 +43,28 @@ def audited(decision, seed, **choices):
     )
 
 
+def in_steps():
+    header, *rows = hiring._applications()
+    frame = pd.DataFrame(rows, columns=header).assign(Age=lambda each: 25 + each.index % 40)
+    frame[["Job", "Stage reached"]] += "7"
+    return fairdesk.audit(
+        frame.add_suffix(" 7"),
+        decision="Stage reached 7",
+        steps=["Applied7", "Screened7", "Interviewed7", "Hired7"],
+        leave_out="Withdrew7",
+        protected=["Sex 7", "Age 7"],
+        pools="Requisition 7",
+        by=["Job 7", "Applied on 7"],
+        only=["rates", "steps", "adverse_impact", "pools", "age_cuts", "breakdown"],
+    )
+
+
 @pytest.fixture(scope="module")
 def results():
     loans, census = redlined_postcodes(900)
     background = {"table": census, "column": "postcode"}
     return [
+        in_steps(),
         audited(
             "hired",
             0,

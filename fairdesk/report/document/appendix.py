@@ -146,6 +146,9 @@ def _choices(result: Result) -> Iterator[tuple[str, str]]:
     yield "Suspect: no fair basis", listing(plan.suspect) or "none"
     yield "Not reviewed", listing(name for name in ordinary if name not in reviewed)
     yield "Outcomes left out: neither good nor bad", listing(filter(None, plan.leave_out))
+    yield "Steps, earliest first", "; ".join(filter(None, plan.steps))
+    yield "People compete within", listing(plan.pools)
+    yield "Broken down by", listing(plan.by)
     yield "Set after the decision, so not used", listing(plan.later)
     yield "Copies of a protected column, so not used", listing(plan.copies)
     yield "Ignored by choice", listing(plan.ignore)

@@ -21,7 +21,7 @@ MOST_BREAKDOWNS = 2
 
 def by_step(result: Result) -> Passage | None:
     steps, words = result.get(STEPS), Vocabulary.of(result)
-    if opened := result.plan.open_step:
+    if (opened := result.plan.open_step) and opened.reached in result.plan.where:
         text = say(
             "This is an audit of one step: who got as far as “{step}”, among those who reached the "
             "step before.",
