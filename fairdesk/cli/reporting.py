@@ -51,13 +51,18 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="include rows about single people (left out by default)",
     )
+    group.add_argument(
+        "--name-places",
+        action=argparse.BooleanOptionalAction,
+        help="name officers and precincts (unnamed by default)",
+    )
 
 
 def with_report_options(args: argparse.Namespace, plan: Plan) -> Plan:
     """Lay the options that were given over the plan's own choices."""
     if args.smallest_cell is not None and args.smallest_cell < 1:
         raise InputError(f"--smallest-cell must be at least 1, got {args.smallest_cell}.")
-    names = ("title", "author", "summary", "smallest_cell", "individuals")
+    names = ("title", "author", "summary", "smallest_cell", "individuals", "name_places")
     given: dict[str, Any] = {name: vars(args)[name] for name in names} | {
         "logo": args.logo and read_logo(args.logo)
     }

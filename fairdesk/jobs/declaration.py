@@ -27,6 +27,9 @@ class OwnPage(NamedTuple):
     class_name: str
 
 
+PLACES = OwnPage("places", "Places", "PlacesPage")
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     name: str
@@ -57,12 +60,22 @@ class Job:
     # Stages to run besides the default ones.
     stages: tuple[str, ...] = ()
     page: OwnPage | None = None
+    # A pattern for the columns that name the staff who decide. A job that has one has the Places
+    # page. Its report leaves them unnamed, and with `hides_places` all else that is ranked there.
+    staff_names: str = ""
+    hides_places: bool = False
+    # Whether the answer's chart is the plain rates, as lenders are compared, or the waterfall.
+    leads_with_rates: bool = False
     # The keys of the report's sections that bear on its question, in order, after the answer.
     outline: tuple[str, ...] = ("findings",)
     # Makes the choices, and edits, that a known file layout settles. It runs before any guess.
     recognise: "Callable[[Table, Plan], Plan] | None" = None
     # Its own guesses, made once the decision and its good outcome are known.
     guess: "Callable[[Table, Plan], Plan] | None" = None
+
+    @property
+    def pages(self) -> tuple[OwnPage, ...]:
+        return (*filter(None, [self.page]), *([PLACES] if self.staff_names else []))
 
 
 def decision(title: str) -> Ask:
@@ -78,6 +91,7 @@ def basis(title: str, such_as: str) -> Ask:
 
 
 GROUPS = Ask("groups.Groups", "Which groups are compared, and with whom?")
+KNOWN_FILE = Ask("known_file.KnownFile", "What is audited in this file?")
 ROWS = Ask("rows.RowsAndPeople", "Is each row a different person?")
 TIMING = Ask(
     "timing.Timing",

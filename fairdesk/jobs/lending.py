@@ -20,5 +20,9 @@ JOB = Job(
     words={"person": "applicant", "people": "applicants", "good": "approved", "bad": "denied"},
     insists_on_words=True,
     decision_names=r"action( taken)?|approved|den(y|ied)|decision|loan status",
-    outline=("rates", "findings", "proxies"),
+    stages=("odds",),
+    staff_names="officer|underwriter|broker|originator",
+    leads_with_rates=True,
+    by_names=("lender|bank|branch", "county"),
+    outline=("rates", "breakdown", "findings", "proxies"),
 )

@@ -26,9 +26,9 @@ class PageList(QListWidget):
         self.offer(False, None)
 
     def offer(self, has_data: bool, job: str | None, has_steps: bool = False) -> None:
-        own = job_named(job).page
+        own = [page.key for page in job_named(job).pages]
         for place, entry in enumerate(PAGES):
-            hidden = entry.of_a_job and not (own and own.key == entry.key)
+            hidden = entry.of_a_job and entry.key not in own
             hidden &= not (has_steps and entry.key == "steps")
             usable = (has_data or entry.needs == "nothing") and not hidden
             flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

@@ -7,6 +7,7 @@ import pytest
 import fairdesk
 from fairdesk.jobs import job_named
 from fairdesk.jobs.layouts import filters_of, layout_of, layouts, with_decision
+from fairdesk.report.sections.answer import story
 
 RACE = "Race and ethnicity"
 
@@ -90,3 +91,20 @@ def test_the_real_file_needs_no_option(data):
     for label, counts in expected.items():
         own = study.mask(group=((RACE, label),))
         assert (study.counts @ (own & ~study.outcome.favourable), study.counts @ own) == counts
+
+
+@pytest.mark.parametrize(
+    ("columns", "lacks"),
+    [({}, True), ({"applicant_credit_score_type": 1}, True), ({"Credit score": 700}, False)],
+)
+def test_the_answer_says_that_there_is_no_credit_score_until_there_is(columns, lacks):
+    told = story(audited(mortgages(**columns), only="answer"))
+    assert ("The file has no credit score" in repr(told.top)) == lacks
+
+
+def test_with_nothing_to_allow_for_the_odds_ratio_is_that_of_the_counts_of_denials():
+    rows = [("A", "no", 20), ("A", "yes", 80), ("B", "no", 40), ("B", "yes", 60)]
+    table = pd.DataFrame(rows, columns=["race", "approved", "n"])
+    choices = {"decision": "approved", "protected": "race", "reference": {"race": "A"}}
+    (odds,) = audited(table, count="n", only="odds", **choices).to_dict()["odds"]
+    assert odds["ratio"]["value"] == pytest.approx(40.5 / 60.5 / (20.5 / 80.5), rel=1e-4)

@@ -7,9 +7,10 @@ from benchmarks.calibration.checks import (
     effects,
     findings,
     individuals,
+    odds,
     rates,
     selection,
     stops,
 )
 
-MODULES = (findings, answer, rates, contexts, effects, individuals, selection, stops)
+MODULES = (findings, answer, odds, rates, contexts, effects, individuals, selection, stops)

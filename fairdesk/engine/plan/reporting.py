@@ -44,6 +44,8 @@ class Reporting:
     smallest_cell: int = 5
     # Whether tables about single people are included.
     individuals: bool = False
+    # Whether officers, and a stops audit's precincts, go by their names.
+    name_places: bool = False
     # A protected column, the block set that is on show for it, and the one compared with that.
     block_sets: tuple[tuple[str, Picked, Picked], ...] = ()
     words: Words = Words()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from fairdesk.engine.errors import InputError, suggestion
+from fairdesk.engine.methods.odds import ODDS
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.reporting import APPENDIX
 from fairdesk.engine.progress import Progress
@@ -21,7 +22,7 @@ from fairdesk.report.messages import name
 from fairdesk.report.messages.vocabulary import after_were
 from fairdesk.report.privacy import Privacy
 from fairdesk.report.sections import IN_FULL, SECTIONS
-from fairdesk.report.sections.answer import METHOD, story
+from fairdesk.report.sections.answer import METHOD, lending, story
 from fairdesk.version import __version__
 
 
@@ -91,6 +92,7 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
     notes: list[Block] = [] if in_full else [Paragraph(ABRIDGED)]
     if told:
         notes += [Heading("The answer"), *(Paragraph(name(text)) for text in METHOD)]
+        notes += [Paragraph(name(lending.METHOD))] if result.get(ODDS) else []
     front = [
         *explanation(told),
         *((section.key, section.title, built[section]) for section in asked),

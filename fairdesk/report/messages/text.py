@@ -152,6 +152,19 @@ def respelled(text: str, figure: Callable[[Number], Number], plain: Callable[[st
     return spelled
 
 
+def renamed(text: str, change: Callable[[Name], Name]) -> str:
+    """With each name replaced. Plain text is passed as a name, and stays plain."""
+    if not isinstance(text, Message):
+        new = change(text if isinstance(text, Name) else Name(text))
+        return text if new == text else new if isinstance(text, Name) else str(new)
+    values = {f: renamed(v, change) if isinstance(v, str) else v for f, v in text.values.items()}
+    instead = text.otherwise and renamed(text.otherwise, change)
+    if (values, instead) == (text.values, text.otherwise):
+        return text
+    assert isinstance(instead, Name | Message | None)
+    return _message(text.template, values, text.about, text.one, instead)
+
+
 def giving_way(text: str, is_secret: Callable[[str], bool]) -> str:
     """With each message that is secret replaced by its `otherwise`, if it has one."""
     if not isinstance(text, Message) or not is_secret(text):

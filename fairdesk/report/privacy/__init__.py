@@ -12,6 +12,7 @@ from fairdesk.report.privacy.censor import Censor
 from fairdesk.report.privacy.groups import hidden_groups
 from fairdesk.report.privacy.naming import Namer, reported_study
 from fairdesk.report.privacy.pieces import Piece, passages
+from fairdesk.report.privacy.places import Aliases
 from fairdesk.report.privacy.texts import Secrets
 
 
@@ -24,10 +25,11 @@ class Privacy:
         study, self._reporting = reported_study(result), result.plan.reporting
         smallest = self._reporting.smallest_cell
         self._namer = Namer(study)
+        aliases = Aliases(result)
         read, named, quoted = [], set[Group](), set[Group]()
         for part in parts:
             progress.check()
-            read.append(self._read(part))
+            read.append(self._read(aliases.applied(part)))
             for piece in chain(*read[-1]):
                 named |= piece.groups(self._namer)
                 quoted |= piece.quoted(self._namer)

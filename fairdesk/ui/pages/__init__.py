@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from fairdesk.jobs import JOBS
+from fairdesk.jobs.declaration import PLACES
 
 
 class PageEntry(NamedTuple):
@@ -21,12 +22,14 @@ class PageEntry(NamedTuple):
         return f"{__name__}.{self.key}"
 
 
+# Places follows the page of any job that has both.
+_OF_JOBS = sorted((page for job in JOBS for page in job.pages), key=PLACES.__eq__)
 PAGES = (
     PageEntry("welcome", "Start", "StartPage", needs="nothing"),
     PageEntry("data", "Data", "DataPage"),
     PageEntry("setup", "Set-up", "SetupPage"),
     PageEntry("answer", "Answer", "AnswerPage"),
-    *dict.fromkeys(PageEntry(*job.page, of_a_job=True) for job in JOBS if job.page),
+    *dict.fromkeys(PageEntry(*page, of_a_job=True) for page in _OF_JOBS),
     PageEntry("findings", "Hidden gaps", "FindingsPage", above="Look closer"),
     PageEntry("breakdown", "Breakdown", "BreakdownPage"),
     PageEntry("rates", "Rates", "RatesPage"),

@@ -11,6 +11,7 @@ from fairdesk.engine.methods.pools import POOLS
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.messages import Vocabulary
+from fairdesk.report.sections.answer.subject import subjects
 from fairdesk.report.sections.pools import groups
 from fairdesk.report.sections.pools.telling import Telling
 from fairdesk.ui.pages.base import Page, ResultPage
@@ -45,7 +46,8 @@ ASK_POOLS = (
 )
 
 
-class _ByValue(ResultPage):
+class ByValue(ResultPage):
+    prompt, ask = "Break the answer down by", ASK_BY
     offer = "The breakdown was not among the steps that this project asks for."
 
     def __init__(self, session: Session) -> None:
@@ -53,9 +55,10 @@ class _ByValue(ResultPage):
         self._column = Choice("Column to show", lambda _: self.redraw())
         self._showing = holder(row(label("Show", wrap=False), self._column))
         self._period = SettingEditor(session, PERIOD)
-        choice = label("Break the answer down by", wrap=False), ByChoice(session)
+        choice = label(self.prompt, wrap=False), ByChoice(session)
         self.header.addLayout(row(*choice, self._showing, self._period, None, spacing=12))
-        self._ask, self._whole, self._view = label(ASK_BY, "lead"), Banner(), BreakdownView(session)
+        self._ask, self._whole = label(self.ask, "lead"), Banner()
+        self._view = BreakdownView(session)
         self._smallest = SettingEditor(session, SMALLEST)
         self.body.addWidget(
             scrolling(column(self._ask, self._whole, self._view, self._smallest, None))
@@ -84,7 +87,8 @@ class _ByValue(ResultPage):
         self._whole.show_text(WHOLE_PROCESS if stepped else "", [to_steps])
         if by:
             entries = [each for each in result[BREAKDOWN].entries if each.column == shown]
-            self._view.show_breakdown(entries, words)
+            lead = [each.answer.group for each in subjects(result)[:1]]
+            self._view.show_breakdown(entries, words, *lead)
 
     def show_focus(self, result: Result, focus: Focus) -> None:
         for name in set(focus.columns).intersection(result.plan.by):
@@ -136,7 +140,7 @@ class BreakdownPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._tabs = named(QTabWidget(), "Kinds of breakdown")
-        self._panels = _ByValue(session), PoolsPanel(session)
+        self._panels = ByValue(session), PoolsPanel(session)
         for title, panel in zip(
             ("By job, place or year", "Within pools"), self._panels, strict=True
         ):

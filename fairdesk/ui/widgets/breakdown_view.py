@@ -31,6 +31,7 @@ class BreakdownView(QWidget):
         self._entries: Sequence[Breakdown] = ()
         self._words: Vocabulary | None = None
         self._picked: Group = ()
+        self._answered: Group = ()
         self._group = Choice("Group to break down", self.pick)
         self._picker = holder(row(label("Group", wrap=False), self._group, None))
         self._top = BlocksView()
@@ -48,11 +49,13 @@ class BreakdownView(QWidget):
     @property
     def entry(self) -> Breakdown | None:
         picked = (each for each in self._entries if each.group == self._picked)
-        return next(picked, None) or leading(self._entries)
+        return next(picked, None) or leading(self._entries, self._answered)
 
-    def show_breakdown(self, entries: Sequence[Breakdown], words: Vocabulary) -> None:
+    def show_breakdown(
+        self, entries: Sequence[Breakdown], words: Vocabulary, answered: Group = ()
+    ) -> None:
         """The entries are the groups of one column."""
-        self._entries, self._words = entries, words
+        self._entries, self._words, self._answered = entries, words, answered
         self.pick(self._picked)
 
     def pick(self, group: Group) -> None:

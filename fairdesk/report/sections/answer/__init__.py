@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.result import Result
+from fairdesk.jobs import job_named
 from fairdesk.report.blocks import Paragraph, Picture
 from fairdesk.report.messages import sentences
-from fairdesk.report.sections.answer import accounts, charts, closer, groups
+from fairdesk.report.sections.answer import accounts, charts, closer, groups, lending
 from fairdesk.report.sections.answer.estimates import other_ways
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.report.sections.answer.openings import OPENINGS
@@ -52,14 +53,20 @@ def story(result: Result, group: Group = ()) -> Story | None:
     others = [each for each in every if each is not lead]
     chart = charts.waterfall(lead) if result[ANSWER].accepted else None
     named = [*groups.others_with_evidence(others), *groups.four_fifths(every)]
+    if job_named(result.plan.job).leads_with_rates:
+        # The four-fifths rule is one of employment, and the waterfall comes later.
+        chart, named = None, list(groups.others_with_evidence(others))
     opened = [each for opening in OPENINGS if (each := opening(result))]
     # Page one has room for one chart of plain rates, and the table below it gives them all.
     charted = any(isinstance(block, Picture) for each in opened for block in each.blocks)
-    plain = [] if charted else [charts.levels_chart(lead)]
-    text = sentences(headline(lead), groups.also_worse(others))
+    plain = [] if charted else [lending.with_cautions(charts.levels_chart(lead), lead)]
+    text = Paragraph(
+        sentences(headline(lead), groups.also_worse(others)), "plain" if charted else "lead"
+    )
     top = (
         *opened,
-        Passage([Paragraph(text, "plain" if charted else "lead"), *([chart] if chart else plain)]),
+        Passage([text, *lending.caveat(result), *([chart] if chart else plain)]),
+        lending.odds_ratio(lead),
         Passage([charts.HOW_TO_READ] if chart else []),
         Passage([*named, *groups.by_chance(every)]),
         closer.beyond(every),

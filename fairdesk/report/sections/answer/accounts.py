@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from fairdesk.engine.methods.answer import ANSWER, FIRMNESS
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.result import Result
+from fairdesk.jobs import job_named
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.messages import Message, fixed, notice_text, say, sentences
 from fairdesk.report.numbers import count
-from fairdesk.report.sections.answer.charts import waterfall
+from fairdesk.report.sections.answer.charts import HOW_TO_READ, waterfall
 from fairdesk.report.sections.answer.passage import Link, Passage
 from fairdesk.report.sections.answer.subject import Subject
 from fairdesk.report.sections.findings.overview import warnings
@@ -45,8 +46,9 @@ def accounts(subject: Subject) -> Passage:
     blocks: list[Block] = [Paragraph(sentences(*_allowed(subject), *_not_allowed(subject)))]
     if said := sentences(_largest_part(subject), _comparable(subject)):
         blocks.append(Paragraph(said))
-    if not result[ANSWER].accepted and (chart := waterfall(subject)):
-        blocks.append(chart)
+    on_top = result[ANSWER].accepted and not job_named(result.plan.job).leads_with_rates
+    if not on_top and (chart := waterfall(subject)):
+        blocks += [chart, HOW_TO_READ] if result[ANSWER].accepted else [chart]
     links = [Link("Review the columns in Set-up", "setup")]
     if found := result.get(FINDINGS):
         for each in found.findings:

@@ -83,7 +83,9 @@ def levels_chart(subject: Subject) -> BarChart:
     words, answer, result = subject.words, subject.answer, subject.result
     column, smallest = answer.group[0][0], result.plan.reporting.smallest_cell
     others = (
-        a for a in result[ANSWER].groups if a.reference == answer.reference and a is not answer
+        a
+        for a in result[ANSWER].groups
+        if a.reference == answer.reference and a.group != answer.group
     )
     largest = sorted(others, key=lambda each: -each.own.people)
     sides = [(answer.group, answer.own), (answer.reference, answer.theirs)]

@@ -5,6 +5,8 @@ from fairdesk.engine.methods.pools import AGE_CUTS
 from fairdesk.engine.methods.steps import STEPS
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
+from fairdesk.jobs import job_named
+from fairdesk.jobs.declaration import PLACES
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.messages import Vocabulary, name, say, sentences
 from fairdesk.report.sections.answer.passage import Link, Passage
@@ -72,8 +74,9 @@ def broken_down(result: Result) -> Passage | None:
     entries = found.entries if found else ()
     each = (leading(e for e in entries if e.column == column) for column in result.plan.by)
     told = [entry for entry in each if entry and is_notable(entry)][:MOST_BREAKDOWNS]
+    page = PLACES.key if PLACES in job_named(result.plan.job).pages else "breakdown"
     links = [
-        Link(f"See it by {words.column(e.column)}", "breakdown", e.group, columns=(e.column,))
+        Link(f"See it by {words.column(e.column)}", page, e.group, columns=(e.column,))
         for e in told
     ]
     return Passage([Paragraph(verdict(entry, words)) for entry in told], links) if told else None

@@ -1,6 +1,7 @@
 """One group's answer with the words and the rounding that every passage shares."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fairdesk.engine.methods.answer import ANSWER, GroupAnswer
@@ -8,6 +9,8 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.messages import Message, Vocabulary, Who, say
 from fairdesk.report.numbers import Number, rate
+
+_PERCENTAGE = re.compile(r"%|per ?cent", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -86,5 +89,9 @@ def subjects(result: Result) -> list[Subject]:
         return not subject.is_tiny, tier, size
 
     words = Vocabulary.of(result)
-    every = (Subject(result, words, each) for each in result[ANSWER].groups)
+    answers = result[ANSWER].groups
+    if _PERCENTAGE.search(words.unit):
+        # An interest rate that is "2% higher" would be read as two points higher.
+        answers = tuple(replace(each, raw_share=None, unexplained_share=None) for each in answers)
+    every = (Subject(result, words, each) for each in answers)
     return sorted(every, key=weight, reverse=True)

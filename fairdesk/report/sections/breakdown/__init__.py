@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.breakdown import BREAKDOWN, Breakdown
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
@@ -18,13 +19,13 @@ def is_notable(entry: Breakdown) -> bool:
     return is_shown(entry.change_evidence) if entry.kind == "periods" else bool(entry.outliers)
 
 
-def leading(entries: Iterable[Breakdown]) -> Breakdown | None:
-    """The group with most to show: an outlier or a change, else the most people worse off."""
+def leading(entries: Iterable[Breakdown], answered: Group = ()) -> Breakdown | None:
+    """The group with most to show: an outlier or a change, else the one that was `answered`."""
 
-    def weight(entry: Breakdown) -> tuple[bool, float, int]:
+    def weight(entry: Breakdown) -> tuple[bool, bool, float, int]:
         shown = (each for each in entry.tested if each.stands_out or is_shown(each.evidence))
         harm = sum(each.people[0] * max(each.gap.value or 0, 0) for each in shown)
-        return is_notable(entry), harm, entry.people[0]
+        return is_notable(entry), entry.group == answered, harm, entry.people[0]
 
     return max(entries, key=weight, default=None)
 

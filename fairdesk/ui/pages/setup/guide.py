@@ -63,6 +63,9 @@ class Guide(QObject):
         self.choose(plan, "change the job", fill)
 
     def _without_stale(self, plan: Plan) -> Plan:
+        if plan.layout:
+            # These are facts about the file, which no other answer changes.
+            return plan
         before, columns = self._session.plan, self.found.columns
         stale = set(columns.copies if plan.protected != before.protected else ())
         stale |= set(columns.later if plan.narrowed(_OUTCOME) != before.narrowed(_OUTCOME) else ())

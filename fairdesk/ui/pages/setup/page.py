@@ -10,7 +10,7 @@ from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.questions import Unanswered
 from fairdesk.examples import Example
 from fairdesk.jobs import JOBS, job_named
-from fairdesk.jobs.declaration import Ask
+from fairdesk.jobs.declaration import KNOWN_FILE, Ask
 from fairdesk.report.words import counted
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.pages.data.checks import answer_actions, things_to_check
@@ -92,7 +92,7 @@ class SetupPage(Page):
         job = job_named(plan.job)
         self._job_choice.offer(((each.name, each.title) for each in JOBS), job.name)
         self._job_question.setText(job.question)
-        self._ask(job.asks)
+        self._ask((KNOWN_FILE, *job.asks) if plan.layout else job.asks)
         study = result and result.study
         state = (session.table, plan, study, session.problem, self.guide.found, session.running)
         if session.table and state != self._shown:
