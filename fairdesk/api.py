@@ -74,6 +74,8 @@ class Choices(TypedDict, total=False):
     steps: Iterable[Cell] | None
     pools: Names | None
     by: Names | None
+    budget: float | None
+    not_raised: Mapping[int, str] | None
     actual: Mapping[str, Cell] | None
     score: str | None
     benchmark: Shares | Iterable[Shares | Benchmark] | None

@@ -43,6 +43,8 @@ def plan_from(choices: Mapping[str, Any], plan: Plan) -> Plan:
             # A project's further tables are its data, which other edits do not replace.
             tables = (edit for edit in additions_in(plan.edits) if edit not in value)
             plan = replace(plan, edits=(*tables, *value))
+        elif name == "budget":
+            plan = plan.with_setting("pay.budget", value)
         elif name == "background":
             background = value
         else:
@@ -122,6 +124,14 @@ def _values(given: Any) -> tuple[tuple[str, str], ...]:
     return tuple((name, str(value)) for name, values in _items(given) for value in _several(values))
 
 
+def _not_raised(given: Any) -> tuple[tuple[int, str], ...]:
+    rows = _items(given)
+    for row, reason in rows:
+        if not row.isdecimal() or not str(reason).strip():
+            raise InputError(f'To leave someone unraised, give a row and a reason, got "{row}".')
+    return tuple(sorted((int(row), str(reason)) for row, reason in rows))
+
+
 def _arcs(given: Any) -> tuple[tuple[str, ...], ...]:
     arcs = tuple(map(_names, _several(given)))
     for arc in arcs:
@@ -195,6 +205,8 @@ _READERS: dict[str, Any] = {
     **dict.fromkeys(["unknown", "known"], _values),
     "benchmark": _benchmarks,
     "score": lambda given: _name(given) or None,
+    "budget": lambda given: setting_named("pay.budget").parse(given),
+    "not_raised": _not_raised,
     "edits": tuple,
     # These need the data, and `added_tables.py` reads them.
     **dict.fromkeys(["join", "append"]),

@@ -58,6 +58,8 @@ def add_choice_options(parser: argparse.ArgumentParser) -> None:
         metavar="COL=VALUE=SHARE",
         help="a group's share of the population; with it no decision is needed",
     )
+    add("--budget", metavar="N", help="for the budget pay plan, in the decision's units")
+    add("--not-raised", action="append", metavar="ROW=REASON", help="no pay plan raises this row")
     add("--weight", metavar="COL", help="a survey weight")
     add(
         "--cluster",
@@ -96,6 +98,8 @@ def choices_in(args: argparse.Namespace) -> dict[str, Any]:
     choices["bands"] = {name: cuts.split(",") for name, cuts in pairs(args.bands, "bands")} or None
     fixed = dict.fromkeys(args.fixed or (), True) | dict.fromkeys(args.not_fixed or (), False)
     choices["fixed"] = fixed or None
+    choices["budget"] = args.budget
+    choices["not_raised"] = dict(pairs(args.not_raised, "not-raised")) or None
     choices["settings"] = dict(pairs(args.set, "set"))
     choices["background"] = _background(args)
     choices["benchmark"] = _benchmark(args.benchmark)

@@ -105,6 +105,8 @@ class Plan:
     pools: tuple[str, ...] = ()
     # The answer is broken down by each of these columns in turn.
     by: tuple[str, ...] = ()
+    # Data rows, counted from 1, that no pay plan may raise, each with the analyst's reason.
+    not_raised: tuple[tuple[int, str], ...] = ()
     # Population shares, of which several sets can stand side by side. They need no decision.
     benchmark: tuple[Benchmark, ...] = ()
     # A number on which the decision is or could be cut, whatever its role.

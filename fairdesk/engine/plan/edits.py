@@ -11,7 +11,7 @@ from fairdesk.engine.conditions import spell_number
 from fairdesk.engine.plan.additions import Addition, AppendRows, JoinColumns
 from fairdesk.engine.wording import quoted
 
-Formula = Literal["sum", "difference", "product", "ratio", "years", "fte"]
+Formula = Literal["sum", "difference", "product", "ratio", "years", "fte", "workload"]
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day-first", "month-first"]
 
@@ -160,7 +160,11 @@ class DatePart:
 
 @dataclass(frozen=True)
 class Compute:
-    """For "fte", the last column is the working time, and those before it add up to the pay."""
+    """For "fte", the last column is the working time, and those before it add up to the pay.
+
+    "workload" is the share of full time, from an activity rate in per cent, the hours paid in a
+    month to those who have no such rate, and the hours of each one's full week.
+    """
 
     name: str
     formula: Formula
@@ -175,10 +179,37 @@ class Compute:
                 f'"{self.name}" is {" plus ".join(names[:-1])} at full-time equivalent, where '
                 f"{names[-1]} is {spell_number(self.full_time)} for full time."
             )
+        if self.formula == "workload":
+            return f'"{self.name}" is the share of full time, from {quoted(self.columns)}.'
         if self.formula == "years":
             return f'"{self.name}" is the years from {" to ".join(names)}.'
         word = {"sum": "plus", "difference": "minus", "product": "times", "ratio": "divided by"}
         return f'"{self.name}" is {f" {word[self.formula]} ".join(names)}.'
+
+
+@dataclass(frozen=True)
+class PayFromRate:
+    """What a rate comes to at each person's working time, so that it can be added to other pay."""
+
+    name: str
+    rate: str
+    # A full-time post's hours in the pay period, or 1 where the rate is a full-time salary.
+    factor: float
+    time: str = ""
+    full_time: float = 1.0
+    # Whoever has an amount here, of more than `below`, keeps it. It may be the rate's own column.
+    salary: str = ""
+    below: float = 0.0
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (self.rate, self.salary, self.time))))
+
+    def describe(self) -> str:
+        text = f'"{self.name}" is "{self.rate}" times {spell_number(self.factor)}'
+        text += f', at the working time in "{self.time}"' if self.time else ""
+        kept = f', or else "{self.salary}" where that is over {spell_number(self.below)}'
+        return f"{text}{kept if self.salary else ''}."
 
 
 @dataclass(frozen=True)
@@ -238,7 +269,9 @@ Correction = (
     | FillBlanks
     | ScaleBelow
 )
-Derivation = Bin | DatePart | Compute | Combine | FurthestStep | RaceAndEthnicity | StackCounts
+Derivation = (
+    Bin | DatePart | Compute | PayFromRate | Combine | FurthestStep | RaceAndEthnicity | StackCounts
+)
 Edit = Addition | RenameColumn | Correction | Derivation
 
 
@@ -248,7 +281,9 @@ def inputs_of(edit: Edit) -> tuple[str, ...]:
         return tuple(ours for ours, _ in edit.on)
     if isinstance(edit, AppendRows):
         return ()
-    if isinstance(edit, Compute | Combine | FurthestStep | RaceAndEthnicity | StackCounts):
+    if isinstance(
+        edit, Compute | PayFromRate | Combine | FurthestStep | RaceAndEthnicity | StackCounts
+    ):
         return edit.columns
     return () if edit.column is None else (edit.column,)
 

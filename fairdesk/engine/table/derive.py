@@ -17,6 +17,7 @@ from fairdesk.engine.plan.edits import (
     Compute,
     DatePart,
     FurthestStep,
+    PayFromRate,
     RaceAndEthnicity,
     StackCounts,
 )
@@ -35,7 +36,7 @@ Made = tuple[Column, list[Notice]]
 
 
 def derive(
-    edit: Bin | DatePart | Compute | Combine | FurthestStep | RaceAndEthnicity,
+    edit: Bin | DatePart | Compute | PayFromRate | Combine | FurthestStep | RaceAndEthnicity,
     inputs: Sequence[Column],
 ) -> Made:
     if isinstance(edit, Bin):
@@ -48,6 +49,8 @@ def derive(
         return Column.of_labels(edit.name, days, [*WEEKDAYS, None]).take(np.arange(len(days))), []
     if isinstance(edit, DatePart):
         return Column.of_numbers(edit.name, _date_part(edit, inputs[0])), []
+    if isinstance(edit, PayFromRate):
+        return Column.of_numbers(edit.name, _pay_from_rate(edit, inputs)), []
     if isinstance(edit, RaceAndEthnicity):
         return _race_and_ethnicity(edit, inputs)
     if len(inputs) < 2:
@@ -116,6 +119,8 @@ def _compute(edit: Compute, inputs: Sequence[Column]) -> Made:
                 notices.append(Notice(edit.name, message, warning=True))
             if edit.formula == "fte":
                 result = result * edit.full_time / np.where(values[-1] > 0, values[-1], 0)
+        elif edit.formula == "workload":
+            result = _workload(edit, values)
         elif edit.formula == "years":
             result = np.round(values[1] - values[0], 2)
         else:
@@ -125,6 +130,32 @@ def _compute(edit: Compute, inputs: Sequence[Column]) -> Made:
         message = f'"{edit.name}" is missing where "{inputs[-1].name}" is 0.'
         notices.append(Notice(edit.name, message, warning=True))
     return Column.of_numbers(edit.name, np.where(np.isfinite(result), result, np.nan)), notices
+
+
+def _workload(edit: Compute, values: Sequence[Floats]) -> Floats:
+    """As Logib has it: full time is the commonest week, and the longest of those that tie."""
+    if len(values) != 3 or not (values[2] > 0).any():
+        raise InputError(
+            f'"{edit.name}" is made from an activity rate, the hours paid in the month, and the '
+            "usual weekly hours, which at least one row must give."
+        )
+    rate, paid, week = map(np.nan_to_num, values)
+    weeks, rows = np.unique(week[week > 0], return_counts=True)
+    usual = weeks[rows == rows.max()][-1]
+    week = np.where(week > 0, week, usual)
+    return np.asarray(np.where(rate > 0, week * rate / 100, paid * 12 / 52) / usual)
+
+
+def _pay_from_rate(edit: PayFromRate, inputs: Sequence[Column]) -> Floats:
+    if not (edit.factor > 0 and edit.full_time > 0):
+        raise InputError(f'For "{edit.name}", the hours of a full-time post must be more than 0.')
+    values = {column.name: amounts(column) for column in inputs}
+    paid = values[edit.rate] * edit.factor
+    if edit.time:
+        paid = paid * values[edit.time] / edit.full_time
+    if edit.salary:
+        paid = np.where(values[edit.salary] > edit.below, values[edit.salary], paid)
+    return paid
 
 
 def ticked(column: Column) -> Mask | None:

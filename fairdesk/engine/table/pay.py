@@ -44,10 +44,10 @@ def full_time_edit(table: Table, decision: str | None) -> Compute | None:
     hours = working_time(table)
     if not pays or hours is None or not _variety(hours) or decision not in (None, *pays):
         return None
-    return Compute("Full-time pay", "fte", (decision or pays[0], hours.name), _full_time(hours))
+    return Compute("Full-time pay", "fte", (decision or pays[0], hours.name), full_time_of(hours))
 
 
-def _full_time(column: Column) -> float:
+def full_time_of(column: Column) -> float:
     """100 for per cent, 1 for a fraction, or else the most common of the longer hours."""
     values, rows = np.unique(amounts(column), return_counts=True)
     rows, values = rows[values > 0], values[values > 0]

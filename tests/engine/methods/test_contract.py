@@ -19,7 +19,7 @@ from fairdesk.report.export import export_report, summary_text
 from tests.tables import HIRING, PAY, applicants
 
 # These list the file's own rows, so their numbers follow its order.
-ABOUT_ROWS = ("rows", "individuals", "repair")
+ABOUT_ROWS = ("rows", "individuals", "repair", "expected_pay", "pay_plans")
 CASES = {
     "categories": (applicants(), HIRING),
     "missing": (applicants(missing=0.04), HIRING),

@@ -68,6 +68,8 @@ class Cohort:
     is_sampled: bool
     # Columns in which most people have a value of their own, so that nobody is alike.
     unusable: tuple[str, ...]
+    # For each row, a row of the study that is the same in all of these columns.
+    rows: Ints
 
     @property
     def weights(self) -> Floats:
@@ -138,6 +140,7 @@ def cohort_of(study: Study, names: Collection[str], progress: Progress, most: in
         known={each.name: each.known[rows] for each in study.groupings},
         is_sampled=is_sampled,
         unusable=unusable,
+        rows=rows,
     )
 
 

@@ -1,17 +1,21 @@
 """Which columns make up basic and variable pay, and their amounts on one footing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.rates.pay_basis import PayBasis, pay_basis, scales
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.edits import Compute
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.derive import amounts
+from fairdesk.engine.table.inference.names import names_rate_of_pay
 from fairdesk.engine.table.model import Table
+
+_TIMES_A_RATE = 5
 
 BASE_PAY: Setting[tuple[str, ...] | None] = Setting(
     "layouts.base_pay",
@@ -39,10 +43,11 @@ class PayColumns:
     scaled: tuple[str, ...] = ()
     working_time: str | None = None
     full_time: float = 1.0
+    basis: PayBasis = field(default_factory=PayBasis)
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (*self.base, *self.variable, *filter(None, [self.working_time]))
+        return (*self.base, *self.variable, *filter(None, [self.basis.time]))
 
     def parts(self, table: Table, names: tuple[str, ...], rows: Ints) -> Floats:
         """A row of amounts for each name, with NaN for a blank."""
@@ -52,6 +57,9 @@ class PayColumns:
             parts[np.isin(names, self.scaled)] *= self.full_time / np.where(time > 0, time, np.nan)
         return parts
 
+    def total(self, table: Table, rows: Ints) -> Floats:
+        return np.asarray(np.nansum(self.parts(table, (*self.base, *self.variable), rows), axis=0))
+
 
 def pay_columns(study: Study, plan: Plan) -> PayColumns:
     """`base` is empty where it is not chosen and the decision is no amount."""
@@ -59,13 +67,12 @@ def pay_columns(study: Study, plan: Plan) -> PayColumns:
     sums = {
         edit.name: edit
         for edit in edits
-        if isinstance(edit, Compute) and edit.formula in ("sum", "fte")
+        if isinstance(edit, Compute) and (edit.formula == "sum" or scales(edit))
         if set(edit.columns) <= set(study.table.names)
     }
     variable = set(VARIABLE_PAY.of(plan) or ())
     base = set(BASE_PAY.of(plan) or [decision] * study.outcome.numeric)
-    by_time = (sums[name] for name in sorted(base) + sorted(variable) + [decision] if name in sums)
-    fte = next((edit for edit in by_time if edit.formula == "fte"), None)
+    basis = pay_basis(study, plan, (*sorted(base), *sorted(variable), decision))
     # A total that already holds variable pay would count it twice.
     for name in base & set(sums):
         if variable & (parts := _added(sums[name])):
@@ -75,17 +82,37 @@ def pay_columns(study: Study, plan: Plan) -> PayColumns:
 
     def at_full_time(name: str) -> bool:
         edit = sums.get(name)
-        return bool(edit and (edit.formula == "fte" or all(map(at_full_time, edit.columns))))
+        if edit is None:
+            return names_rate_of_pay(name) or (name in base and basis.period == "hour")
+        return scales(edit) or all(map(at_full_time, edit.columns))
 
     chosen = (tuple(sorted(base)), tuple(sorted(variable)))
     scaled = tuple(name for name in sorted(base | variable) if not at_full_time(name))
-    if fte is None or not scaled:
-        return PayColumns(*chosen)
-    return PayColumns(*chosen, scaled, fte.columns[-1], fte.full_time)
+    if basis.period == "hour" and base:
+        return _per_hour(study.table, PayColumns(*chosen, basis=basis), scaled)
+    if not (basis.is_rate and basis.time and scaled):
+        return PayColumns(*chosen, basis=basis)
+    return PayColumns(*chosen, scaled, basis.time, basis.full_time, basis)
+
+
+def _per_hour(table: Table, pay: PayColumns, others: tuple[str, ...]) -> PayColumns:
+    """Beside an hourly rate, an amount many times its size is a year's, and is spread over that."""
+    rate, basis = np.nanmean(_amounts(table, pay.base[0])), pay.basis
+    given = {name: (each := _amounts(table, name))[each > 0] for name in others}
+    yearly = tuple(n for n in others if given[n].size and given[n].mean() > _TIMES_A_RATE * rate)
+    if not yearly:
+        return pay
+    if not (basis.time and basis.yearly_hours):
+        raise InputError(
+            f'"{yearly[0]}" cannot be added to the hourly rate "{pay.base[0]}" without each '
+            "person's hours. Choose the column of working time, and the hours of a full week."
+        )
+    full_time = basis.full_time / basis.yearly_hours
+    return replace(pay, scaled=yearly, working_time=basis.time, full_time=full_time)
 
 
 def _added(edit: Compute) -> set[str]:
-    return set(edit.columns[:-1] if edit.formula == "fte" else edit.columns)
+    return set(edit.columns[:-1] if scales(edit) else edit.columns)
 
 
 def _amounts(table: Table, name: str) -> Floats:

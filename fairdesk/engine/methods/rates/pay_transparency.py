@@ -1,54 +1,43 @@
 """The figures of Article 9(1) of the EU Pay Transparency Directive, 2023/970."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, sums_by, tally
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.methods.rates.layout_columns import (
-    SEX,
-    ask_which_are_women,
-    sex_column,
-    women_and_men,
-)
+from fairdesk.engine.methods.rates.layout_columns import SEX
+from fairdesk.engine.methods.rates.pay_basis import BASIS_SETTINGS, PayBasis
 from fairdesk.engine.methods.rates.pay_columns import (
     BASE_PAY,
     VARIABLE_PAY,
     PayColumns,
     pay_columns,
 )
-from fairdesk.engine.plan import Plan
+from fairdesk.engine.methods.rates.sex_gaps import (
+    MEN,
+    MEN_VALUE,
+    WOMEN,
+    WOMEN_VALUE,
+    Average,
+    SexGap,
+    means,
+    medians,
+    sex_gap,
+    sexes,
+)
 from fairdesk.engine.settings import Setting
 from fairdesk.engine.stage import Inputs, Stage
 from fairdesk.engine.stats import amounts as averages
-from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Grouping
 from fairdesk.engine.table.model import Column
 
 # Article 10(1)(a): a difference of at least this much, in either direction.
 MARK = 0.05
-WOMEN, MEN = 0, 1
 
-WOMEN_VALUE: Setting[str | None] = Setting(
-    "layouts.women",
-    "text",
-    None,
-    "Value for women",
-    "How the sex column spells women. Needed only for codes such as 1 and 2, or V and M.",
-    advanced=False,
-)
-MEN_VALUE: Setting[str | None] = Setting(
-    "layouts.men",
-    "text",
-    None,
-    "Value for men",
-    "How the sex column spells men. Needed only for codes such as 1 and 2.",
-    advanced=False,
-)
 CATEGORY: Setting[str | None] = Setting(
     "layouts.category",
     "column",
@@ -57,21 +46,6 @@ CATEGORY: Setting[str | None] = Setting(
     "The column that groups workers who do the same work or work of equal value.",
     advanced=False,
 )
-
-
-@dataclass(frozen=True)
-class SexGap:
-    """Women's and men's average amounts, and the gap as a share of the men's."""
-
-    women: int
-    men: int
-    women_pay: float | None
-    men_pay: float | None
-    gap: Measure
-
-    def to_json(self) -> dict[str, Any]:
-        people = {"women_n": self.women, "men_n": self.men}
-        return {**people, "women": self.women_pay, "men": self.men_pay, "gap": self.gap.to_json()}
 
 
 @dataclass(frozen=True)
@@ -87,9 +61,21 @@ class Gaps:
 
 
 @dataclass(frozen=True)
+class Levels:
+    """Pay as Article 3(1)(b) has it. Amounts are None where the period or hours are unknown."""
+
+    annual: SexGap
+    hourly: SexGap | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"annual": self.annual.to_json(), "hourly": self.hourly and self.hourly.to_json()}
+
+
+@dataclass(frozen=True)
 class Category:
     label: str
     means: Gaps
+    levels: Levels | None = None
 
     @property
     def reaches_mark(self) -> bool | None:
@@ -112,6 +98,8 @@ class PayFigures:
     # Women and men in each quarter, lowest pay first.
     quartiles: tuple[tuple[float, float], ...]
     categories: tuple[Category, ...]
+    mean_levels: Levels | None = None
+    median_levels: Levels | None = None
 
     def to_json(self) -> dict[str, Any]:
         plain = ("sex", "women", "men", "category")
@@ -121,14 +109,22 @@ class PayFigures:
             "variable_pay": self.pay.variable,
             "scaled_to_full_time": self.pay.scaled,
             "left_out": {"other_sex": self.other_sex, "no_base_pay": self.no_base_pay},
-            "mean": self.means.to_json(),
-            "median": self.medians.to_json(),
+            "mean": _joined(self.means, self.mean_levels),
+            "median": _joined(self.medians, self.median_levels),
             "quartiles": [{"women": women, "men": men} for women, men in self.quartiles],
             "categories": [
-                {"label": c.label, "at_least_five_percent": c.reaches_mark, **c.means.to_json()}
+                {
+                    "label": c.label,
+                    "at_least_five_percent": c.reaches_mark,
+                    **_joined(c.means, c.levels),
+                }
                 for c in self.categories
             ],
         }
+
+
+def _joined(gaps: Gaps, levels: Levels | None) -> dict[str, Any]:
+    return gaps.to_json() | (levels.to_json() if levels else {})
 
 
 @dataclass(frozen=True)
@@ -142,31 +138,15 @@ class PayTransparency:
         return {"pay_transparency": {"lacks": self.lacks, **figures}}
 
 
-# Women's, men's, and the gap.
-_Averages = tuple[float | None, float | None, Measure]
-
-
-def _means(sample: Sample, amounts: Floats, women: Mask, men: Mask) -> _Averages:
-    own, theirs = (sample.take(x).mean(amounts[x]) if x.any() else None for x in (women, men))
-    if own is None or not theirs:
-        return own, theirs, Measure(None)
-    return own, theirs, averages.mean_shortfall(sample, amounts, women, men).scaled(1 / theirs)
-
-
-def _medians(sample: Sample, amounts: Floats, women: Mask, men: Mask) -> _Averages:
-    own, theirs = (
-        averages.median_of(amounts[x], sample.take(x)) if x.any() else None for x in (women, men)
-    )
-    gap = averages.relative_median_shortfall(own, theirs) if own and theirs else Measure(None)
-    return own.value if own else None, theirs.value if theirs else None, gap
-
-
 @dataclass(frozen=True)
 class _Workers:
     sample: Sample
     sex: Ints
     base: Floats
     variable: Floats | None
+    basis: PayBasis
+    # Of full time, and NaN where it is not known.
+    share: Floats
 
     @property
     def total(self) -> Floats:
@@ -174,18 +154,31 @@ class _Workers:
 
     def take(self, rows: Ints | Mask) -> "_Workers":
         variable = None if self.variable is None else self.variable[rows]
-        return _Workers(self.sample.take(rows), self.sex[rows], self.base[rows], variable)
+        return _Workers(
+            self.sample.take(rows),
+            self.sex[rows],
+            self.base[rows],
+            variable,
+            self.basis,
+            self.share[rows],
+        )
 
-    def gaps(self, average: Callable[[Sample, Floats, Mask, Mask], _Averages]) -> Gaps:
+    def levels(self, average: Average) -> Levels:
+        basis = self.basis
+
+        def gap(amounts: Floats, factor: float | None) -> SexGap:
+            sex = np.where(np.isnan(amounts), -1, self.sex)
+            found = sex_gap(self.sample, np.nan_to_num(amounts) * (factor or 1), sex, average)
+            return found if factor else replace(found, women_pay=None, men_pay=None)
+
+        annual = gap(basis.paid(self.total, self.share), basis.periods)
+        if not (basis.time or basis.is_rate or basis.yearly_hours):
+            return Levels(annual, None)
+        return Levels(annual, gap(basis.at_full_time(self.total, self.share), basis.to_hourly))
+
+    def gaps(self, average: Average) -> Gaps:
         def gap(amounts: Floats, among: Mask | bool = True) -> SexGap:
-            women, men = ((self.sex == sex) & among for sex in (WOMEN, MEN))
-            women_pay, men_pay, gap = average(self.sample, amounts, women, men)
-            if not (women.any() and men.any()):
-                gap = Measure.undefined("one sex only")
-            elif no_share := averages.why_no_share(self.sample.take(men), amounts[men]):
-                gap = Measure.undefined(no_share)
-            sizes = int(self.sample.counts @ women), int(self.sample.counts @ men)
-            return SexGap(*sizes, women_pay, men_pay, gap)
+            return sex_gap(self.sample, amounts, np.where(among, self.sex, -1), average)
 
         base = gap(self.base)
         if self.variable is None:
@@ -196,10 +189,7 @@ class _Workers:
 
 def _run(inputs: Inputs) -> PayTransparency:
     plan = inputs.plan
-    grouping = sex_column(inputs)
-    codes = _sexes(grouping, plan) if grouping else None
-    if grouping and not codes:
-        ask_which_are_women(inputs, grouping)
+    grouping, codes = sexes(inputs)
     pay = pay_columns(inputs.study, plan)
     given: dict[Setting[Any], object] = {
         SEX: grouping,
@@ -213,19 +203,6 @@ def _run(inputs: Inputs) -> PayTransparency:
     if not grouping or not codes or not pay.base:
         return PayTransparency(lacks)
     return PayTransparency(lacks, _figures(inputs, grouping, codes, pay))
-
-
-def _sexes(grouping: Grouping, plan: Plan) -> tuple[int, int] | None:
-    typed = (WOMEN_VALUE.of(plan), MEN_VALUE.of(plan))
-    codes = [grouping.column.code_of_typed(value) for value in typed if value]
-    if not codes:
-        return women_and_men(grouping)
-    others = [c for c in range(len(grouping.labels)) if c not in (*codes, *grouping.unknown)]
-    if len(codes) == 1 and len(others) == 1:
-        codes.insert(1 if typed[0] else 0, others[0])
-    if len(codes) > len(set(codes)):
-        raise InputError(f'Women and men cannot both be "{typed[0]}". Give each its own value.')
-    return (codes[0], codes[1]) if len(codes) == 2 else None
 
 
 def _figures(
@@ -246,7 +223,8 @@ def _figures(
         raise InputError(f'No woman or man has a value for "{pay.base[0]}". Choose other pay.')
     # A filing counts heads, so survey weights play no part.
     heads = Sample(weights, None, study.sample.take(study.row_of[rows]).clusters)
-    workers = _Workers(heads, sex, np.nansum(base, axis=0), extra).take(counted)
+    share = pay.basis.shares(study.table)[rows]
+    workers = _Workers(heads, sex, np.nansum(base, axis=0), extra, pay.basis, share).take(counted)
     inputs.progress.step(0.4)
     counts = workers.sample.counts
     quarters = averages.quartile_shares(workers.total, counts)
@@ -261,10 +239,12 @@ def _figures(
         category=category,
         other_sex=int(weights[sex < 0].sum()),
         no_base_pay=int(weights[(sex >= 0) & ~paid].sum()),
-        means=workers.gaps(_means),
-        medians=workers.gaps(_medians),
+        means=workers.gaps(means),
+        medians=workers.gaps(medians),
         quartiles=tuple((women, men) for women, men in quartiles.tolist()),
         categories=tuple(_categories(inputs, workers, kinds)) if kinds else (),
+        mean_levels=workers.levels(means),
+        median_levels=workers.levels(medians),
     )
 
 
@@ -282,7 +262,8 @@ def _categories(inputs: Inputs, workers: _Workers, column: Column) -> Iterator[C
     for rows in np.split(order, np.flatnonzero(np.diff(column.codes[order])) + 1):
         inputs.progress.check()
         label = column.text(column.codes[rows[0]]) or "blank"
-        yield Category(label, workers.take(rows).gaps(_means))
+        own = workers.take(rows)
+        yield Category(label, own.gaps(means), own.levels(means))
 
 
 PAY_TRANSPARENCY = Stage(
@@ -291,6 +272,6 @@ PAY_TRANSPARENCY = Stage(
     PayTransparency,
     _run,
     PayTransparency.to_json,
-    settings=(SEX, WOMEN_VALUE, MEN_VALUE, BASE_PAY, VARIABLE_PAY, CATEGORY),
+    settings=(SEX, WOMEN_VALUE, MEN_VALUE, BASE_PAY, VARIABLE_PAY, CATEGORY, *BASIS_SETTINGS),
     by_default=lambda plan: bool(plan.better or BASE_PAY.of(plan)),
 )

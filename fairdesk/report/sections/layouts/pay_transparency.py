@@ -7,8 +7,8 @@ from fairdesk.engine.methods.rates.pay_columns import BASE_PAY
 from fairdesk.engine.methods.rates.pay_transparency import (
     Category,
     PayFigures,
-    SexGap,
 )
+from fairdesk.engine.methods.rates.sex_gaps import SexGap
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row, Section, Table
 from fairdesk.report.charts.captions import UNSAID
