@@ -1,9 +1,20 @@
 """Equal pay."""
 
 from random import Random
+from typing import TYPE_CHECKING
 
 from fairdesk.examples import Example, Rows, pick
 from fairdesk.jobs.declaration import GROUPS, ROWS, TIMING, WORDS, Job, basis, decision
+
+if TYPE_CHECKING:
+    from fairdesk.engine.plan import Plan
+    from fairdesk.engine.table import Table
+
+
+def _recognise(table: "Table", plan: "Plan") -> "Plan":
+    from fairdesk.jobs.logib import with_logib
+
+    return with_logib(table, plan)
 
 
 def _payroll() -> Rows:
@@ -52,5 +63,7 @@ JOB = Job(
     examples=(EXAMPLE,),
     words={"person": "employee", "people": "employees", "amount": "pay"},
     decides_pay=True,
+    stages=("expected_pay", "pay_plans", "uk_pay_gap"),
+    recognise=_recognise,
     outline=("rates", "findings"),
 )

@@ -160,7 +160,8 @@ def carried_over(plan: Plan, matching: Matching, matches: Mapping[str, str | Non
     # With only some of its conditions, the group level would be about other people.
     within = plan.within if gone.isdisjoint(each.column for each in plan.within) else ()
     plan = replace(plan, reading=matching.reading, edits=tuple(edits), within=within)
-    return without_columns(plan, gone)
+    # Row numbers mean other people in another file.
+    return without_columns(replace(plan, not_raised=()), gone)
 
 
 def _check(matching: Matching, matches: Mapping[str, str | None]) -> None:

@@ -132,16 +132,21 @@ def _compute(edit: Compute, inputs: Sequence[Column]) -> Made:
     return Column.of_numbers(edit.name, np.where(np.isfinite(result), result, np.nan)), notices
 
 
+def usual_week(hours: Floats) -> float | None:
+    """The commonest hours, and the longest of those that tie."""
+    weeks, rows = np.unique(hours[hours > 0], return_counts=True)
+    return float(weeks[rows == rows.max()][-1]) if len(weeks) else None
+
+
 def _workload(edit: Compute, values: Sequence[Floats]) -> Floats:
-    """As Logib has it: full time is the commonest week, and the longest of those that tie."""
+    """As Logib has it: full time is the usual week, and a year has 52 of them."""
     if len(values) != 3 or not (values[2] > 0).any():
         raise InputError(
             f'"{edit.name}" is made from an activity rate, the hours paid in the month, and the '
             "usual weekly hours, which at least one row must give."
         )
     rate, paid, week = map(np.nan_to_num, values)
-    weeks, rows = np.unique(week[week > 0], return_counts=True)
-    usual = weeks[rows == rows.max()][-1]
+    usual = usual_week(week) or 1.0
     week = np.where(week > 0, week, usual)
     return np.asarray(np.where(rate > 0, week * rate / 100, paid * 12 / 52) / usual)
 

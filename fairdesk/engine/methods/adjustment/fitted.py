@@ -12,10 +12,16 @@ from fairdesk.engine.methods.adjustment.gaps import adjust, contrast_of
 from fairdesk.engine.methods.adjustment.joint import joint_terms
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
+from fairdesk.engine.stats.descriptive import commonest
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.stats.regression import Contrast, LeastSquares
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
+
+_FEWEST_IN_VALUE = 3
+_MOST_VALUES = 400
+# Entries of a design.
+_ROOM = 30_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +68,7 @@ _FITS = CacheSlot[Fitted](room=2)
 
 
 def fitted(study: Study, plan: Plan, progress: Progress) -> Fitted:
-    """For an amount of which more is better. The caller reads "reference" and "justified"."""
+    """For an amount that is mostly above zero. The caller reads "reference" and "justified"."""
     key = tuple(each.reference(plan) for each in study.groupings), frozenset(plan.justified)
     return study.cache.get(_FITS, key, lambda: _fitted(study, plan, progress))
 
@@ -85,24 +91,70 @@ def _fitted(study: Study, plan: Plan, progress: Progress) -> Fitted:
             contrast = contrast_of(pair, cohort, terms, progress)
             responses[pair] = _response(gap.adjusted, contrast, pair, cohort, cells, study)
 
-    blocks = features.linear_blocks(cohort.ordinary, list(responses))
+    alike = _cells(ordinary, study)
+    own, at_reference, rank = _predictions(study, plan, features, together, alike, progress)
+    if len(study.groupings) == 1 and responses:
+        at_reference = at_reference * _agreeing(study, responses, at_reference)
+    effects = _effects(features, at_reference[cohort.rows], progress)
+    return Fitted(own, at_reference, rank, effects, responses, cells)
+
+
+def _predictions(
+    study: Study,
+    plan: Plan,
+    features: Features,
+    together: list[Floats],
+    alike: Ints,
+    progress: Progress,
+) -> tuple[Floats, Floats, float]:
+    """In amounts or in logarithms, whichever comes closer to people's own amounts."""
+    cohort = features.cohort
     groups = [
         each.column.codes == code
         for each in study.groupings
         for code in range(len(each.labels))
         if code != each.reference(plan)
     ]
-    terms = [np.ones(len(cohort.rows)), *blocks.values(), *together]
-    design = np.vstack([*terms, *(each[cohort.rows] for each in groups)], dtype=np.float32)
-    model = LeastSquares(design, cohort.weights, progress)
-    coefficients, fair = model.coefficients(cohort.amounts), len(design) - len(groups)
-    # Terms that were learned in other folds differ a little between people who are alike.
-    alike = _cells(ordinary, study)
-    predicted = coefficients[:fair] @ design[:fair]
-    at_reference = _means(alike[cohort.rows], predicted, cohort.weights)[alike]
-    own = at_reference + sum(c * each for c, each in zip(coefficients[fair:], groups, strict=True))
-    effects = _effects(features, at_reference[cohort.rows], progress)
-    return Fitted(own, at_reference, model.rank, effects, responses, cells)
+    extra = [*together, *(_common_values(cohort.ordinary[name], cohort) for name in features.wide)]
+    design = features.design(cohort.ordinary, [*extra, *(each[cohort.rows] for each in groups)])
+    fair, y = len(design) - len(groups), cohort.amounts
+    weights, least = cohort.weights * (y > 0), y[y > 0].min()
+    model = LeastSquares(design, weights, progress)
+
+    def predict(target: Floats) -> Floats:
+        coefficients = model.coefficients(target)
+        # Terms that were learned in other folds differ a little between people who are alike.
+        base = _means(alike[cohort.rows], coefficients[:fair] @ design[:fair], cohort.weights)[
+            alike
+        ]
+        return np.array([base + coefficients[fair:] @ np.array(groups), base])
+
+    def miss(predicted: Floats) -> float:
+        return float(weights @ (logs - np.log(predicted[0][cohort.rows])) ** 2)
+
+    logs = np.log(np.maximum(y, least))
+    multiplied = np.exp(predict(logs))
+    multiplied *= (weights @ y) / (weights @ multiplied[0][cohort.rows])
+    # A straight line can run below zero, where no such amount is.
+    own, at_reference = min(multiplied, np.maximum(predict(y), least / 2), key=miss)
+    return own, at_reference, model.rank
+
+
+def _common_values(column: Column, cohort: Cohort) -> Floats:
+    """The answer needs only a wide column's averages, but a person needs their own job's pay."""
+    people = np.bincount(column.codes, cohort.sample.counts)
+    most = min(int((people >= _FEWEST_IN_VALUE).sum()), _MOST_VALUES, _ROOM // len(cohort.rows))
+    return (column.codes == commonest(people, most)[:, None]).astype(np.float32)
+
+
+def _agreeing(study: Study, responses: dict[Pair, Response], at_reference: Floats) -> float:
+    """The factor at which the groups' shortfalls add up to their adjusted gaps."""
+    wanted = predicted = 0.0
+    for pair, response in responses.items():
+        weights = study.sample.weights * study.mask(group=pair.group)
+        wanted += float(weights @ (study.outcome.y + (response.before.value or 0.0)))
+        predicted += float(weights @ at_reference)
+    return wanted / predicted if wanted > 0 else 1.0
 
 
 def _response(
@@ -118,7 +170,7 @@ def _response(
 
 def _effects(features: Features, predicted: Floats, progress: Progress) -> dict[str, Floats]:
     cohort = features.cohort
-    logs = np.log(np.maximum(predicted, 0.05 * np.abs(predicted).mean() or 1))
+    logs = np.log(predicted)
     model = LeastSquares(features.design(cohort.ordinary), cohort.weights, progress)
     coefficients, start, effects = model.coefficients(logs), 1, {}
     for name, column in cohort.ordinary.items():

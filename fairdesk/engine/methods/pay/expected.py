@@ -66,10 +66,8 @@ def _run(inputs: Inputs) -> ExpectedPay:
             advice="Accept fewer columns, or compare people one by one.",
         )
         return ExpectedPay()
-    # A straight line can run below zero, where no pay is.
-    floor = pay[paid].min() / 2
-    expected = np.maximum(fit.at_reference, floor)
-    width = _half_widths(inputs, np.maximum(fit.own, floor), expected, freedom)
+    expected = fit.at_reference
+    width = _half_widths(inputs, fit.own, expected, freedom)
     unmatched = _unmatched(inputs, fit)
     _cautions(inputs, fit)
     rows = np.flatnonzero(study.row_of >= 0)

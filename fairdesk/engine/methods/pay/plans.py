@@ -10,6 +10,7 @@ from fairdesk.engine.methods.adjustment.cohort import Pair
 from fairdesk.engine.methods.adjustment.fitted import fitted
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.pay import logib
+from fairdesk.engine.methods.pay.afresh import audited
 from fairdesk.engine.methods.pay.expected import EXPECTED_PAY
 from fairdesk.engine.methods.pay.plan_model import (
     BUDGET,
@@ -32,6 +33,13 @@ from fairdesk.engine.stats.measure import Measure
 
 # A shortfall below this share of pay is the fit's rounding.
 _NEGLIGIBLE = 1e-5
+# The even raise is corrected until a fresh audit leaves less than this share of average pay.
+_CLOSED = 0.001
+_MOST_TRIES = 4
+# In a small firm the fit's choice of terms moves the gap, and a fresh audit takes a moment.
+QUICK_TO_AUDIT = 2000
+
+Gaps = dict[Pair, Measure]
 
 
 class _Planner:
@@ -45,15 +53,28 @@ class _Planner:
         self.payroll = Payroll(self.found.pay, counts, self._shares(), self._room())
         self.logib = self._logib()
 
-    def gap(self, pair: Pair, raises: Floats) -> GroupGap:
-        study = self.study
-        added = sums_by(self.at, self.payroll.counts * raises) / study.counts
-        gap, theirs = self.fit.gap_after(pair, added, study), study.mask(group=pair.against)
-        level = study.sample.take(theirs).mean((study.outcome.y + added)[theirs])
-        share = gap.scaled(1 / level) if level > 0 else Measure.undefined("pay is not above zero")
-        return GroupGap(*pair, int(study.counts @ study.mask(group=pair.group)), gap, share)
+    def afresh(self, raises: Floats) -> Gaps:
+        if not raises.any():
+            return self.followed(raises)
+        return audited(self.inputs, self.found.rows, raises)
 
-    def judged(self, name: PlanName, raises: Floats, pairs: list[Pair]) -> PayPlan:
+    def followed(self, raises: Floats) -> Gaps:
+        """With no new fit."""
+        added = self._averaged(raises)
+        return {pair: self.fit.gap_after(pair, added, self.study) for pair in self.fit.responses}
+
+    def between(self, raises: Floats, full: Floats) -> Gaps:
+        """For a part of `full`, with as much of the difference that auditing that afresh makes."""
+        if self.study.people <= QUICK_TO_AUDIT:
+            return self.afresh(raises)
+        part = self.payroll.cost(raises) / (self.payroll.cost(full) or 1)
+        ends, near = self.afresh(full), self.followed(full)
+        return {
+            pair: _moved(gap, part * ((ends[pair].value or 0.0) - (near[pair].value or 0.0)))
+            for pair, gap in self.followed(raises).items()
+        }
+
+    def judged(self, name: PlanName, raises: Floats, gaps: Gaps, pairs: list[Pair]) -> PayPlan:
         self.inputs.progress.check()
         rows, raised = self.found.rows, raises > 0
         cost, periods = self.payroll.cost(raises), self.basis.periods
@@ -62,11 +83,17 @@ class _Planner:
             int(self.payroll.counts @ raised),
             cost,
             periods and cost * periods,
-            tuple(self.gap(pair, raises) for pair in pairs),
+            tuple(self.group_gap(pair, gaps[pair], raises) for pair in pairs),
             rows[raised],
             raises[raised],
             self.logib and self.logib.effect(raises[np.searchsorted(rows, self.logib.rows)]),
         )
+
+    def group_gap(self, pair: Pair, gap: Measure, raises: Floats) -> GroupGap:
+        study, theirs = self.study, self.study.mask(group=pair.against)
+        level = study.sample.take(theirs).mean((study.outcome.y + self._averaged(raises))[theirs])
+        share = gap.scaled(1 / level) if level > 0 else Measure.undefined("pay is not above zero")
+        return GroupGap(*pair, int(study.counts @ study.mask(group=pair.group)), gap, share)
 
     def by_answer(self, targets: list[Pair]) -> tuple[Floats, Floats]:
         """The even raises, and the pay that each person is brought up to."""
@@ -75,7 +102,15 @@ class _Planner:
         members = [self.study.mask(group=pair.group)[self.at] for pair in targets]
         responses = [self.fit.responses[pair] for pair in targets]
         loadings = [each.loading[self.at] for each in responses]
-        even = self.payroll.evenly(members, loadings, [r.before.value or 0.0 for r in responses])
+        wanted = np.array([each.before.value or 0.0 for each in responses])
+        tries: list[tuple[float, Floats]] = []
+        while len(tries) < _MOST_TRIES and (not tries or tries[-1][0] > _CLOSED):
+            even = self.payroll.evenly(members, loadings, wanted.tolist())
+            gaps = self.afresh(even)
+            left = np.array([gaps[pair].value or 0.0 for pair in targets])
+            tries.append((np.abs(left).max() / self.study.sample.mean(self.study.outcome.y), even))
+            wanted += left
+        even = min(tries, key=lambda each: each[0])[1]
         return even, np.where(np.any(members, axis=0), self.found.expected, self.found.pay)
 
     def by_logib(self, fit: logib.Regression) -> tuple[Floats, Floats]:
@@ -100,7 +135,11 @@ class _Planner:
         total = pay_columns(study, plan).total(study.table, rows)
         codes = study.table.column(category).codes[rows]
         raises, *marked = self.payroll.by_category(codes, sex[rows], total, target / 100)
-        return [replace(self.judged("categories", raises, pairs), marked=(marked[0], marked[1]))]
+        judged = self.judged("categories", raises, self.afresh(raises), pairs)
+        return [replace(judged, marked=(marked[0], marked[1]))]
+
+    def _averaged(self, raises: Floats) -> Floats:
+        return sums_by(self.at, self.payroll.counts * raises) / self.study.counts
 
     def _shares(self) -> Floats:
         if not self.basis.is_rate:
@@ -132,6 +171,12 @@ class _Planner:
         return None if isinstance(fit, str) else fit
 
 
+def _moved(gap: Measure, by: float) -> Measure:
+    if not by or gap.value is None or gap.interval is None:
+        return gap
+    return Measure.between(gap.value + by, gap.interval[0] + by, gap.interval[1] + by)
+
+
 def _run(inputs: Inputs) -> PayPlans:
     if not len(inputs[EXPECTED_PAY].rows):
         return PayPlans()
@@ -160,22 +205,24 @@ def _run(inputs: Inputs) -> PayPlans:
     full, budget = payroll.up_to(shortfall), BUDGET.of(plan)
     if budget is None:
         budget = float(f"{payroll.cost(full) / 2:.2g}")
+    partly, nothing = payroll.within(budget, shortfall), np.zeros(len(full))
     plans = [
-        planner.judged("even", even, pairs),
-        planner.judged("to_expected", full, pairs),
-        planner.judged("budget", payroll.within(budget, shortfall), pairs),
+        planner.judged("even", even, planner.afresh(even), pairs),
+        planner.judged("to_expected", full, planner.afresh(full), pairs),
+        planner.judged("budget", partly, planner.between(partly, full), pairs),
     ]
     if (target := CATEGORY_GAP.of(plan)) is not None:
         plans += planner.by_category(target, pairs)
+    curve = payroll.curve(shortfall, lead.loading[planner.at], lead.before.value or 0.0)
     return PayPlans(
         plans=tuple(plans),
         chosen=CHOSEN.of(plan),
-        before=tuple(planner.gap(pair, np.zeros(len(even))) for pair in pairs),
+        before=tuple(planner.group_gap(pair, answers[pair].unexplained, nothing) for pair in pairs),
         targets=len(targets),
         is_shown=bool(shown),
         basis=planner.basis,
         budget=budget,
-        curve=payroll.curve(shortfall, lead.loading[planner.at], lead.before.value or 0.0),
+        curve=curve.ending_at(plans[1].after[0].gap.value),
         shares=payroll.shares,
         aims=aims,
     )

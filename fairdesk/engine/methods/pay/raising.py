@@ -1,6 +1,6 @@
 """The rules by which raises are shared out. None of them can cut anyone's pay."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,11 @@ class BudgetCurve:
     cost: Floats
     people: Ints
     gap: Floats
+
+    def ending_at(self, gap: float | None) -> "BudgetCurve":
+        if gap is None or not self.cost[-1]:
+            return self
+        return replace(self, gap=self.gap + (gap - self.gap[-1]) * self.cost / self.cost[-1])
 
     def at(self, budget: float) -> tuple[int, float, float]:
         """The people raised, the cost and the gap."""

@@ -113,7 +113,7 @@ def pay_basis(study: Study, plan: Plan, columns: Sequence[str]) -> PayBasis:
     if time is None or not (chosen or _is_working_time(time)):
         return PayBasis(None, 1.0, is_rate, period, yearly)
     full_time = full_time_of(time)
-    span = hours_span(time.name, full_time)
+    span = hours_span(time.name, edit.full_time if edit and edit.formula == "fte" else full_time)
     if edit:
         full_time = edit.full_time if edit.formula == "fte" else 1.0
     if span:

@@ -89,7 +89,7 @@ def sex_gap(sample: Sample, amounts: Floats, sex: Ints, average: Average) -> Sex
 
 
 def sexes(inputs: Inputs) -> tuple[Grouping | None, tuple[int, int] | None]:
-    """The protected column of sex, and its codes for women and men. It asks where those are unsure."""
+    """The column of sex, and its codes for women and men. It asks where those are unsure."""
     grouping = sex_column(inputs)
     codes = _sexes(grouping, inputs.plan) if grouping else None
     if grouping and not codes:
