@@ -8,7 +8,7 @@ from fairdesk.engine.arrays import Floats, Ints, combine, sums_by
 from fairdesk.engine.cache import CacheSlot
 from fairdesk.engine.methods.adjustment.cohort import FOLDS, Cohort, Pair, cohort_of
 from fairdesk.engine.methods.adjustment.features import Features, features_of
-from fairdesk.engine.methods.adjustment.gaps import adjust, contrast_of
+from fairdesk.engine.methods.adjustment.gaps import adjust, terms_of
 from fairdesk.engine.methods.adjustment.joint import joint_terms
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
@@ -86,9 +86,10 @@ def _fitted(study: Study, plan: Plan, progress: Progress) -> Fitted:
     responses = {}
     for pair, gap in gaps.items():
         if gap.lack is None:
-            names = [name for name in features.blocks if name not in pair.columns]
-            terms = [*features.linear_blocks(names, [pair]).values(), *together]
-            contrast = contrast_of(pair, cohort, terms, progress)
+            rows = cohort.rows_of(pair)
+            sample, design = cohort.sample.take(rows), terms_of(pair, features, together)[1]
+            held = LeastSquares(design, sample.weights, progress)
+            contrast = Contrast(cohort.mask(group=pair.group)[rows], held, sample)
             responses[pair] = _response(gap.adjusted, contrast, pair, cohort, cells, study)
 
     alike = _cells(ordinary, study)

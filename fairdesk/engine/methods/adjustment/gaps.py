@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.cache import CacheSlot
-from fairdesk.engine.methods.adjustment.cohort import FEWEST_IN_GROUP, Cohort, Pair
+from fairdesk.engine.methods.adjustment.cohort import FEWEST_IN_GROUP, Pair
 from fairdesk.engine.methods.adjustment.features import Features, features_of
 from fairdesk.engine.methods.adjustment.joint import joint_terms
 from fairdesk.engine.plan import Plan
@@ -191,14 +191,6 @@ def _adjusted(
     parts[rest] = parts.get(rest, 0.0) + raw.raw.value - gap.value - sum(parts.values())
     listed = tuple(Part(*each) for each in parts.items())
     return AdjustedGap(raw.raw, gap, listed, comparable, None, estimate.degrees_of_freedom)
-
-
-def contrast_of(pair: Pair, cohort: Cohort, terms: list[Floats], progress: Progress) -> Contrast:
-    """The group's term beside these, on the cohort's rows of the two groups."""
-    rows = np.flatnonzero(cohort.rows_of(pair))
-    sample, members = cohort.sample.take(rows), cohort.mask(group=pair.group)[rows]
-    design = np.vstack([np.ones(len(rows)), *(each[..., rows] for each in terms)], dtype=np.float32)
-    return Contrast(members, LeastSquares(design, sample.weights, progress), sample)
 
 
 def _own_parts(
