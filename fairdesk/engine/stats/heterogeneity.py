@@ -58,7 +58,7 @@ class StratumGaps:
         if self.sample.clusters is None:
             return self.total(sides[0]), self.total(sides[1])
         cells, _, strata = self._cells
-        own, theirs = (sums_by(strata, sums_by(cells, each) > 0, self.count) for each in sides)
+        own, theirs = (sums_by(strata, np.sign(sums_by(cells, each)), self.count) for each in sides)
         return own, theirs
 
     @cached_property
@@ -127,9 +127,9 @@ class StratumGaps:
             return self.gaps
         precision, centre = 1 / self.variances[tested], self._centre(tested)
         excess = precision @ (self.gaps[tested] - centre) ** 2 - (len(precision) - 1)
-        room = precision.sum() - precision @ precision / precision.sum()
+        room = float(precision.sum() - precision @ precision / precision.sum())
         # A floor keeps an order among strata that do not differ.
-        spread = max(excess / max(room, _TINY), 0.05 / precision.mean())
+        spread = max(float(excess) / max(room, _TINY), 0.05 / precision.mean())
         return np.asarray(centre + (self.gaps - centre) * spread / (spread + self.variances))
 
     def trend(self, tested: Mask) -> Measure:
@@ -144,7 +144,7 @@ class StratumGaps:
         if self.sample.clusters is not None:
             _, clusters, strata = self._cells
             parts = self._cell_scores * (contrast / self.information)[strata]
-            factor = float((sums_by(clusters, parts) ** 2).sum()) / max(parts @ parts, _TINY)
+            factor = float((sums_by(clusters, parts) ** 2).sum()) / max(float(parts @ parts), _TINY)
             variance *= max(factor, 0.1 if self._has_many[tested].all() else 1)
             freedom = min(freedom, max(self.sample.units - 2, 1))
         return Measure.student(float(contrast @ self.gaps), math.sqrt(variance), freedom)

@@ -56,7 +56,7 @@ def exact_test(people: Ints, members: Ints, chosen: Ints, observed: int) -> Exac
 def pool_p(people: int, members: int, chosen: int, observed: int) -> float:
     """Fisher's two-sided test."""
     if min(members, people - members, chosen, people - chosen) > MOST_DEVIATION**2:
-        return exact_test(*np.array([[people], [members], [chosen]]), observed).p
+        return exact_test(np.array([people]), np.array([members]), np.array([chosen]), observed).p
     return _tails(_pool(people, members, chosen), observed).p
 
 

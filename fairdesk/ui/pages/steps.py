@@ -54,8 +54,8 @@ class _Funnel(ResultPage):
         ):
             controls.addWidget(each)
         self._controls, self._view = holder(controls), BlocksView()
-        for each in (self._opened, self._no_steps, self._controls):
-            self.body.addWidget(each)
+        for part in (self._opened, self._no_steps, self._controls):
+            self.body.addWidget(part)
         self.body.addWidget(scrolling(self._view), 1)
 
     def refresh(self) -> None:

@@ -91,14 +91,14 @@ def test_teal_names_the_exam(data, job):
     steps = None if job else ["failed exam", "passed, not promoted", "promoted"]
     choices = {"decision": "furthest_step", "protected": "race", "count": "count"}
     result = fairdesk.audit(
-        data / "teal_funnel.csv", job=job, steps=steps, only=["answer", "steps"], **choices
+        data / "teal_funnel.csv", job=job, steps=steps, only=["answer", "steps", "rates"], **choices
     )
     exam = result.to_dict()["steps"][0]
     assert (exam["group"], exam["evidence"]) == ({"race": "Black"}, "strong")
     assert (exam["ratio"], exam["p"]) == pytest.approx((0.681, 0.000404), rel=1e-3)
     text = summary_text(result)
     assert "are lost at the step from “failed exam”" in " ".join(text.split())
-    assert text.index("Black") < text.index("White")
+    assert text.index("Black") < text.index("White") and "four-fifths" not in text
 
 
 def test_the_made_up_applications_give_the_step_the_jobs_and_the_worsening(data):

@@ -9,6 +9,7 @@ from fairdesk.engine.methods.adjustment.sides import Side
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.selection import GroupRate
+from fairdesk.engine.methods.steps import STEPS
 from fairdesk.engine.stats.evidence import Grade, is_shown
 from fairdesk.report.blocks import Cell, Paragraph, Row, Table
 from fairdesk.report.messages import Message, Who, fixed, listed, say, sentences
@@ -112,6 +113,9 @@ def four_fifths(every: Sequence[Subject]) -> Iterator[Paragraph]:
     rates, smallest = result.get(RATES), result.plan.reporting.smallest_cell
     # The rule is about yes or no. For an amount it only names those whom nothing else has.
     named = {e.answer.group for e in every if e.has_evidence and words.study.outcome.numeric}
+    # Where a step loses a group, the bottom line is no warning about those who passed it.
+    steps = result.get(STEPS)
+    named |= {each.reference for each in (steps.entries if steps else ()) if each.loses}
     said: list[Message] = []
     tiny: list[Paragraph] = []
 

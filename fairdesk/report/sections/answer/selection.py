@@ -40,7 +40,7 @@ def by_step(result: Result) -> Passage | None:
         "What follows is about the whole process. Its result does not clear a step that loses a "
         "group."
     )
-    blocks = [
+    blocks: list[Block] = [
         Paragraph(sentences(at_step(first, words), *closer(first, words)), "lead"),
         figures.passing_chart(steps.of(group), words),
         *(Paragraph(sentences(at_step(each, words), *closer(each, words))) for each in rest),

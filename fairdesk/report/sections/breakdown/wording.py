@@ -1,12 +1,13 @@
 """What a breakdown shows, in words."""
 
+from typing import Any
+
 from fairdesk.engine.methods.breakdown import Breakdown, ValueGap
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.engine.study.slices import BLANK
 from fairdesk.report.messages import (
     Message,
     Name,
-    Value,
     Vocabulary,
     category,
     fixed,
@@ -25,7 +26,7 @@ def value_name(entry: Breakdown, each: ValueGap) -> Name:
     return category(((entry.column, each.value),))
 
 
-def sides(entry: Breakdown, words: Vocabulary) -> dict[str, Value]:
+def sides(entry: Breakdown, words: Vocabulary) -> dict[str, Any]:
     group, others = map(words.group, (entry.group, entry.reference))
     return {"group": group, "others": others, "column": words.column(entry.column)}
 

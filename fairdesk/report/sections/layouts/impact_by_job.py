@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fairdesk.engine.methods.rates.selection import GroupRate
 from fairdesk.engine.methods.steps.impact import AdverseImpact, JobStep
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.report.blocks import Block, Paragraph, Row, Table
+from fairdesk.report.blocks import Block, Cell, Paragraph, Row, Table
 from fairdesk.report.messages import Message, Name, Vocabulary, category, name, say, sentences
 from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.rates import selection
@@ -54,7 +54,7 @@ def _table(
     for entry, each in cells:
         test = each.contrast
         tests = (Number(test.p, "p", blank="–"), count(test.shortfall)) if test else ()
-        own = (
+        own: tuple[Cell, ...] = (
             *[_job(impact, entry)] * bool(impact.column),
             *[name(entry.step) if entry.step else "Whole process"] * stepped,
             category(each.group),

@@ -2,7 +2,7 @@
 
 from fairdesk.engine.methods.pools import GroupPools, Pools
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.report.blocks import Row, Table
+from fairdesk.report.blocks import Cell, Row, Table
 from fairdesk.report.messages import Message, fixed, name, say, sentences
 from fairdesk.report.numbers import Number, count
 from fairdesk.report.sections.pools.telling import Telling
@@ -43,7 +43,7 @@ def table(pools: Pools, tell: Telling) -> Table:
     words, pooled, rows = tell.words, bool(pools.columns), []
     for each in pools.groups:
         test = each.test
-        cells = (
+        cells: tuple[Cell, ...] = (
             words.label(each.group),
             words.label(each.reference),
             *tell.figures(test.people[0], test.observed, test.expected),

@@ -2,7 +2,7 @@
 
 from fairdesk.engine.methods.pools import AgeCuts, Pools, PoolTest
 from fairdesk.engine.stats.evidence import Grade, is_shown
-from fairdesk.report.blocks import Row, Table
+from fairdesk.report.blocks import Cell, Row, Table
 from fairdesk.report.messages import fixed, say
 from fairdesk.report.numbers import Number
 from fairdesk.report.sections.pools.telling import Telling
@@ -21,7 +21,7 @@ def comparison(now: Figures, then: Figures, tell: Telling) -> Table:
     for (label, test, grade), (_, new, new_grade) in zip(
         _lines(now, tell), _lines(then, tell), strict=True
     ):
-        cells = (label, *_cells(test, grade, tell), *_cells(new, new_grade, tell))
+        cells: tuple[Cell, ...] = (label, *_cells(test, grade, tell), *_cells(new, new_grade, tell))
         worse = is_shown(new_grade) and new.shortfall > 0
         rows.append(Row(cells, min(test.people), emphasised=new != test and worse, worse=worse))
     changed = say("What if: {outcome}", outcome=tell.outcome)

@@ -1,12 +1,13 @@
 """The funnel, each step's figures, and who withdrew."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from fairdesk.engine.methods.steps import GroupStep, Steps
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.report.blocks import Bar, BarChart, Row, Table
+from fairdesk.report.blocks import Bar, BarChart, Cell, Row, Table
 from fairdesk.report.charts.captions import UNSAID
-from fairdesk.report.messages import Message, Value, Vocabulary, name, say, sentences
+from fairdesk.report.messages import Message, Vocabulary, name, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
 from fairdesk.report.sections.rates.phrases import graded, heads, ratio_number, weighting
 
@@ -15,7 +16,7 @@ def step_name(each: GroupStep) -> Message:
     return say("{start} to {step}", start=name(each.start), step=name(each.step))
 
 
-def _sides(own: Sequence[GroupStep], words: Vocabulary) -> dict[str, Value]:
+def _sides(own: Sequence[GroupStep], words: Vocabulary) -> dict[str, Any]:
     return {"group": words.group(own[0].group), "others": words.group(own[0].reference)}
 
 
@@ -89,7 +90,7 @@ def table(own: Sequence[GroupStep], words: Vocabulary) -> Table:
     pooled = any(each.in_pools for each in own)
     rows = []
     for each in own:
-        cells = [
+        cells: list[Cell] = [
             step_name(each),
             count(each.own.people),
             count(each.own.favourable or 0),
