@@ -88,10 +88,10 @@ def rank_rules(
         )
         leanings.append(leaning)
 
-    def order(each: Leaning) -> tuple[int, bool, int, float]:
+    def order(each: Leaning) -> tuple[int, bool, float]:
         good = each.confirmed and bool(outcome.good_classes[expanded[each.rule].rule.outcome])
         kind = get_args(Kind).index(each.kind)
-        return 0 if each.kind == "either" else kind, good, kind, -(each.fall or 0)
+        return 0 if each.kind == "either" else kind, good, -(each.fall or 0)
 
     return tuple(sorted(leanings, key=order))
 

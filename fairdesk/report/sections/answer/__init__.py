@@ -61,7 +61,8 @@ def story(result: Result, group: Group = ()) -> Story | None:
     charted = any(isinstance(block, Picture) for each in opened for block in each.blocks)
     plain = [] if charted else [lending.with_cautions(charts.levels_chart(lead), lead)]
     text = Paragraph(
-        sentences(headline(lead), groups.also_worse(others)), "plain" if charted else "lead"
+        sentences(headline(lead), accounts.route(lead), groups.also_worse(others)),
+        "plain" if charted else "lead",
     )
     top = (
         *opened,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fairdesk.engine.methods.answer import ANSWER, FIRMNESS
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.result import Result
+from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.jobs import job_named
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.messages import Message, fixed, notice_text, say, sentences
@@ -39,6 +40,24 @@ def nothing_accepted(subject: Subject) -> Passage:
         columns=subject.words.columns(open_, "or", most=3),
     )
     return Passage([Paragraph(text, "warning")], [TO_SET_UP])
+
+
+def route(subject: Subject) -> Message | None:
+    """For the opening box: the column that most of the unexplained gap runs through."""
+    found, answer = subject.result.get(FINDINGS), subject.answer
+    for each in found.findings if found and is_shown(answer.evidence) else ():
+        most = 2 * (each.gap.value or 0) > (answer.unexplained.value or 0) > 0
+        if (each.kind, each.group, each.against) == (
+            "proxy",
+            answer.group,
+            answer.reference,
+        ) and most:
+            return say(
+                "Most of it goes with differences in {columns}, not accepted as a fair basis.",
+                about=subject.about,
+                columns=subject.words.columns(each.through, most=3),
+            )
+    return None
 
 
 def accounts(subject: Subject) -> Passage:

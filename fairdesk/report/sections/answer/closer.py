@@ -49,8 +49,9 @@ def worst(subject: Subject) -> Passage:
     blocks = [Paragraph(finding_sentence(each, words)) for each in own]
     if not own:
         text = say(
-            "The search singled out no part of the data as worse for {group} than the rest. It "
-            "takes a large gap to stand out in a small part, so there may still be one.",
+            "The search found no place or kind of case where {group} are treated worse than "
+            "similar {others}, beyond what is said above. It takes a large gap to stand out "
+            "in a small part, so there may still be one.",
             about=subject.about,
             **subject.sides,
         )

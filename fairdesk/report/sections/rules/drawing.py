@@ -41,7 +41,8 @@ def _steps(words: Vocabulary, expansion: Expansion, leaning: Leaning) -> list[St
     else:
         between = expanded.best or original
         label = say(
-            "With only “{context}” left as it is, it still works", context=words.where(leaning.crux)
+            "With the other conditions evened out but not “{context}”, it still works",
+            context=words.where(leaning.crux),
         )
     if between is not original and between is not erased:
         steps.append((label, between))

@@ -24,10 +24,10 @@ def introduction(result: Result) -> list[Paragraph]:
             )
         ]
     learned = say(
-        "These {count} rules were learned from the data to imitate {decision}; nobody need have "
-        "followed them.",
-        one="This rule was learned from the data to imitate {decision}; nobody need have followed "
-        "it.",
+        "These {count} rules are patterns that fairdesk found in {decision}. They are not the "
+        "rules that anyone, or any algorithm, is known to have used.",
+        one="This rule is a pattern that fairdesk found in {decision}. It is not a rule that "
+        "anyone, or any algorithm, is known to have used.",
         count=fixed(len(expansion.rules)),
         decision=words.decision,
     )
@@ -62,8 +62,8 @@ def leaning_table(result: Result) -> Table:
         rows.append(Row((text, _reason(words, expansion, each), fall), each.covered))
     note = say(
         "Rules that name {protected} come first, then those that use a stand-in. Within each, bad "
-        "outcomes lead, and rules with no substitute for it. Fall is the accuracy lost once it is "
-        "hidden in every column.",
+        "outcomes lead. Fall is how much less often the rule is right once {protected} is hidden "
+        "in every column.",
         protected=words.columns(expansion.obscured, "or"),
     )
     return Table("Rules, those that lean most first", ("Rule", "Why", "Fall"), tuple(rows), note)

@@ -70,6 +70,7 @@ class GraphPage(Page):
     def _lay_out(self) -> None:
         self._tabs.setDrawBase(False)
         self._tabs.setExpanding(False)
+        self._tabs.setUsesScrollButtons(False)
         for title in _TITLES:
             self._tabs.addTab(title)
         self._beside = QStackedWidget()
