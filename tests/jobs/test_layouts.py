@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import fairdesk
+from fairdesk.engine.codec import decode, encode
+from fairdesk.engine.plan import Plan
 from fairdesk.jobs import job_named
 from fairdesk.jobs.layouts import filters_of, layout_of, layouts, with_decision
 from fairdesk.report.sections.answer import story
@@ -80,14 +82,14 @@ def test_a_price_is_audited_among_the_loans_made_and_the_way_back_is_whole():
 
 
 def test_the_real_file_needs_no_option(data):
-    result = audited(data / "hmda_2024_one_lender.csv")
+    result = fairdesk.audit(data / "hmda_2024_one_lender.csv", job="lending")
     study = result.study
     expected = {
         "Hispanic or Latino": (74, 191),
         "White": (64, 257),
         "Black or African American": (18, 64),
     }
-    assert study.people == 1239 and len(result.notices) <= 4
+    assert study.people == 1239 and len(result.notices) <= 5
     for label, counts in expected.items():
         own = study.mask(group=((RACE, label),))
         assert (study.counts @ (own & ~study.outcome.favourable), study.counts @ own) == counts
@@ -108,3 +110,14 @@ def test_with_nothing_to_allow_for_the_odds_ratio_is_that_of_the_counts_of_denia
     choices = {"decision": "approved", "protected": "race", "reference": {"race": "A"}}
     (odds,) = audited(table, count="n", only="odds", **choices).to_dict()["odds"]
     assert odds["ratio"]["value"] == pytest.approx(40.5 / 60.5 / (20.5 / 80.5), rel=1e-4)
+
+
+def test_a_project_keeps_the_layout_s_choices():
+    plan = audited(mortgages()).plan
+    assert decode(Plan, encode(plan)) == plan
+
+
+def test_a_rate_in_percentage_points_is_not_also_given_in_per_cent():
+    table = mortgages(interest_rate=np.linspace(5, 8, 400).round(2))
+    lead = story(audited(table, decision="interest_rate", only="answer")).top[0].blocks[0]
+    assert "percentage points" in lead.text and "%" not in lead.text

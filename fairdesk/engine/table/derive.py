@@ -227,7 +227,7 @@ def _furthest(edit: FurthestStep, inputs: Sequence[Column]) -> Made:
 
 def hispanic(column: Column) -> tuple[Mask, Mask] | None:
     """For each code, whether it says Hispanic and whether it says not. None if none says so."""
-    if (yes := ticked(column)) is not None:
+    if column.missing_code and (yes := ticked(column)) is not None:
         return yes, np.append(~yes[:-1], False)
     labels = [label.casefold() for label in (*column.labels, "")]
     named = np.array([bool(re.search("hispan|latin[oaxe]", label)) for label in labels])

@@ -44,3 +44,13 @@ def test_places_names_an_officer_and_asks_before_a_report_does(app, tmp_path):
     assert app.window.current_key == "places" and "Quill" in app.text()
     app.click(NAME_THEM)
     assert app.session.plan.reporting.name_places
+
+
+def test_opened_for_another_job_the_file_is_offered_its_own(app, tmp_path):
+    app.open(write_csv(mortgages(), tmp_path), run=False, job="other")
+    app.go("setup")
+    app.click("Use the Lending job")
+    plan = app.session.plan
+    assert plan.favourable == ("Loan originated", "Approved but not accepted")
+    assert plan.protected == ("Race and ethnicity",) and not app.session.problem
+    assert "This is the US mortgage file" in app.text() and "This looks like" not in app.text()

@@ -11,6 +11,7 @@ from fairdesk.engine.plan.questions import Unanswered
 from fairdesk.examples import Example
 from fairdesk.jobs import JOBS, job_named
 from fairdesk.jobs.declaration import KNOWN_FILE, Ask
+from fairdesk.jobs.layouts import Layout, layout_of
 from fairdesk.report.words import counted
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.pages.data.checks import answer_actions, things_to_check
@@ -58,7 +59,7 @@ class SetupPage(Page):
         self._questions: dict[str, _Question] = {}
         self._asks: tuple[Ask, ...] = ()
         self._cards = column(spacing=10)
-        self._example, self._to_check = Banner(), Banner()
+        self._example, self._to_check, self._known = Banner(), Banner(), Banner()
         self._checked: object = None
         self._job: Job | None = None
         self._warnings = column(spacing=4)
@@ -71,7 +72,7 @@ class SetupPage(Page):
         self.advanced_button = button("Show advanced settings", self._toggle_advanced, "link")
         job = row(label("The job", "strong", wrap=False), self._job_choice)
         job.addWidget(self._job_question, 1)
-        top = (job, self._example, self._to_check, self._warnings)
+        top = (job, self._known, self._example, self._to_check, self._warnings)
         bottom = (row(self.advanced_button, None), self._advanced, None)
         self._scroll = scrolling(column(*top, self._cards, *bottom))
         footer = row(self._readiness, self._to_basis, self.run_button)
@@ -99,6 +100,7 @@ class SetupPage(Page):
             self._shown = state
             for ask in self._asks:
                 self.part(ask.part).follow(session.table, plan)
+            self._offer_job(layout_of(session.table))
         origin = session.loaded.origin if session.loaded else None
         hint = f"{origin.about} {origin.look_for}" if isinstance(origin, Example) else ""
         self._example.show_text(hint)
@@ -113,6 +115,14 @@ class SetupPage(Page):
         self._to_basis.setVisible(self._lacks_basis())
         if result or not session.running:
             self._warn(open_warnings(result, plan) if result else ())
+
+    def _offer_job(self, layout: Layout | None) -> None:
+        self._known.show_text("")
+        if layout and layout.job != self.session.plan.job:
+            job = job_named(layout.job)
+            text = f"This looks like {layout.title}. The {job.title} job reads its codes for you."
+            use = (f"Use the {job.title} job", partial(self.guide.choose_job, job.name))
+            self._known.show_text(text, [use])
 
     def _ask(self, asks: tuple[Ask, ...]) -> None:
         if asks == self._asks:

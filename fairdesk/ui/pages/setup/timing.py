@@ -50,7 +50,7 @@ class Timing(Part):
         for role, (_, doubt) in _KINDS.items():
             chosen, reasons = _holders(plan, role), self._reasons(role)
             self._lists[role].offer(free, chosen)
-            tell(self._notes[role], _with_reasons(chosen, reasons))
+            tell(self._notes[role], _with_reasons(chosen, reasons, plan))
             self._doubts[role].show_text("")
             if used := [n for n in reasons if plan.role(n) in (None, "justified") and n in free]:
                 text = f"{quoted(used, MOST_NAMED)} {doubt}"
@@ -89,8 +89,9 @@ def _holders(plan: Plan, role: Role) -> tuple[str, ...]:
     return plan.later if role == "later" else plan.copies
 
 
-def _with_reasons(names: tuple[str, ...], reasons: dict[str, str]) -> str:
+def _with_reasons(names: tuple[str, ...], reasons: dict[str, str], plan: Plan) -> str:
+    chosen = "usual for this kind of file, or you said so" if plan.layout else "you said so"
     alike: dict[str, list[str]] = {}
     for name in names:
-        alike.setdefault(reasons.get(name, "you said so"), []).append(name)
+        alike.setdefault(reasons.get(name, chosen), []).append(name)
     return "\n".join(f"{quoted(each, MOST_NAMED - 1)}: {why}." for why, each in alike.items())
