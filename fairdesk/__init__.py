@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from fairdesk.api import Choices, audit
     from fairdesk.engine.conditions import Condition
     from fairdesk.engine.plan.background import Background
+    from fairdesk.engine.plan.benchmark import Benchmark
     from fairdesk.engine.plan.edits import (
         Bin,
         Combine,
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Background",
+    "Benchmark",
     "Bin",
     "Choices",
     "Combine",
@@ -68,6 +70,7 @@ _HOMES = {
     "Choices": "api",
     "export_report": "report.export",
     "Background": "engine.plan.background",
+    "Benchmark": "engine.plan.benchmark",
     "Condition": "engine.conditions",
     "Progress": "engine.progress",
     "Reading": "engine.plan.reading",

@@ -57,12 +57,12 @@ def opening(result: Result, charted: bool = True) -> list[Block]:
     for column in dict.fromkeys(each.column for each in comparisons):
         first, *others = (each for each in comparisons if each.column == column)
         lead = leading(first, result)
-        text = sentences(_headline(first, lead, words), _evidence(lead))
+        beside = (_beside(c, g, words) for c in others for g in c.groups if g.group == lead.group)
+        text = sentences(_headline(first, lead, words), _evidence(lead), *beside)
         blocks.append(Paragraph(text, "lead" if charted and not blocks else "plain"))
         if charted and len(blocks) == 1:
             blocks.append(_chart([first, *others], lead, words, result.plan.job == "stops"))
-        beside = (_beside(c, g, words) for c in others for g in c.groups if g.group == lead.group)
-        blocks.append(Paragraph(sentences(*beside, _tipping(first, lead, words))))
+        blocks.append(Paragraph(_tipping(lead, words)))
     return blocks
 
 
@@ -115,7 +115,7 @@ def _beside(comparison: Comparison, share: GroupShare, words: Vocabulary) -> Mes
     other = say(
         "Against {given} of {population}, about {expected} would be expected."
         if comparison.name or comparison.by
-        else "Against a share of {given}, about {expected} would be expected.",
+        else "Against another benchmark of {given}, about {expected} would be expected.",
         about=_who(share),
         given=_given(share),
         population=_population(comparison, words),
@@ -124,14 +124,16 @@ def _beside(comparison: Comparison, share: GroupShare, words: Vocabulary) -> Mes
     return sentences(other, _evidence(share))
 
 
-def _tipping(comparison: Comparison, share: GroupShare, words: Vocabulary) -> Message:
-    caution = say("The benchmark decides the answer: it should describe who could be chosen.")
+def _tipping(share: GroupShare, words: Vocabulary) -> Message:
+    caution = say(
+        "The benchmark decides the answer: it should be the population that they were drawn from."
+    )
     if share.tipping_share is None or not is_shown(share.evidence):
         return caution
     limit = say(
-        "Chance could account for the result only if {group} were at least {limit} of them."
+        "The count could be chance only if {group} were at least {limit} of that population."
         if (share.z or 0) > 0
-        else "Chance could account for the result only if {group} were at most {limit} of them.",
+        else "The count could be chance only if {group} were at most {limit} of that population.",
         about=_who(share),
         group=words.group(share.group),
         limit=rate(share.tipping_share),

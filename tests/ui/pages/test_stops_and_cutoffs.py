@@ -31,7 +31,7 @@ def test_a_table_of_only_those_stopped_is_audited_against_typed_shares(app, tmp_
     assert (
         "Black people are 40.0% of the 300 people in this table, against 20.0% of licensed" in text
     )
-    assert "Against a share of 38.0%, about 114 would be expected. That could be chance" in text
+    assert "benchmark of 38.0%, about 114 would be expected. That could be chance" in text
     app.go("rates")
     assert "This needs a decision" in app.text()
     app.tour()
