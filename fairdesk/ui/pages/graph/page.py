@@ -117,7 +117,9 @@ class GraphPage(Page):
     def _follow(self) -> None:
         result = self.session.result
         # A finding's context opens it. To compare the parts of a table there is the Breakdown.
-        self._tabs.setTabVisible(WITHIN, bool(self.session.plan.within))
+        if self._tabs.isTabVisible(WITHIN) != bool(self.session.plan.within):
+            self._tabs.setTabVisible(WITHIN, bool(self.session.plan.within))
+            self._tabs.updateGeometry()
         self._top.setVisible(result is not None and (self.session.live or bool(self._graph())))
         if result and (result.study, result.plan.reference) != self._offered:
             self._offered = (result.study, result.plan.reference)
