@@ -9,11 +9,13 @@ from pathlib import Path
 from fairdesk.api import Audited
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.methods.graph import GRAPH
+from fairdesk.engine.methods.pay import PAY_PLANS
 from fairdesk.engine.methods.repair import REPAIR
 from fairdesk.engine.plan.reading import PROJECT_SUFFIX
 from fairdesk.engine.progress import Progress
 from fairdesk.project import save_project
 from fairdesk.report.export import check_report_path, export_report
+from fairdesk.report.raises import check_raises_path, save_raises
 from fairdesk.report.sections.graph.export import check_graph_path, export_graph
 from fairdesk.report.sections.proxies.saving import save_obscured
 from fairdesk.report.what_if import save_what_if
@@ -110,6 +112,13 @@ OUTPUTS = (
         _write_what_if,
         _check_what_if,
         REPAIR.name,
+    ),
+    Output(
+        "--raises",
+        "a pay plan's raises (.xlsx); choose the plan with --set pay.plan=NAME",
+        lambda audited, path, progress: save_raises(audited.result, path, progress),
+        check_raises_path,
+        PAY_PLANS.name,
     ),
 )
 

@@ -60,6 +60,8 @@ class Job:
     # Stages to run besides the default ones.
     stages: tuple[str, ...] = ()
     page: OwnPage | None = None
+    # The keys of general pages that would mislead in this job.
+    withholds: tuple[str, ...] = ()
     # A pattern for the columns that name the staff who decide. A job that has one has the Places
     # page. Its report leaves them unnamed, and with `hides_places` all else that is ranked there.
     staff_names: str = ""

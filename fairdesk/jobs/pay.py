@@ -4,7 +4,17 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from fairdesk.examples import Example, Rows, pick
-from fairdesk.jobs.declaration import GROUPS, ROWS, TIMING, WORDS, Job, basis, decision
+from fairdesk.jobs.declaration import (
+    GROUPS,
+    ROWS,
+    TIMING,
+    WORDS,
+    Ask,
+    Job,
+    OwnPage,
+    basis,
+    decision,
+)
 
 if TYPE_CHECKING:
     from fairdesk.engine.plan import Plan
@@ -54,6 +64,12 @@ JOB = Job(
     "A row for each employee, with their pay, their sex or race, and what sets pay, such as grade.",
     asks=(
         decision("Which column holds the pay?"),
+        Ask(
+            "pay.PayParts",
+            "What counts as pay, and for how much work?",
+            "Every part is scaled to full time alike, so that part-time and hourly staff can be "
+            "compared with the rest.",
+        ),
         GROUPS,
         TIMING,
         basis("What is a fair reason to pay one person more?", "grade or experience"),
@@ -65,5 +81,7 @@ JOB = Job(
     decides_pay=True,
     stages=("expected_pay", "pay_plans", "uk_pay_gap"),
     recognise=_recognise,
-    outline=("rates", "findings"),
+    page=OwnPage("pay", "Pay review", "PayPage"),
+    withholds=("repair",),
+    outline=("pay_plans", "rates", "findings"),
 )

@@ -30,6 +30,7 @@ class PageList(QListWidget):
         for place, entry in enumerate(PAGES):
             hidden = entry.of_a_job and entry.key not in own
             hidden &= not (has_steps and entry.key == "steps")
+            hidden = hidden or entry.key in job_named(job).withholds
             usable = (has_data or entry.needs == "nothing") and not hidden
             flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
             self.item(place).setFlags(flags if usable else Qt.ItemFlag.NoItemFlags)

@@ -45,7 +45,7 @@ def write_excel(document: Document, progress: Progress) -> bytes:
         book.set_properties(
             {"title": printable(document.title), "author": printable(document.author)}
         )
-        writer = _Writer(book)
+        writer = Writer(book)
         writer.say(document.title, bold=True, font_size=16, font_color=ACCENT)
         writer.say(document.byline)
         writer.add(document.summary)
@@ -55,7 +55,7 @@ def write_excel(document: Document, progress: Progress) -> bytes:
     return stream.getvalue()
 
 
-class _Writer:
+class Writer:
     def __init__(self, book: Any) -> None:
         self._book = book
         self._look = functools.cache(lambda **look: book.add_format({"valign": "top", **look}))
@@ -67,7 +67,7 @@ class _Writer:
         self._heading = ""
 
     def say(self, text: str, **look: Any) -> None:
-        self._text(self._words, self._line, 0, text, text_wrap=True, align="left", **look)
+        self.text(self._words, self._line, 0, text, text_wrap=True, align="left", **look)
         self._words.set_row(self._line, _height(text, PROSE_WIDTH, look.get("font_size", SIZE)))
         self._line += 1
 
@@ -104,18 +104,18 @@ class _Writer:
             sheet.set_column(place, place, width)
             side = "right" if any(isinstance(row[place], Number) for row in rows) else "left"
             look = {"text_wrap": True, "align": side}
-            self._text(sheet, 0, place, heading, bold=True, bottom=1, bg_color="#eef2f7", **look)
+            self.text(sheet, 0, place, heading, bold=True, bottom=1, bg_color="#eef2f7", **look)
             for line, (row, cells) in enumerate(zip(table.rows, rows, strict=True), 1):
                 marks = {"bold": row.emphasised} | ({"bg_color": WORSE_WASH} if row.worse else {})
                 if isinstance(cell := cells[place], Number):
                     self._number(sheet, line, place, cell, **marks)
                 else:
-                    self._text(sheet, line, place, cell, **marks, **look)
+                    self.text(sheet, line, place, cell, **marks, **look)
         for line, texts in enumerate([header, *([*map(str, row)] for row in rows)]):
             sheet.set_row(line, max(map(_height, texts, widths)))
         note = wrap(table.note, max(sum(widths), WIDEST_COLUMN) * DIGIT, 1)
         for line, text in enumerate([table.title, f"From: {self._heading}", *note]):
-            self._text(sheet, len(rows) + 2 + line, 0, text, bold=line == 0, align="left")
+            self.text(sheet, len(rows) + 2 + line, 0, text, bold=line == 0, align="left")
         sheet.freeze_panes(1, 1)
         sheet.repeat_rows(0)
         sheet.set_landscape()
@@ -130,7 +130,7 @@ class _Writer:
         look = self._look(num_format=pattern, **marks)
         sheet.write_number(line, place, cell.value * (100 if cell.style == "points" else 1), look)
 
-    def _text(self, sheet: Any, line: int, place: int, text: str, **look: Any) -> None:
+    def text(self, sheet: Any, line: int, place: int, text: str, **look: Any) -> None:
         text = printable(text)[:LONGEST_TEXT]
         # The prefix keeps "=2+5" as text even after someone edits the cell.
         style = self._look(quote_prefix=True, **look)

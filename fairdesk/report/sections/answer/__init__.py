@@ -13,6 +13,7 @@ from fairdesk.report.sections.answer.estimates import other_ways
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.report.sections.answer.openings import OPENINGS
 from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.sections.answer.remedy import remedy
 from fairdesk.report.sections.answer.subject import Subject, subjects
 
 __all__ = ["METHOD", "Link", "Passage", "Story", "story"]
@@ -70,6 +71,7 @@ def story(result: Result, group: Group = ()) -> Story | None:
         lending.odds_ratio(lead),
         Passage([charts.HOW_TO_READ] if chart else []),
         Passage([*named, *groups.by_chance(every)]),
+        remedy(result),
         closer.beyond(every),
         accounts.nothing_accepted(lead),
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from fairdesk.engine.methods.effects import EFFECTS
 from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.engine.methods.pay import LOGIB
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import BarChart, Paragraph
@@ -59,10 +60,17 @@ def _for_every_column(subject: Subject) -> Iterator[Estimate]:
             yield Estimate(label, each.direct, Link("Where each gap comes from", "findings"))
 
 
+def _by_logib(subject: Subject) -> Iterator[Estimate]:
+    found, answer = subject.result.get(LOGIB), subject.answer
+    if found and found.amount and found.groups == (answer.group, answer.reference):
+        yield Estimate("Logib's own regression", found.amount, Link("The filings", "pay"))
+
+
 ESTIMATORS: tuple[Callable[[Subject], Iterable[Estimate]], ...] = (
     _within_strata,
     _in_the_graph,
     _for_every_column,
+    _by_logib,
 )
 
 

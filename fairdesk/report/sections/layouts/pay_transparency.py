@@ -18,8 +18,6 @@ from fairdesk.report.sections.layouts.common import NO_OPINION, counts_heads, la
 from fairdesk.report.sections.rates import pay
 from fairdesk.report.sections.rates.phrases import INTERVALS
 
-MOST_CATEGORIES = 200
-
 
 def _build(result: Result) -> Iterator[Block]:
     found = result.get(PAY_TRANSPARENCY)
@@ -31,7 +29,8 @@ def _build(result: Result) -> Iterator[Block]:
     rule = say(
         "These are the figures that Article 9(1) of Directive (EU) 2023/970 lists, under its "
         "letters. A gap is men's pay less women's, as a share of men's. National law may ask for "
-        "more, or define it differently."
+        "more, or define it differently. The directive was read as other publications quote it, "
+        "not in its official text."
     )
     yield Paragraph(sentences(rule, NO_OPINION))
     yield from (lacking(each) for each in PAY_TRANSPARENCY.settings if each.name in found.lacks)
@@ -43,6 +42,7 @@ def _build(result: Result) -> Iterator[Block]:
     yield from _basis(figures)
     yield Heading("The gender pay gap")
     yield _gaps_table(figures, result.plan.reporting.smallest_cell)
+    yield from _levels(figures)
     if received := figures.means.variable_received:
         yield _receiving_table(figures.means.total, received)
     yield Heading("Quartile pay bands")
@@ -89,9 +89,10 @@ def _basis(figures: PayFigures) -> Iterator[Paragraph]:
         base=names(parts.base),
         variable=names(parts.variable),
     )
-    period = (
-        "The directive speaks of gross annual pay and the corresponding hourly pay; the amounts "
-        "here cover the same period as the data's."
+    period = say(
+        "Pay is compared at full time or per hour, unless a row says otherwise."
+        if parts.basis.is_rate
+        else "Pay is compared as it was paid, whatever the hours, unless a row says otherwise."
     )
     yield Paragraph(sentences(source, period))
     if parts.scaled:
@@ -147,6 +148,37 @@ def _gaps_table(figures: PayFigures, smallest: int) -> Table:
     )
     note = sentences(INTERVALS, unsettled if means.variable else None)
     return Table("Mean and median gaps", ("Figure", "Women", "Men", "Gap"), tuple(rows), note)
+
+
+def _levels(figures: PayFigures) -> Iterator[Block]:
+    """The directive's pay level: gross annual pay, and the hourly pay that goes with it."""
+    mean, median = figures.mean_levels, figures.median_levels
+    if not mean or not median:
+        return
+    gaps = {
+        "Annual pay as paid, mean": mean.annual,
+        "Annual pay as paid, median": median.annual,
+        "Hourly pay, mean": mean.hourly,
+        "Hourly pay, median": median.hourly,
+    }
+    rows = (
+        Row(
+            (
+                label,
+                *(Number(each, "amount", blank="–") for each in (gap.women_pay, gap.men_pay)),
+                Number.of(gap.gap, "percent"),
+            ),
+            _fewest(gap),
+        )
+        for label, gap in gaps.items()
+        if gap
+    )
+    note = say(
+        "Annual pay includes the effect of part-time work, and hourly pay does not."
+        if figures.pay.basis.to_hourly and figures.pay.basis.periods
+        else "For every amount, say in Set-up what period pay is for, and the hours worked."
+    )
+    yield Table("Annual and hourly pay", ("Figure", "Women", "Men", "Gap"), tuple(rows), note)
 
 
 def _receiving_table(everyone: SexGap, received: SexGap) -> Table:
@@ -217,20 +249,16 @@ def _categories(figures: PayFigures) -> Iterator[Block]:
             "criteria, nor remedied it within six months."
         )
     )
-    first = sorted(
-        figures.categories, key=lambda c: (c.reaches_mark is None, -_fewest(c.means.total))
-    )
-    kept, column = {each.label for each in first[:MOST_CATEGORIES]}, figures.category or ""
+    column = figures.category or ""
     parts = ("Basic pay gap", "Variable pay gap") if figures.pay.variable else ()
     note = (
         "A negative gap favours women. Variable pay is averaged over all of a category's workers."
     )
-    more = say("The {few} largest of {all} are shown.", few=fixed(len(kept)), all=fixed(len(first)))
     yield Table(
         say("(g) Mean gaps by {column}", column=name(column)),
         ("Category", "Women", "Men", *parts, "Pay gap", say("5% or more")),
-        tuple(_category_row(each, column) for each in figures.categories if each.label in kept),
-        sentences(note, more if len(kept) < len(first) else None),
+        tuple(_category_row(each, column) for each in figures.categories),
+        note,
     )
 
 
