@@ -1,5 +1,4 @@
 import pandas as pd
-from tests.firms import FIRM, firm
 
 import fairdesk
 from fairdesk.engine.plan.reporting import Reporting
@@ -7,6 +6,7 @@ from fairdesk.engine.progress import Progress
 from fairdesk.report.blocks import Table
 from fairdesk.report.document import assemble
 from fairdesk.report.sections.layouts.pay_transparency import EU_PAY_TRANSPARENCY
+from tests.firms import FIRM, firm
 
 
 def test_people_enter_a_report_only_when_ticked():

@@ -2,10 +2,10 @@
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from tests.firms import FIRM, firm
 
 from fairdesk.engine.methods.pay import EXPECTED_PAY, PAY_PLANS
 from fairdesk.ui.pages import PAGES
+from tests.firms import FIRM, firm
 from tests.tables import write_csv
 
 ONLY = ["pay_plans", "pay_transparency", "uk_pay_gap"]
