@@ -1,4 +1,3 @@
-
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -11,15 +10,9 @@ from tests.tables import write_csv
 ONLY = ["pay_plans", "pay_transparency", "uk_pay_gap"]
 
 
-def shot(app, name):
-    app.picture(f"/tmp/pay_shots/{name}.png")
-
-
 def test_from_the_logib_sheet_to_a_list_of_raises(app, data, tmp_path):
-    app.window.resize(1280, 800)
     app.open(data / "files/logib_pay_sheet.xlsx", job="pay", only=[*ONLY, "logib"])
-    assert "above its target of 2.5%" in app.text(app.go("answer") and None)
-    shot(app, "answer")
+    assert "above its target of 2.5%" in app.text(app.go("answer"))
     app.click("See the plans, the people and the filings")
     assert not app.window.page_list.is_offered([page.key for page in PAGES].index("repair"))
 
@@ -32,21 +25,17 @@ def test_from_the_logib_sheet_to_a_list_of_raises(app, data, tmp_path):
     app.wait()
     plans = app.session.result[PAY_PLANS]
     assert plans.listed.cost == pytest.approx(plans.plans[1].cost / 4, rel=0.15)
-    shot(app, "plans")
 
     app.tab("People")
     view = app.named("People")
-    app.click_item(view, view.model().index(0, 0))
+    app.click_item(view, view.model().index(1, 0))
     assert "then those most alike" in app.text() and "Pay notice for" in app.text()
-    shot(app, "people")
     app.type("Reason", "=Leaves in May")
     app.click("Leave out of the plans")
     app.tab("New hire")
     app.type("The offer", "1000")
     assert "below the range" in app.text()
-    shot(app, "offer")
     app.tab("Filings")
-    shot(app, "filings")
     for filing in ("UK gender pay gap figures", "EU notice to workers"):
         app.pick("Filing", filing)
         app.click("Add to the report")
@@ -56,12 +45,10 @@ def test_from_the_logib_sheet_to_a_list_of_raises(app, data, tmp_path):
     app.pick("Plan to list", "The same percentage")
     app.answers.append(tmp_path / "raises.xlsx")
     app.click("Export the raises to Excel…")
-    sheet = pd.read_excel(tmp_path / "raises.xlsx")
+    sheet = pd.read_excel(tmp_path / "raises.xlsx", engine="openpyxl")
     assert len(sheet) == 280 and (sheet.Raise > 0).sum() == 51
     assert (sheet["Pay before"] + sheet.Raise - sheet["Pay after"]).abs().max() < 0.011
     assert sheet["Left out because"].dropna().tolist() == ["=Leaves in May"]
-    app.go("setup")
-    shot(app, "setup")
 
 
 def test_set_up_brings_hourly_and_salaried_staff_to_one_footing(app, tmp_path):
@@ -80,6 +67,7 @@ def test_set_up_brings_hourly_and_salaried_staff_to_one_footing(app, tmp_path):
     app.tick("On top of it", "bonus")
     app.type("Currency", "€")
     app.wait()
+    app.picture("/tmp/pay_shots/setup.png")
     wanted = frame.pay + mixed.bonus * 40 / hours
     assert app.session.result[EXPECTED_PAY].pay == pytest.approx(wanted, abs=0.1)
     assert app.session.plan.reporting.words.unit == "€ a year"

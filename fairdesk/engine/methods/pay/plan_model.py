@@ -90,6 +90,8 @@ class PayPlan:
     # The table's rows, counted from 0, and their raises in the decision's units.
     rows: Ints
     amounts: Floats
+    # The largest raise, as a share of that person's pay.
+    largest: float
     logib_after: GenderEffect | None = None
     # For the plan by category: how many reach the mark before it, and after.
     marked: tuple[int, int] | None = None

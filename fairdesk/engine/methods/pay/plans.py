@@ -86,6 +86,7 @@ class _Planner:
             tuple(self.group_gap(pair, gaps[pair], raises) for pair in pairs),
             rows[raised],
             raises[raised],
+            float((raises[raised] / self.found.pay[raised]).max(initial=0)),
             self.logib and self.logib.effect(raises[np.searchsorted(rows, self.logib.rows)]),
         )
 

@@ -63,7 +63,8 @@ def _for_every_column(subject: Subject) -> Iterator[Estimate]:
 def _by_logib(subject: Subject) -> Iterator[Estimate]:
     found, answer = subject.result.get(LOGIB), subject.answer
     if found and found.amount and found.groups == (answer.group, answer.reference):
-        yield Estimate("Logib's own regression", found.amount, Link("The filings", "pay"))
+        link = Link("The Logib analysis", "pay" if subject.result.plan.job == "pay" else "report")
+        yield Estimate("Logib's own regression", found.amount, link)
 
 
 ESTIMATORS: tuple[Callable[[Subject], Iterable[Estimate]], ...] = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fairdesk.engine.methods.pay import EXPECTED_PAY, PAY_PLANS
+from fairdesk.engine.methods.pay import EXPECTED_PAY, LOGIB, PAY_PLANS
 from fairdesk.engine.methods.pay.plan_model import CAP, CHOSEN, MODEL, GroupGap, PayPlan, PayPlans
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Cell, Paragraph, Row, Section, Table
@@ -34,23 +34,23 @@ def headline(found: PayPlans, words: Vocabulary) -> Message:
             "No plan raises anyone: either no group is paid less than its reference for like "
             "work, or the cap and those left out allow no raise."
         )
-    values = {
-        "group": listed(words.group(each.group) for each in found.before[: found.targets or 1]),
-        "raised": words.counted(even.raised),
-        "cost": words.amount(even.cost),
-        "year": yearly(even.cost_per_year, words),
-        "left": rate(abs(even.after[0].share.value or 0)),
-    }
     about = (Who(lead.people, lead.group), Who(even.raised))
     has_year = even.cost_per_year is not None and found.basis.period != "year"
     cost = say(
-        "Raising the pay of {group} by one percentage would cost {cost}, or {year}, for {raised}. "
-        "It would leave an unexplained gap of {left}."
+        "A raise of {size} for {group} ({raised}) would cost {cost}, or {year}. It would leave an "
+        "unexplained gap of {left}."
         if has_year
-        else "Raising the pay of {group} by one percentage would cost {cost}, for {raised}. It "
-        "would leave an unexplained gap of {left}.",
+        else "A raise of {size} for {group} ({raised}) would cost {cost}. It would leave an "
+        "unexplained gap of {left}.",
         about=about,
-        **values,
+        size=say(
+            "up to {size}" if found.targets > 1 else "{size}", about=about, size=rate(even.largest)
+        ),
+        group=listed(words.group(each.group) for each in found.before[: found.targets or 1]),
+        raised=words.counted(even.raised),
+        cost=words.amount(even.cost),
+        year=yearly(even.cost_per_year, words),
+        left=rate(abs(even.after[0].share.value or 0)),
     )
     doubt = say("The gap that it closes could be chance, so take the cost as a what-if.")
     return sentences(cost, None if found.is_shown else doubt)
@@ -72,8 +72,10 @@ def comparison(found: PayPlans, result: Result) -> Table:
         fewest = min(plan.raised or lead.people, *(each.people for each in shown))
         return Row(cells, fewest, emphasised=plan is found.listed)
 
+    swiss = result.get(LOGIB)
+    verdict = swiss.effect.verdict if swiss and swiss.effect else "–"
     blank = [remark("–")] * (2 + has_year)
-    today = ("Today", *blank, *gaps(found.before), *[remark("–")] * has_logib)
+    today = ("Today", *blank, *gaps(found.before), *[remark(verdict)] * has_logib)
     header = (
         "Plan",
         "People raised",

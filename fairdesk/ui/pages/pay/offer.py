@@ -11,7 +11,7 @@ from fairdesk.report.messages import Vocabulary
 from fairdesk.report.sections.pay import people, plans
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.basics import Choice, clear, column, label, named, row, scrolling
+from fairdesk.ui.widgets.basics import Choice, column, label, named, row, scrolling
 from fairdesk.ui.widgets.blocks_view import BlocksView
 
 LARGEST = 1e12
@@ -37,10 +37,11 @@ class NewHire(ResultPage):
 
     def show_result(self, result: Result) -> None:
         found, words = result[EXPECTED_PAY], Vocabulary.of(result)
-        self._unit.setText(f"as {words.column(result.study.outcome.name)} {words.unit}")
+        self._unit.setText(f"{words.unit} ({words.decision})".strip())
         if (id(found), result.study) != self._drawn:
             self._drawn, self._fields = (id(found), result.study), {}
-            clear(self._form)
+            while self._form.rowCount():
+                self._form.removeRow(0)
             # It starts as someone in the middle of the firm.
             middle = found.expected.argsort()[len(found.rows) // 2 :][:1]
             for place in middle.tolist():

@@ -50,7 +50,7 @@ class People(ResultPage):
         self._pause = TypingPause(self, self._list)
         self._find.textEdited.connect(lambda: self._pause.start())
         self._table, self._chart, self._detail = TableView("People"), ChartView(), BlocksView()
-        self._table.setFixedHeight(380)
+        self._table.setFixedHeight(300)
         self._table.row_selected.connect(self._select_row)
         self._chart.point_clicked.connect(self._select_point)
         self._reason = named(QLineEdit(placeholderText="Why not? Such as: leaves in May"), "Reason")
@@ -121,13 +121,11 @@ class People(ResultPage):
         at = int(found.rows[place])
         who, why = Vocabulary.of(result).individual(at), dict(result.plan.not_raised).get(at + 1)
         places = np.append(place, peers_of(result.study, found, place))
-        table = people.people_table(result, places, f"{who}, then those most alike", True)
+        table = people.people_table(result, places, f"Person {who}, then those most alike", True)
         rows = (replace(table.rows[0], emphasised=True), *table.rows[1:])
         blocks: list[Block] = [replace(table, rows=rows, note="")]
         self._detail.show_blocks([*blocks, *filter(None, [notice_for(result, at)])])
-        self._state.setText(
-            f"No plan raises {who}: {why}" if why else f"Should {who} get no raise?"
-        )
+        self._state.setText(f"No plan raises this person: {why}" if why else "To give no raise:")
         self._reason.setVisible(not why)
         self._spare.setText("Put back in the plans" if why else "Leave out of the plans")
         self._offer_leaving_out()
