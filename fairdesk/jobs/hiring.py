@@ -79,6 +79,11 @@ JOB = Job(
         TIMING,
         basis("What is a fair reason to choose one applicant?", "the job or experience"),
         ROWS,
+        Ask(
+            "benchmark.Population",
+            "Does the table hold only those who were hired?",
+            "Then leave the decision empty, and give each group's share of those qualified.",
+        ),
         WORDS,
     ),
     examples=(EXAMPLE,),

@@ -19,7 +19,6 @@ _WENT_WELL = re.compile(r"\b(repaid|did well|succeeded|graduated)\b")
 _DOUBTFUL = re.compile(
     r"\b(no|not|non|nothing|never|free|priors?|previous|past|history|predicted)\b"
 )
-_AFTER_A_STOP = re.compile(r"\b(arrest(ed)?( made)?|(citation|warning|summons) issued|outcome)$")
 _SCORE = re.compile(r"\b(score|decile|points|rating|probability|marks?)\b")
 _PARTS = "cutoffs.parts"
 _MOST_TRIED = 20
@@ -27,12 +26,9 @@ _MOST_PARTS = 6
 
 
 def with_found(table: Table, plan: Plan) -> Plan:
-    """For stops: what a search found, and how the stop ended, which the search can cause."""
+    """For stops: the column that says what a search found."""
     if not plan.actual and (found := _flags(table, plan, _FOUND)):
         plan = _with_actual(plan, min(found, key=lambda c: (len(c.name), c.name)), False)
-    for name in table.names:
-        if plan.role(name) is None and _AFTER_A_STOP.search(words_of(name)):
-            plan = plan if _DOUBTFUL.search(words_of(name)) else plan.with_role(name, "later")
     return plan
 
 

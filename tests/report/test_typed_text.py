@@ -71,6 +71,8 @@ def results():
             favourable=["yes7"],
             justified=["grade 7"],
             actual={"later 7": "well7"},
+            score="grade 7",
+            benchmark={"sex 7": {"female7": [0.6, 0.5]}},
         ),
         audited(
             "pay",

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
 from fairdesk.engine.methods.cutoffs import CUTOFFS
@@ -64,7 +65,7 @@ class CutoffsPage(ResultPage):
         ):
             add_tab(self._tabs, title, scrolling(content))
         self._settings = settings_form(session, (CUT, TOP))
-        self.header.addWidget(self._no_score)
+        self.header.addWidget(self._no_score, alignment=Qt.AlignmentFlag.AlignTop)
         self._tabs.setCornerWidget(holder(row(label("Groups by", wrap=False), self._column)))
         self._tabs.currentChanged.connect(self._offer_settings)
         self.body.addWidget(self._tabs, 1)

@@ -38,6 +38,12 @@ _PLACEHOLDER = re.compile(r"n\.?a\.?|not applicable|exempt|-+", re.IGNORECASE)
 _PAY = re.compile(
     r"\b(b|beg|begin|start|cur|curr|ln|log|base|avg)?sal(ary|aries|now|beg(in)?)?\b|wages?\b|\bearn"
 )
+_SEARCH = re.compile(r"\b(search(ed)?|frisk(ed)?)\b")
+_AFTER_A_SEARCH = {
+    r"^(arrest(ed| made)?|(citation|warning|summons) issued|(stop )?outcome)$": (
+        "by its name, it says how the stop ended, which a search can settle"
+    ),
+}
 _FIRST = re.compile(
     r"\b(b|beg\w*|start\w*|init\w*|entry|first|hire|hiring) ?(sal|pay|wage)|\bsalbeg"
 )
@@ -56,6 +62,8 @@ def later_columns(rows: Rows, plan: Plan, names: Sequence[str]) -> Reasons:
     decision = rows.column(plan.decision)
     names = [name for name in names if name not in decision.made_from]
     patterns = _BY_NAME if plan.better else _BY_NAME | _AFTER_YES_OR_NO
+    if _SEARCH.search(words_of(decision.name)):
+        patterns = patterns | _AFTER_A_SEARCH
     found = {name: reason for name in names if (reason := _by_name(name, patterns))}
     events = [name for name in found if _LATER_OUTCOME.search(words_of(name))]
     events += [name for name in (plan.actual or ())[:1] if _LATER_OUTCOME.search(words_of(name))]
