@@ -52,7 +52,8 @@ def by_step(result: Result) -> Passage | None:
 def within_pools(result: Result) -> Passage | None:
     tell, pools, cuts = Telling.of(result), without_age(result), result.get(AGE_CUTS)
     said: list[Block] = []
-    if cuts and (cut := ages.leading(cuts)) and is_shown(cut.evidence):
+    cut = ages.leading(cuts) if cuts else None
+    if cuts and cut and is_shown(cut.evidence):
         said += [Paragraph(ages.sentence(cuts, cut, tell), "lead"), ages.chart(cuts, tell)]
     by_age = bool(said)
     # Where there are steps, each is tested within its pools, and that is said beside it.
@@ -60,7 +61,7 @@ def within_pools(result: Result) -> Passage | None:
     first = groups.leading(pools) if pools and pooled else None
     if first and (is_shown(first.test.evidence) or not (cuts and cuts.cuts)):
         said.append(Paragraph(groups.sentence(first, tell), "plain" if by_age else "lead"))
-    if by_age:
+    if by_age and cut and not any(cut.age in each.cuts for each in result.study.groupings):
         after = "What follows keeps to the age bands of Set-up, which can blur such a gap."
         said.append(Paragraph(after, "note"))
     link = Link("See it pool by pool", "breakdown", first.group if first else (), (), tell.pools)
