@@ -237,7 +237,7 @@ def test_single_people_appear_only_on_request(hiring):
 def test_nothing_is_withheld_where_no_group_is_small():
     result = fairdesk.audit(applicants(), **HIRING, only=["rates", "findings"])
     parts = {part.key: part.blocks for part in assemble(result, Progress(), in_full=True).parts}
-    for section in SECTIONS[:2]:
+    for section in (each for each in SECTIONS if each.key in ("findings", "rates")):
         assert parts[section.key] == with_captions(section.build(result), result)
 
 
