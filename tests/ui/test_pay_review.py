@@ -67,7 +67,6 @@ def test_set_up_brings_hourly_and_salaried_staff_to_one_footing(app, tmp_path):
     app.tick("On top of it", "bonus")
     app.type("Currency", "EUR")
     app.wait()
-    app.picture("/tmp/pay_shots/setup.png")
     wanted = frame.pay + mixed.bonus * 40 / hours
     assert app.session.result[EXPECTED_PAY].pay == pytest.approx(wanted, abs=0.1)
     assert app.session.plan.reporting.words.unit == "EUR a year"

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, combine, examples, tally
+from fairdesk.engine.arrays import Floats, Ints, combine, examples, sums_by, tally
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.rates.sex_gaps import SEX_SETTINGS, WOMEN, sex_by_row, sexes
 from fairdesk.engine.settings import Setting
@@ -181,7 +181,7 @@ def regression(inputs: Inputs) -> Regression | str:
 
 
 def _dummies(column: Column, sample: Sample) -> Floats:
-    return dummies(column.codes, np.bincount(column.codes, sample.weights), column.size)
+    return dummies(column.codes, sums_by(column.codes, sample.weights), column.size)
 
 
 def _run(inputs: Inputs) -> Logib:
