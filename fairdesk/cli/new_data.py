@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from fairdesk.added_tables import Wanted
@@ -16,7 +15,7 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import make_table
 from fairdesk.engine.table.adding.assembly import additions_in
-from fairdesk.project.new_data import carried_over, match_columns, pinned
+from fairdesk.project.new_data import carried_over, match_columns, pinned, to_compare
 from fairdesk.report.blocks import Cell, Paragraph, Table
 from fairdesk.report.changes import change_blocks
 
@@ -38,7 +37,7 @@ def audit_new_data(
     args: argparse.Namespace, start: Start, plan: Plan, tables: Sequence[Wanted], progress: Progress
 ) -> tuple[Audited, str]:
     """The new file's audit, and the comparison as text."""
-    old = run_audit(start, replace(plan, only=(FINDINGS.name,), also=()), progress, tables)
+    old = run_audit(start, to_compare(plan), progress, tables)
     added, paths = additions_in(old.result.plan.edits), new_paths(args)
     plan, first = with_edits(plan, *added), paths.pop(None, None)
     names = [edit.file.name for edit in added]

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from fairdesk.engine.audit.editing import without_columns
 from fairdesk.engine.errors import InputError, suggestion
+from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.plan.additions import AddedFile, Addition, AppendRows, JoinColumns
 from fairdesk.engine.plan.edits import Edit, RenameColumn, inputs_of, outputs_of
@@ -127,6 +128,12 @@ def _guesses(lost: dict[str, Cells], spare: dict[str, Cells]) -> dict[str, str |
         if scores[old, new] >= LIKELY_MATCH and not guesses[old] and new not in guesses.values():
             guesses[old] = new
     return guesses
+
+
+def to_compare(plan: Plan) -> Plan:
+    """The plan for as much of the old audit as is set beside the new one."""
+    is_benchmark = plan.has_benchmark and not plan.decision
+    return plan if is_benchmark else replace(plan, only=(FINDINGS.name,), also=())
 
 
 def pinned(plan: Plan, study: Study) -> Plan:

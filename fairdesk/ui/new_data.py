@@ -16,7 +16,7 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.table import FILE_SUFFIXES
 from fairdesk.engine.table.adding.assembly import additions_in
 from fairdesk.engine.wording import quoted
-from fairdesk.project.new_data import Matching, carried_over, match_columns, pinned
+from fairdesk.project.new_data import Matching, carried_over, match_columns, pinned, to_compare
 from fairdesk.report.changes import change_blocks
 from fairdesk.ui.loading import Kept
 from fairdesk.ui.pages.base import ResultPage
@@ -79,7 +79,7 @@ def _read_and_match(window: QWidget, session: Session, paths: Replacements) -> N
         return
 
     def read(progress: Progress) -> tuple[Result, Matching]:
-        before = loaded.auditor.run(replace(plan, only=(FINDINGS.name,), also=()), progress)
+        before = loaded.auditor.run(to_compare(plan), progress)
         for error in before.failures.values():
             raise error
         before = replace(before, plan=pinned(plan, before.study))

@@ -71,6 +71,11 @@ def _who(share: GroupShare) -> Who:
     return Who(share.observed or round(share.expected), share.group)
 
 
+def _total(comparison: Comparison) -> tuple[str, ...]:
+    """A row can be worked out from the others only where together they hold everyone."""
+    return ("all",) * (sum(each.observed for each in comparison.groups) == comparison.people)
+
+
 def _population(comparison: Comparison, words: Vocabulary) -> Message:
     if comparison.by:
         return say("the population in the same {area}", area=words.column(comparison.by))
@@ -149,7 +154,9 @@ def _chart(
     bars = []
     for each in shown:
         label, people = words.label(each.group), _who(each).people
-        own = Bar(label, each.share.value, None, "In this table", people=people, families=("all",))
+        own = Bar(
+            label, each.share.value, None, "In this table", people=people, families=_total(first)
+        )
         bars.append(own)
         for place, comparison in enumerate(comparisons[:3], start=1):
             series = say("Among {population}", population=_population(comparison, words))
@@ -191,7 +198,7 @@ def tables(result: Result) -> Iterator[Table]:
                     remark(_GRADES.get(each.evidence, "Cannot tell")),
                 ),
                 _who(each).people,
-                ("all",),
+                _total(comparison),
             )
             for each in comparison.groups
         )

@@ -1,13 +1,14 @@
 """Search rates and hit rates, and what the robust outcome test makes of them."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from fairdesk.engine.methods.outcome_test import OUTCOME_TEST, GroupTest, Searches
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Section, Table
 from fairdesk.report.charts.captions import UNSAID
-from fairdesk.report.messages import Message, Value, Vocabulary, Who, fixed, listed, say, sentences
+from fairdesk.report.messages import Message, Vocabulary, Who, fixed, listed, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
 from fairdesk.report.sections.rates.phrases import INTERVALS, label, weighting
 
@@ -57,7 +58,7 @@ def _about(test: GroupTest) -> tuple[Who, Who]:
     return Who(_fewest(test.own), test.own.group), Who(_fewest(test.theirs), test.theirs.group)
 
 
-def _sides(test: GroupTest, words: Vocabulary) -> dict[str, Value]:
+def _sides(test: GroupTest, words: Vocabulary) -> dict[str, Any]:
     group, others = words.group(test.own.group), words.group(test.theirs.group)
     return {"group": group, "others": others, "chosen": words.bad}
 
@@ -238,7 +239,9 @@ def _by_place(test: GroupTest, words: Vocabulary) -> Message:
             "neither way",
             about=_about(test),
             column=words.column(each.column),
-            **dict(zip(("own", "theirs", "neither"), map(fixed, each.counts), strict=True)),
+            own=fixed(each.counts[0]),
+            theirs=fixed(each.counts[1]),
+            neither=fixed(each.counts[2]),
             **_sides(test, words),
         )
         for each in test.places

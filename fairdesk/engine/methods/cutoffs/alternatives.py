@@ -125,8 +125,8 @@ def _search(
     ratio, validity = gains(checking, rules[chosen])
     sure = _sureness(ratio, validity) > critical(2 * len(inputs.study.groupings))
     verdict: Verdict = "better" if sure and validity.value >= 0 else "not confirmed"
-    gained = {"ratio_gain": ratio.measure(), "validity_gain": validity.measure()}
-    return Alternatives(*pair, found.current, options, chosen, verdict=verdict, **gained)
+    gained = ratio.measure(), validity.measure()
+    return Alternatives(*pair, found.current, options, chosen, *gained, verdict)
 
 
 def _rate(sample: Sample, selected: Mask, rows: Mask) -> float:

@@ -1,5 +1,7 @@
 """With an actual outcome, unequal errors lead the answer."""
 
+from typing import Any
+
 from fairdesk.engine.methods.cutoffs import CUTOFFS
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.error_rates import ErrorFigure, ErrorRate, GroupErrors
@@ -7,7 +9,7 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph
 from fairdesk.report.charts.captions import UNSAID
-from fairdesk.report.messages import Message, Value, Vocabulary, Who, say, sentences
+from fairdesk.report.messages import Message, Vocabulary, Who, say, sentences
 from fairdesk.report.messages.actual_words import actual_phrases
 from fairdesk.report.numbers import count, rate
 from fairdesk.report.sections.answer.passage import Link, Passage
@@ -54,7 +56,7 @@ def _about(own: GroupErrors, theirs: GroupErrors) -> tuple[Who, Who]:
     return Who(fewest(own), own.group), Who(fewest(theirs), theirs.group)
 
 
-def _sides(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> dict[str, Value]:
+def _sides(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> dict[str, Any]:
     return {"group": words.group(own.group), "others": words.group(theirs.group)}
 
 

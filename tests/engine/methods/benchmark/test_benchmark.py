@@ -44,6 +44,7 @@ def test_hazelwood_turns_on_the_benchmark(tmp_path):
     assert (county["evidence"], suburbs["evidence"]) == ("strong", "not shown")
     assert 2 * stats.binom.cdf(15, 405, county["tipping_share"]) == pytest.approx(0.05)
     assert len(open_project(tmp_path / "a.fairdesk", Progress()).plan.benchmark) == 2
+    assert main(["audit", str(tmp_path / "a.fairdesk"), "--new-data", str(path)]) == 0
 
 
 def test_people_of_unknown_group_are_not_in_the_total():
@@ -81,6 +82,16 @@ def test_without_a_decision_no_other_stage_runs_and_the_report_makes_sense(tmp_p
         assert "good outcome" not in text
     with pytest.raises(InputError, match='"rates" needs a decision'):
         fairdesk.audit(chosen(Black=40, White=60), **choices, only="rates")
+
+
+@pytest.mark.parametrize("more", [{}, {"White": 0.7}])
+def test_a_report_does_not_give_a_small_count_away(more, tmp_path):
+    shares = {"race": {"Black": 0.2, "Asian": 0.1} | more}
+    result = fairdesk.audit(chosen(Black=3, Asian=23, White=87), count="n", benchmark=shares)
+    export_report(result, tmp_path / "r.html")
+    text = (tmp_path / "r.html").read_text("utf-8")
+    assert "2.7%" not in text
+    assert not ("20.4%" in text and "77.0%" in text)
 
 
 STOPS = pd.DataFrame(
