@@ -105,7 +105,7 @@ def test_errors_of_a_risk_score_by_race_and_a_pdf_of_them(app, data, tmp_path):
 
     app.go("report")
     text = pdf_text(save(app, "Save as PDF…", tmp_path / "scores.pdf"))
-    assert "44.8% of people" in text[: text.index("Contents")]
+    assert "44.8% (805 of 1,795)" in " ".join(text[: text.index("Contents")].split())
     assert sentence.replace(" ", "") in text.replace(" ", "")
 
 
