@@ -67,7 +67,9 @@ def held_out_auc_in(
             scores = group_chances(whole - table)[0]
             rows.append(np.flatnonzero(fold))
             counts.append(fold[rows[-1]])
-            placements.append(np.concatenate(_placements(*table, scores))[cells[rows[-1]]])
+            placements.append(
+                np.concatenate(_placements(table[0], table[1], scores))[cells[rows[-1]]]
+            )
     if not rows:
         return None
     scored, placed = np.concatenate(rows), np.concatenate(placements)

@@ -187,7 +187,7 @@ def _axis(
             continue
         values += [entry.end, *(entry.bar.interval or ())]
         sides = (room / 2, room / 2) if dotted else (room, 0) if entry.reads_left else (0, room)
-        reaches.append((entry.figure_at, *sides))
+        reaches.append((entry.figure_at, sides[0], sides[1]))
     most = [max((reach[place] for reach in reaches), default=0) for place in (1, 2)]
     least = max(width - side - sum(most), 1)
     scale = fitted_scale(values, chart.style, least)

@@ -1,6 +1,7 @@
 """The Answer page, where a run lands: what page one of the report says, with links."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -10,6 +11,7 @@ from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.benchmark import BENCHMARK
 from fairdesk.engine.result import Result
+from fairdesk.engine.stage import Stage
 from fairdesk.report.blocks import Block, Heading, Paragraph
 from fairdesk.report.document.summary import NO_VERDICT, what_was_checked
 from fairdesk.report.messages import sentences
@@ -26,7 +28,7 @@ ALONE = "There is only one known group, so nobody can be compared. Check the gro
 
 
 class AnswerPage(ResultPage):
-    stages = (ANSWER,)
+    stages: tuple[Stage[Any], ...] = (ANSWER,)
     extras = tuple(STAGES.values())
     offer = "The answer was not among the steps that this project asks for."
 

@@ -120,7 +120,8 @@ class CutoffsPage(ResultPage):
         found, words = result[CUTOFFS], Vocabulary.of(result)
         place, own = self._place(found), curves.leading(found, self._column.value)
         rule = curves.rule(found, found.cuts[place], words)
-        self._sentence.setText(sentences(rule, own and curves.at_cut(found, own, place, words)))
+        at_cut = curves.at_cut(found, own, place, words) if own else None
+        self._sentence.setText(sentences(rule, at_cut))
         groups = curves.of_column(found, self._column.value)
         self._table.show_blocks([curves.table(found, groups, place, words)])
         for control in (self._adopt, self._back):

@@ -27,7 +27,8 @@ class _JobCard(QFrame):
         super().__init__()
         self.setProperty("tone", "card")
         # Qt lets Tab reach only one button of an exclusive group, so the page unticks the others.
-        self.radio = QRadioButton(job.title, autoExclusive=False)
+        self.radio = QRadioButton(job.title)
+        self.radio.setAutoExclusive(False)
         self.radio.setStyleSheet("font-weight: 600")
         self.radio.setAccessibleDescription(job.question)
         self.radio.clicked.connect(lambda: choose(job))

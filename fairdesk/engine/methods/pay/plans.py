@@ -87,7 +87,9 @@ class _Planner:
             rows[raised],
             raises[raised],
             float((raises[raised] / self.found.pay[raised]).max(initial=0)),
-            self.logib and self.logib.effect(raises[np.searchsorted(rows, self.logib.rows)]),
+            self.logib.effect(raises[np.searchsorted(rows, self.logib.rows)])
+            if self.logib
+            else None,
         )
 
     def group_gap(self, pair: Pair, gap: Measure, raises: Floats) -> GroupGap:

@@ -27,8 +27,8 @@ def _amounts(year: float | None, hour: float | None) -> tuple[Number, Number]:
 def _averages(kind: Category) -> Iterator[tuple[str, int, tuple[Number, Number]]]:
     if kind.levels:
         year, hour = kind.levels.annual, kind.levels.hourly
-        yield "Women", year.women, _amounts(year.women_pay, hour and hour.women_pay)
-        yield "Men", year.men, _amounts(year.men_pay, hour and hour.men_pay)
+        yield "Women", year.women, _amounts(year.women_pay, hour.women_pay if hour else None)
+        yield "Men", year.men, _amounts(year.men_pay, hour.men_pay if hour else None)
 
 
 def notice_for(result: Result, row: int) -> Table | None:

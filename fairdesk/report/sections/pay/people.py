@@ -1,6 +1,7 @@
 """Each person's pay beside what is expected for them."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from fairdesk.engine.methods.pay import EXPECTED_PAY, PAY_PLANS
 from fairdesk.engine.methods.pay.expected import ExpectedPay
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Cell, Cloud, Paragraph, Row, ScatterChart, Section, Table
-from fairdesk.report.messages import Message, Vocabulary, name, say
+from fairdesk.report.messages import Message, Name, Vocabulary, name, say
 from fairdesk.report.numbers import Number, count, remark
 from fairdesk.report.sections.pay.plans import TITLES
 
@@ -80,9 +81,12 @@ def below_range(result: Result) -> Message:
         "Paid below their range: {low} of {all} ({group}), and {their_low} of {theirs} ({others}). "
         "Chance alone puts about one in forty there.",
         about=[size for size in sizes if size],
-        **dict(zip(("low", "all", "their_low", "theirs"), map(count, sizes), strict=True)),
-        group=group,
-        others=others,
+        low=count(sizes[0]),
+        all=count(sizes[1]),
+        their_low=count(sizes[2]),
+        theirs=count(sizes[3]),
+        group=cast(Name, group),
+        others=cast(Name, others),
     )
 
 

@@ -80,8 +80,8 @@ def _tables(own: UkFigures) -> Iterator[Table]:
         for label, gap in gaps.items()
     ]
     if own.bonus:
-        cells = ("(e) Share paid a bonus", *map(rate, own.paid_bonus), Number(None, blank="–"))
-        rows.append(Row(cells, rows[-1].people or min(own.employees)))
+        shares = [*map(rate, own.paid_bonus), Number(None, blank="–")]
+        rows.append(Row(("(e) Share paid a bonus", *shares), rows[-1].people or min(own.employees)))
     note = (
         "A gap is men's pay less women's, as a share of men's. Bonus gaps are among those paid one."
     )

@@ -52,7 +52,8 @@ class Plans(ResultPage):
         super().__init__(session)
         self._found: PayPlans | None = None
         self._top, self._rest, self._problem = BlocksView(), BlocksView(), Banner(tone="error")
-        self._slider = named(QSlider(Qt.Orientation.Horizontal, maximum=STEPS), "Drag the budget")
+        self._slider = named(QSlider(Qt.Orientation.Horizontal), "Drag the budget")
+        self._slider.setMaximum(STEPS)
         self._slider.setPageStep(STEPS // 10)
         self._slider.valueChanged.connect(self._move)
         self._slider.sliderReleased.connect(self._settle)
