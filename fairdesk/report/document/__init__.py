@@ -54,6 +54,8 @@ def default_title(plan: Plan) -> str:
     )
     if called == plan.decision and not plan.better and words.good:
         return f"Fairness audit: who was {after_were(words.good)}"
+    if called == plan.decision and plan.job not in (None, "other"):
+        return f"Fairness audit: {job_named(plan.job).title.lower()}"
     return f"Fairness audit of {called}" if called else "Fairness audit"
 
 

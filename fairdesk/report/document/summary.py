@@ -80,7 +80,7 @@ def what_was_checked(result: Result) -> Message:
     outcome = say(
         "It holds only those chosen, so they are set against a population."
         if not study.has_decision
-        else "The good outcome is to be {good}."
+        else "Being {good} counts as the good outcome."
         if not study.outcome.numeric
         else "Higher {decision} counts as better."
         if study.outcome.sign > 0

@@ -8,7 +8,7 @@ from fairdesk.engine.result import Result
 from fairdesk.jobs import job_named
 from fairdesk.report.blocks import Paragraph, Picture
 from fairdesk.report.messages import sentences
-from fairdesk.report.sections.answer import accounts, charts, closer, groups, lending
+from fairdesk.report.sections.answer import accounts, charts, closer, groups, lending, selection
 from fairdesk.report.sections.answer.estimates import other_ways
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.report.sections.answer.openings import OPENINGS
@@ -81,7 +81,7 @@ def story(result: Result, group: Group = ()) -> Story | None:
         top,
         Passage([groups.table(every), *groups.unknown(every)], [rates]),
         accounts.accounts(lead),
-        closer.worst(lead),
+        closer.worst(lead, selection.locates(result)),
         accounts.firmness(lead),
         closer.missed(lead),
         other_ways(lead),

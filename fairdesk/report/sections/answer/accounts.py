@@ -19,6 +19,8 @@ from fairdesk.report.sections.findings.sentences import finding_sentence
 MOST_NAMES = 6
 MOST_ACCEPTED = 30
 MOST_WARNINGS = 2
+# As a share of the whole gap.
+WORTH_NAMING = 0.1
 TO_SET_UP = Link("Choose the fair columns in Set-up", "setup")
 
 
@@ -131,6 +133,8 @@ def _largest_part(subject: Subject) -> Message | None:
     if len(parts) < 2:
         return None
     part = max(parts, key=lambda each: abs(each.value))
+    if abs(part.value) < WORTH_NAMING * abs(subject.answer.raw.value or 0):
+        return None
     return say(
         "Of the columns allowed for, {column} matters most. On that alone, {group} would be "
         "expected to fare worse than {others}."

@@ -20,7 +20,7 @@ from fairdesk.report.words import gap_style, level_style
 MOST_STEPS = 7
 MOST_BARS = 10
 HOW_TO_READ = Paragraph(
-    "Each step compares people who are alike in one more column. A minus accounts for part of the "
+    "Each bar compares people who are alike in one more column. A minus accounts for part of the "
     "gap. A plus means that the group stands better on that column, so more is left to explain.",
     "note",
 )

@@ -39,7 +39,8 @@ def beyond(every: list[Subject]) -> Passage:
     return Passage(())
 
 
-def worst(subject: Subject) -> Passage:
+def worst(subject: Subject, located: bool = False) -> Passage:
+    """`located`: the top of the answer has already named a step, an age or a place."""
     result, words, title = subject.result, subject.words, "Where it is worst"
     if result.get(FINDINGS) is None or not result.plan.reporting.includes("findings", True):
         return Passage((), title=title, awaits=(FINDINGS,))
@@ -49,7 +50,10 @@ def worst(subject: Subject) -> Passage:
     blocks = [Paragraph(finding_sentence(each, words)) for each in own]
     if not own:
         text = say(
-            "The search found no place or kind of case where {group} are treated worse than "
+            "The top of the answer says where the gap is clearest. A wider search for {group} "
+            "added nothing to that."
+            if located
+            else "The search found no place or kind of case where {group} are treated worse than "
             "similar {others}, beyond what is said above. It takes a large gap to stand out "
             "in a small part, so there may still be one.",
             about=subject.about,

@@ -31,7 +31,7 @@ NOTHING = remark("–")
 GRADES: dict[Grade, str] = {
     "strong": "Strong",
     "some": "Some",
-    "not shown": "Not shown",
+    "not shown": "Not shown: could be chance",
     "cannot tell": "Cannot tell",
 }
 

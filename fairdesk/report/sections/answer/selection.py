@@ -37,8 +37,8 @@ def by_step(result: Result) -> Passage | None:
         return Passage([Paragraph(none_lost(steps))], [link])
     first, *rest = told
     after = say(
-        "What follows is about the whole process. Its result does not clear a step that loses a "
-        "group."
+        "That step is the finding to act on. What follows is about who was chosen in the end, "
+        "which rests on fewer people and can look better or worse than any one step."
     )
     blocks: list[Block] = [
         Paragraph(sentences(at_step(first, words), *closer(first, words)), "lead"),
@@ -62,8 +62,11 @@ def within_pools(result: Result) -> Passage | None:
     if first and (is_shown(first.test.evidence) or not (cuts and cuts.cuts)):
         said.append(Paragraph(groups.sentence(first, tell), "plain" if by_age else "lead"))
     if by_age and cut and not any(cut.age in each.cuts for each in result.study.groupings):
-        after = "What follows keeps to the age bands of Set-up, which can blur such a gap."
-        said.append(Paragraph(after, "note"))
+        after = (
+            "That is the finding to act on. What follows uses the wider age bands of Set-up, which "
+            "mix those people with others, so the gap looks weaker and less sure there."
+        )
+        said.append(Paragraph(after))
     link = Link("See it pool by pool", "breakdown", first.group if first else (), (), tell.pools)
     if result.plan.job == "layoffs":
         link = Link("See the list, group by group", "layoffs")
@@ -81,3 +84,10 @@ def broken_down(result: Result) -> Passage | None:
         for e in told
     ]
     return Passage([Paragraph(verdict(entry, words)) for entry in told], links) if told else None
+
+
+def locates(result: Result) -> bool:
+    """Whether one of these names a step or an age at which a group is lost."""
+    steps, cuts = result.get(STEPS), result.get(AGE_CUTS)
+    cut = ages.leading(cuts) if cuts else None
+    return bool((steps and notable(steps)) or (cut and is_shown(cut.evidence)))

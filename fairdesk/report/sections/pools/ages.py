@@ -38,11 +38,11 @@ def sentence(cuts: AgeCuts, cut: AgeCut, tell: Telling) -> Message:
         age=age,
     )
     sure = say(
-        "That is strong evidence, even allowing for having tried {count} age cuts."
+        "That is strong evidence, even allowing for having tried {count} different ages."
         if cut.evidence == "strong"
-        else "That is some evidence, even allowing for having tried {count} age cuts."
+        else "That is some evidence, even allowing for having tried {count} different ages."
         if cut.evidence == "some"
-        else "Allowing for having tried {count} age cuts, that could be chance.",
+        else "Allowing for having tried {count} different ages, that could be chance.",
         about=test.people,
         count=fixed(len(cuts.cuts)),
     )

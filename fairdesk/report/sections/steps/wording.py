@@ -82,9 +82,9 @@ def closer(each: GroupStep, words: Vocabulary) -> Iterator[Message]:
         tested = [value for value in entry.tested if value.value != BLANK]
         first, last = tested[0], tested[-1]
         yield say(
-            "There it went from {first} in {start} to {last} in {end}."
+            "In those together, the gap went from {first} in {start} to {last} in {end}."
             if there
-            else "Overall it went from {first} in {start} to {last} in {end}.",
+            else "Across all of them, the gap went from {first} in {start} to {last} in {end}.",
             about=(*first.people, *last.people),
             first=words.gap(first.gap.value),
             last=words.gap(last.gap.value),
