@@ -96,7 +96,7 @@ def assemble(result: Result, progress: Progress, in_full: bool = False) -> Docum
         notes += [Heading("The answer"), *(Paragraph(name(text)) for text in METHOD)]
         notes += [Paragraph(name(lending.METHOD))] if result.get(ODDS) else []
     front = [
-        *explanation(told),
+        *explanation(told, appended),
         *((section.key, section.title, built[section]) for section in asked),
         *closing(told, result),
     ]

@@ -15,9 +15,10 @@ from fairdesk.report.sections.answer.advice import LIMITS, next_steps
 Outline = Iterator[tuple[str, str, Sequence[Block]]]
 
 
-def explanation(told: Story | None) -> Outline:
+def explanation(told: Story | None, cross_checks: bool) -> Outline:
+    """A brief by itself has no `cross_checks`, which would read as rival answers."""
     if told:
-        firm, other = _titled(told.firmness), _titled(told.other_ways)
+        firm, other = _titled(told.firmness), _titled(told.other_ways) if cross_checks else []
         blocks = (*told.accounts.blocks, *firm, *other)
         yield "accounts", told.accounts.title, blocks
         yield "worst", told.worst.title, told.worst.blocks

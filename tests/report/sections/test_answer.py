@@ -157,7 +157,7 @@ def test_the_rarer_outcome_is_spoken_of_and_a_gap_that_is_not_shown_is_still_giv
 def test_a_group_that_is_better_off_is_said_to_be():
     text = prose(story(counted(White=(20, 200), Asian=(60, 200))).top)
     assert "Asian people 20.0 points better off, so it is White people who fared worse" in text
-    assert "Under four-fifths of their rate are White people" in text
+    assert "The rate is under four-fifths of theirs for White people" in text
 
 
 def test_the_unknown_are_counted_with_their_rate():

@@ -70,10 +70,10 @@ def story(result: Result, group: Group = ()) -> Story | None:
         Passage([text, *lending.caveat(result), *([chart] if chart else plain)]),
         lending.odds_ratio(lead),
         Passage([charts.HOW_TO_READ] if chart else []),
+        accounts.nothing_accepted(lead),
         Passage([*named, *groups.by_chance(every)]),
         remedy(result),
         closer.beyond(every),
-        accounts.nothing_accepted(lead),
     )
     rates = Link("See the rates and counts", "rates", lead.answer.group)
     return Story(

@@ -55,7 +55,7 @@ def route(subject: Subject) -> Message | None:
             answer.reference,
         ) and most:
             return say(
-                "Most of it goes with differences in {columns}, not accepted as a fair basis.",
+                "Most of it goes with differences in {columns}, not ticked as a fair basis.",
                 about=subject.about,
                 columns=subject.words.columns(each.through, most=3),
             )

@@ -134,8 +134,8 @@ def four_fifths(every: Sequence[Subject]) -> Iterator[Paragraph]:
         for is_tiny in (False, True):
             if highest and (own := [e for e in below if (e.people < smallest) == is_tiny]):
                 text = say(
-                    "{highest} were {good} most often. Under four-fifths of their rate are "
-                    "{groups}."
+                    "{highest} were {good} most often. The rate is under four-fifths of "
+                    "theirs for {groups}."
                     if len(table.columns) == 1
                     else "Among combined groups, {highest} were {good} most often, and {groups} "
                     "are under four-fifths of their rate.",

@@ -47,7 +47,7 @@ def mistakes(result: Result) -> Passage | None:
     blocks: list[Block] = [Paragraph(sentences(*said), "lead"), _chart(own, theirs, words)]
     links = [Link("See the mistakes, group by group", "rates", own.group)]
     if (scores := result.get(CUTOFFS)) and (text := prediction.summary(scores, own.group, words)):
-        blocks.append(Paragraph(text))
+        blocks.append(Paragraph(text, "note"))
         links += [Link("Try other cut-offs", "cutoffs", own.group)] * (job == "scores")
     return Passage(blocks, links)
 
@@ -78,7 +78,8 @@ def _sentence(own: GroupErrors, theirs: GroupErrors, kind: ErrorRate, words: Voc
 
     merited, unmerited = actual_phrases(words)
     return say(
-        "Of {group} who {merited}, {own} were nevertheless {bad}, against {theirs} of {others}."
+        "Of {group} who {merited}, {own} were nevertheless {bad}, against {theirs} of such "
+        "{others}."
         if kind == _HARM
         else "As for the opposite mistake, {own} of {group} who {unmerited} were {good}, against "
         "{theirs} of {others}.",

@@ -113,7 +113,8 @@ def finding_sentence(finding: Finding, words: Vocabulary) -> Message:
         # Ranks and the mean can disagree where a few amounts are extreme.
         "Most of them rank lower, though a few extreme amounts hide that in the average."
         if (finding.gap.value or 0) <= 0
-        else "Comparing those alike in every column that was searched, they are {gap} worse off."
+        else "Comparing those alike in every column that was searched, the first are {gap} worse "
+        "off."
         if finding.kind == "direct"
         else "What was accepted as fair, chiefly {through}, accounts for {gap} of the gap."
         if finding.kind == "explained"

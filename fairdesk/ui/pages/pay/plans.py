@@ -65,7 +65,7 @@ class Plans(ResultPage):
         more = settings_form(session, (CAP, MODEL, CATEGORY, CATEGORY_GAP))
         self._more = Folded("Cap raises, use Logib, or aim at categories of worker", more)
         export = row(label(CHOSEN.label, wrap=False), self._chosen, self._export, None)
-        self._controls = holder(column(budget, self._live, export, self._saved))
+        self._controls = holder(column(export, self._saved, budget, self._live))
         whole = column(self._problem, self._top, self._controls, self._more, self._rest, None)
         self.body.addWidget(scrolling(whole))
 

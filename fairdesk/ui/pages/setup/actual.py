@@ -13,7 +13,7 @@ from fairdesk.ui.widgets.basics import Choice, column, label, row
 
 class Actual(Part):
     asked = "What really happened later"
-    such_as = "Such as who repaid or reoffended. It lets errors be compared."
+    such_as = "If the table says how things turned out, wrong decisions can be compared."
     which = "who deserved the good outcome?"
     meaning = "{value} deserved the good outcome"
 
