@@ -9,6 +9,7 @@ from fairdesk.version import __version__
 if TYPE_CHECKING:
     from fairdesk.api import Choices, audit
     from fairdesk.engine.conditions import Condition
+    from fairdesk.engine.plan.additions import AddedFile, AppendRows, JoinColumns
     from fairdesk.engine.plan.background import Background
     from fairdesk.engine.plan.benchmark import Benchmark
     from fairdesk.engine.plan.edits import (
@@ -18,11 +19,15 @@ if TYPE_CHECKING:
         DatePart,
         Edit,
         FillBlanks,
+        FurthestStep,
         KeepValues,
+        LabelCodes,
         MarkMissing,
         MergeValues,
+        PayFromRate,
         RaceAndEthnicity,
         RenameColumn,
+        ScaleBelow,
         SetDateOrder,
         SetDecimal,
         SetType,
@@ -35,6 +40,8 @@ if TYPE_CHECKING:
     from fairdesk.report.export import export_report
 
 __all__ = [
+    "AddedFile",
+    "AppendRows",
     "Background",
     "Benchmark",
     "Bin",
@@ -45,16 +52,21 @@ __all__ = [
     "DatePart",
     "Edit",
     "FillBlanks",
+    "FurthestStep",
     "InputError",
+    "JoinColumns",
     "KeepValues",
+    "LabelCodes",
     "MarkMissing",
     "MergeValues",
+    "PayFromRate",
     "Progress",
     "RaceAndEthnicity",
     "Reading",
     "RenameColumn",
     "Reporting",
     "Result",
+    "ScaleBelow",
     "SetDateOrder",
     "SetDecimal",
     "SetType",
@@ -69,6 +81,7 @@ _HOMES = {
     "audit": "api",
     "Choices": "api",
     "export_report": "report.export",
+    **dict.fromkeys(["AddedFile", "AppendRows", "JoinColumns"], "engine.plan.additions"),
     "Background": "engine.plan.background",
     "Benchmark": "engine.plan.benchmark",
     "Condition": "engine.conditions",

@@ -31,6 +31,12 @@ from fairdesk.saving import check_not_source
 SLOW_TO_READ = 20_000_000
 
 
+class _Parser(argparse.ArgumentParser):
+    def print_help(self, file: object = None) -> None:
+        # argparse would swallow the error of a full disk.
+        print(self.format_help(), end="")
+
+
 def audit_command(given: list[str], own_process: bool = False) -> int:
     parser = _parser()
     args = parser.parse_args(given)
@@ -87,7 +93,7 @@ def settings_text() -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="fairdesk audit",
         usage="fairdesk audit FILE --decision COL --favourable VALUE --protected COL [options]",
         description="Audit a data file, or repeat the audit in a saved project.",

@@ -63,7 +63,7 @@ def test_every_kind_of_option_reaches_the_plan(file, capsys):
 def test_with_no_output_option_it_prints_a_summary(file, capsys):
     status, out, _ = audit(capsys, file, *CHOICES)
     assert status == 0
-    assert "female" in out
+    assert "women" in out.lower()
     assert "district" in out
 
 

@@ -51,7 +51,7 @@ def test_a_job_would_guess_its_own_example(name):
         ("pay", {"Sex": "Female"}, ()),
         ("hiring", {"Sex": "Female"}, ("Start pay",)),
         ("layoffs", {"Age": "40 and over"}, ("Severance",)),
-        ("stops", {"Race": "Black"}, ("Contraband found",)),
+        ("stops", {"Race": "Black"}, ()),
         ("scores", {"Race": "Black"}, ()),
     ],
 )

@@ -44,8 +44,6 @@ class Reporting:
     smallest_cell: int = 5
     # Whether tables about single people are included.
     individuals: bool = False
-    # Whether officers, and a stops audit's precincts, go by their names.
-    name_places: bool = False
     # A protected column, the block set that is on show for it, and the one compared with that.
     block_sets: tuple[tuple[str, Picked, Picked], ...] = ()
     words: Words = Words()
@@ -56,6 +54,8 @@ class Reporting:
     # The analyst's own paragraphs for page one, and a small PNG in base64.
     summary: str = ""
     logo: str = field(default="", repr=False)
+    # Whether officers, and a stops audit's precincts, go by their names.
+    name_places: bool = False
 
     def includes(self, key: str, by_default: bool) -> bool:
         return dict(self.sections).get(key, by_default)
