@@ -84,8 +84,7 @@ def test_advice_for_the_analyst_stays_out_of_the_report(tmp_path):
     result = fairdesk.audit(frame, **HIRING, only=["rates"])
     assert any("--missing" in notice.message for notice in result.notices)
     text = web_page(result, tmp_path).text_content()
-    assert "may stand for missing" in text and "99999" not in text
-    assert "--missing" not in text and "Data page" not in text
+    assert "holds 99999" in text and "--missing" not in text and "Data page" not in text
 
 
 def test_a_failed_stage_is_named_and_the_rest_stands(result, tmp_path):

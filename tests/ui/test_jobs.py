@@ -73,6 +73,7 @@ def test_from_a_file_to_rules_a_graph_and_a_report(app, tmp_path):
 
     app.press("Ctrl+E")
     app.type("Title", "Hiring in spring")
+    app.click("Add the technical appendix")
     report = save(app, "Save as Web page…", tmp_path / "hiring.html").read_text("utf-8")
     rate = (people.hired[people.sex == "female"] == "yes").mean()
     for expected in ("Hiring in spring", f"{rate:.1%}", "Causal graph", "<svg"):
@@ -93,17 +94,18 @@ def test_errors_of_a_risk_score_by_race_and_a_pdf_of_them(app, data, tmp_path):
     app.pick("What really happened", "two_year_recid")
     app.pick("Value that merited a good outcome", "0")
     # ProPublica's published table.
-    assert "African-American | 1,795 | 805 | 44.8%" in app.text()
-    assert "Caucasian (reference) | 1,488 | 349 | 23.5%" in app.text()
+    assert "African-American people | 1,795 | 805 | 44.8%" in app.text()
+    assert "Caucasian people (reference) | 1,488 | 349 | 23.5%" in app.text()
 
     app.tick("Among people alike in", "age_cat", "priors_count", "c_charge_degree")
     [sentence] = [line for line in app.text().splitlines() if "wrongly getting a bad" in line]
     assert "African-American" in sentence
-    assert "remains, more than chance would explain" in sentence
-    assert points(sentence, "Caucasian is") == 21.4
+    assert "What remains is against" in sentence and "strong evidence" in sentence
+    assert points(sentence, "Caucasian people is") == 21.4
     assert points(sentence, "overall, and") == pytest.approx(gap_in_like_records(data), abs=1.5)
 
     app.go("report")
+    app.click("Add the technical appendix")
     text = pdf_text(save(app, "Save as PDF…", tmp_path / "scores.pdf"))
     assert "44.8% (805 of 1,795)" in " ".join(text[: text.index("Contents")].split())
     assert sentence.replace(" ", "") in text.replace(" ", "")

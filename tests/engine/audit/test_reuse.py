@@ -90,7 +90,7 @@ def test_a_changed_role_repeats_no_search_for_direct_gaps_and_no_matching(monkey
     assert "grade" in result[GRAPH].parents("hired")
     forbid(
         monkeypatch,
-        *((search, "DirectSearch"), (search, "Features")),
+        *((search, "DirectSearch"), (search, "features_of")),
         *((comparing, "partition"), (individuals, "situation_test")),
     )
     again = auditor.run(result.plan.with_role("grade", "justified"))
@@ -117,7 +117,7 @@ def test_quick_stages_come_first_and_then_the_longest_chains(monkeypatch):
     monkeypatch.setattr(runner, "MOST_THREADS", 1)
     table = fairdesk.audit(applicants(200), **HIRING, only=["rates"]).study.table
     order = list(Auditor(table).run(plan_from(HIRING, Plan())).finished)
-    assert order[:4] == ["rates", "bias_audit", "findings", "graph"]
+    assert order[:5] == ["answer", "rates", "bias_audit", "findings", "graph"]
 
 
 def test_the_level_of_the_saved_table_reruns_nothing_and_is_still_reported():

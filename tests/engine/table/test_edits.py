@@ -147,7 +147,7 @@ def test_offers_and_unread_rows_reach_the_result(tmp_path):
 
 def test_pay_beside_working_time_warns_until_it_is_scaled(tmp_path):
     text = with_column("salary;hours", ["3000;20", "5000;40", "5200;40"])
-    choices = {"favourable": None, "better": "higher"}
+    choices = {"favourable": None, "better": "higher", "reference": {"sex": "Male"}}
     assert "full-time" in str(audit(tmp_path, text, decision="salary", **choices)["notices"])
     scaled = [Compute("x", "fte", ("salary", "hours"), 40.0)]
     [notice] = audit(tmp_path, text, decision="x", edits=scaled, **choices)["notices"]

@@ -37,7 +37,7 @@ def test_a_run_lands_on_the_answer_before_the_search_ends(app, tmp_path, monkeyp
 def test_another_group_can_lead_and_links_carry_it(app, tmp_path):
     opened(app, tmp_path, justified=["grade"])
     app.pick("Group to lead with", "race: B")
-    assert "For people whose race is B, an unexplained gap of" in app.text()
+    assert "For people whose race is B, an audit of this size" in app.text()
     app.click("The columns that it runs through")
     assert app.window.current_key == "findings"
     assert "race: B" in app.window.page("findings").list.currentItem().text()

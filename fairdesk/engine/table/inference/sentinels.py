@@ -24,6 +24,7 @@ _MOST_CODES = 4
 _MOST_LABELS = 200
 # A value is a spike where it has so many times the rows of any of its nearest neighbours.
 _SPIKE, _NEIGHBOURS = 5, 10
+_MANY_HOLD = 5
 
 
 def code_questions(column: Column, kept: frozenset[str]) -> Iterator[Question]:
@@ -38,8 +39,10 @@ def code_questions(column: Column, kept: frozenset[str]) -> Iterator[Question]:
             "often stands for missing. Here it counts as a real value."
         )
         real = keep_answer("Keep as real", column.name, codes)
-        # If it is real after all, it may be one person's pay.
-        discreet = f'"{column.name}" holds a number that may stand for missing. It counts as real.'
+        # If it is real after all, a rare one may be a person's own pay.
+        rare = min(int((column.codes == column.find(code)).sum()) for code in codes) < _MANY_HOLD
+        hidden = f'"{column.name}" holds a number that may stand for missing. It counts as real.'
+        discreet = hidden if rare else ""
         answers = (missing_answer(column.name, codes), real)
         yield Question(column.name, text, answers, warning=True, discreet=discreet)
 

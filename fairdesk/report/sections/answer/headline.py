@@ -17,6 +17,8 @@ from fairdesk.report.sections.outcomes import (
 MOST_COLUMNS = 5
 # Below this, "more often" reads better than a multiple.
 WORTH_A_MULTIPLE = 1.2
+# A ratio this near 1, which could be chance, must not be quoted as "more often".
+ABOUT_AS_OFTEN = 0.05
 # The unexplained gap is "much the same" within this share of the whole.
 MUCH_THE_SAME = 0.2
 
@@ -48,6 +50,8 @@ def _rates(subject: Subject) -> Message:
     return say(
         "{group} were {outcome} as often as {others}: {own}, against {theirs}."
         if str(own) == str(theirs) and multiple < WORTH_A_MULTIPLE
+        else "{group} were {outcome} about as often as {others}: {own}, against {theirs}."
+        if abs(multiple - 1) < ABOUT_AS_OFTEN and not is_shown(answer.raw_evidence)
         else "{group} were {outcome} {ratio} times as often as {others}: {own}, against {theirs}."
         if multiple >= WORTH_A_MULTIPLE
         else "{group} were {outcome} more often than {others}: {own}, against {theirs}."

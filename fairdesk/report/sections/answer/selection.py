@@ -63,8 +63,8 @@ def within_pools(result: Result) -> Passage | None:
         said.append(Paragraph(groups.sentence(first, tell), "plain" if by_age else "lead"))
     if by_age and cut and not any(cut.age in each.cuts for each in result.study.groupings):
         after = (
-            "That is the finding to act on. What follows uses the wider age bands of Set-up, which "
-            "mix those people with others, so the gap looks weaker and less sure there."
+            "That is the finding to act on. What follows draws the line at another age, which "
+            "mixes those people with others, so the gap can look weaker and less sure there."
         )
         said.append(Paragraph(after))
     link = Link("See it pool by pool", "breakdown", first.group if first else (), (), tell.pools)

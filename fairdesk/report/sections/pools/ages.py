@@ -6,7 +6,7 @@ from fairdesk.engine.methods.pools import AgeCut, AgeCuts
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table
 from fairdesk.report.messages import Message, fixed, say, sentences
-from fairdesk.report.numbers import Number
+from fairdesk.report.numbers import Number, rate
 from fairdesk.report.sections.pools.groups import EXPECTED
 from fairdesk.report.sections.pools.telling import Telling
 from fairdesk.report.sections.rates.phrases import graded, heads
@@ -38,15 +38,26 @@ def sentence(cuts: AgeCuts, cut: AgeCut, tell: Telling) -> Message:
         age=age,
     )
     sure = say(
-        "That is strong evidence, even allowing for having tried {count} different ages."
+        "The evidence is strong, even allowing for having tried {count} different ages."
         if cut.evidence == "strong"
-        else "That is some evidence, even allowing for having tried {count} different ages."
+        else "There is some evidence, even allowing for having tried {count} different ages."
         if cut.evidence == "some"
         else "Allowing for having tried {count} different ages, that could be chance.",
         about=test.people,
         count=fixed(len(cuts.cuts)),
     )
-    return sentences(start, tell.against_expected(test, who), sure)
+    own, others = (
+        rate(tell.told(good, people) / people)
+        for good, people in zip(test.favourable, test.people, strict=True)
+    )
+    shares = say(
+        "In all, {own} of them were {outcome}, against {others} of the younger ones.",
+        about=test.people,
+        outcome=tell.outcome,
+        own=own,
+        others=others,
+    )
+    return sentences(start, tell.against_expected(test, who), shares, sure)
 
 
 def _label(cut: AgeCut) -> Message:

@@ -1,9 +1,6 @@
 import pytest
-from fairdesk.report.sections.effects.beside_findings import beside_findings
 
-import fairdesk
-from fairdesk.engine.methods.effects import EFFECTS
-from tests.engine.methods.effects.audits import CHOICES, audited, counts, effect
+from tests.engine.methods.effects.audits import audited, counts, effect
 
 MARKS = {"suspect": ["area"], "order": [["school"], ["area"]]}
 
@@ -44,12 +41,3 @@ def test_a_suspect_column_with_no_arc_to_the_decision_is_a_certain_zero_only_by_
     assert found["unproven"] == ["area"] and -0.01 < low < 0 < high < 0.01
     ruled_out = effect(frame, **MARKS, forbidden_arcs=[("area", "ok")])
     assert ruled_out["indirect"] == {"value": 0, "interval": [0, 0]}
-
-
-@pytest.mark.parametrize(("people", "differs"), [(220, True), (2000, False)])
-def test_a_gap_that_the_findings_do_not_bear_out_is_explained(people, differs):
-    frame = counts([("a", "f", people, 0.4), ("a", "m", people, 0.5)])
-    result = fairdesk.audit(frame, only=["effects", "findings"], **CHOICES)
-    blocks = list(beside_findings(result, result[EFFECTS].comparisons[0]))
-    assert bool(blocks) == differs
-    assert not differs or "stronger evidence" in str(blocks)

@@ -73,7 +73,7 @@ FILES = [
     ("compas.csv", "score_text", "Low", "race", "sex,age,age_cat"),
     ("compas_raw.csv", "score_text", "Low", "sex", "race,age,age_cat"),
     ("dutch.csv", "occupation", "1", "sex", "age,country_birth"),
-    ("dutch_binary_age.csv", "occupation", "1", "sex", "age,country_birth"),
+    ("dutch_binary_age.csv", "occupation", "high", "sex", "age,country_birth"),
     ("gastwirth_pools.csv", "hire", None, "race", ""),
     ("german_credit.csv", "class", None, "foreign_worker", "age,age_cat,personal_status"),
     ("harris_bank.csv", "Bsal", "higher", "Sex", "Age"),
