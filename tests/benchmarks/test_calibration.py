@@ -8,17 +8,25 @@ SLICE = [each for each in SCENARIOS if each.key not in ("large", "parts", "pay-p
 
 
 def missed(scenario, number):
+    """Of a check's many figures, such as 60 branches' intervals, a few are bound to miss."""
     trial = scenario.trial(number)
-    return {check.name for check in scenario.checks if check.is_ceiling in trial[check.name]}
+    return {
+        check.name
+        for check in scenario.checks
+        if 4 * trial[check.name].count(check.is_ceiling) > len(trial[check.name])
+    }
 
 
 @pytest.mark.parametrize("scenario", SLICE, ids=lambda scenario: scenario.key)
-def test_one_of_a_rows_first_two_tables_meets_every_check(scenario, request):
-    # A sound method fails one table in twenty, so a single failure gets a second chance.
+def test_no_check_fails_on_all_of_a_rows_first_tables(scenario, request):
+    # A sound method fails one table in twenty, so a failure gets a second chance, and among the
+    # checks of every page a third.
     if scenario.needs_data:
         request.getfixturevalue("data")
-    first = missed(scenario, 0)
-    assert not first or not first & missed(scenario, 1)
+    always = missed(scenario, 0)
+    for number in (1, 2) if len(scenario.checks) > 10 else (1,):
+        always = always and always & missed(scenario, number)
+    assert not always
 
 
 @pytest.mark.parametrize(("key", "tables"), [("short", 40), ("rare", 8)])

@@ -5,6 +5,7 @@ before its change is undone. pytest-qt fails a test on any exception in a slot.
 """
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -31,7 +32,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fairdesk.choices import plan_from
+from fairdesk.engine.plan import Plan
 from fairdesk.engine.stage import on_request
+from fairdesk.jobs import JOBS
 from fairdesk.ui.pages import PAGES
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.widgets import dialogs
@@ -51,21 +55,22 @@ class Explorer:
         self.used = set()
         self.menu_item = 0
 
-    def start(self, path, choices):
-        self.file = path, choices
+    def start(self, path, plan):
+        self.file = path, plan
         self.used = {name for name in self.used if name[0] != QTabBar.__name__}
         self.reopen()
         self.explore()
 
     def reopen(self):
         """Each change is worked out again, so only the page's own stages are run."""
-        (path, choices), page = self.file, self.app.window.page(self.key)
+        (path, plan), page = self.file, self.app.window.page(self.key)
         panels = [
             each for each in (page, *page.findChildren(QWidget)) if isinstance(each, ResultPage)
         ]
         stages = [stage for each in panels for stage in (*each.stages, *each.extras)]
         only = sorted({stage.name for stage in stages if stage.by_default is not on_request})
-        self.app.open(path, **choices, justified=["grade"], only=only or ["rates"])
+        self.app.session.open(path, replace(plan, only=tuple(only or ["rates"])), run=True)
+        self.app.wait()
         self.app.go(self.key)
 
     def explore(self, outer=frozenset(), depth=0):
@@ -160,9 +165,20 @@ def use(control):
 def explore(app, tmp_path, monkeypatch):
     """Explores a page for a yes or no, then whatever more it shows for an amount."""
     files = {
-        write_csv(applicants(200), tmp_path): HIRING,
-        write_csv(applicants(200, decision="pay"), tmp_path, "pay.csv"): PAY,
+        write_csv(applicants(200, decision=each["decision"]), tmp_path, f"{place}.csv"): plan_from(
+            {**each, "justified": ["grade"]}, Plan()
+        )
+        for place, each in enumerate((HIRING, PAY))
     }
+
+    def files_for(key):
+        """A job's own page is shown only for that job, so it gets a part of the job's example."""
+        for job in (job for job in JOBS if key in (page.key for page in job.pages)):
+            example, path = job.examples[0], tmp_path / "example.csv"
+            path.write_text("".join(example.csv().splitlines(keepends=True)[:800]), "utf-8")
+            return {path: example.plan}
+        return files
+
     monkeypatch.setattr(
         dialogs, "ask", lambda _, text, given: "Discard" if "Discard" in given else given[0]
     )
@@ -175,8 +191,8 @@ def explore(app, tmp_path, monkeypatch):
         timer.timeout.connect(explorer.answer_popups)
         timer.start()
         try:
-            for path, choices in files.items():
-                explorer.start(path, choices)
+            for path, plan in files_for(key).items():
+                explorer.start(path, plan)
         finally:
             timer.stop()
         return {name for _, name, *_ in explorer.used}
