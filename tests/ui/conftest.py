@@ -33,6 +33,8 @@ def make_app(qtbot, qapp, tmp_path, monkeypatch):
         drivers[-1].answers[:] = ["Discard"]
         driver.window.close()
         driver.window.deleteLater()
+    # Offscreen, Qt frees the clipboard after Python has ended, which crashes.
+    qapp.clipboard().clear()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     gc.enable()
