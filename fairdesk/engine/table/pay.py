@@ -8,6 +8,15 @@ from fairdesk.engine.table.inference import names
 from fairdesk.engine.table.model import Column, Table
 
 _MOST_WEEKLY_HOURS = 60
+_MOST_GRADES = 12
+_HIGHEST_GRADE = 20
+
+
+def is_grade(column: Column) -> bool:
+    """A few small values in whole or half steps, between which a percentage means nothing."""
+    values = column.numbers
+    small = len(values) <= _MOST_GRADES and np.abs(values).max() <= _HIGHEST_GRADE
+    return bool(small and not (2 * values % 1).any() and not is_pay(column))
 
 
 def is_pay(column: Column) -> bool:

@@ -210,3 +210,12 @@ def test_a_group_of_one_is_not_told_and_the_rest_still_are():
     assert "77,777" not in str(page_one) and "77777" not in str(page_one)
     [lead] = (each.text for each in page_one if getattr(each, "tone", "") == "lead")
     assert "lower for women than for men" in lead and "withheld" not in lead
+    assert "between about" not in lead
+
+
+def test_a_gap_in_grades_is_no_percentage():
+    frame = applicants(400).assign(rating=lambda each: 2 + (each.hired == "yes") + each.index % 3)
+    choices = {"decision": "rating", "better": "higher", "protected": "sex", "ignore": "hired"}
+    result = fairdesk.audit(frame, **choices, only=["answer"])
+    assert "raw_share" not in result.to_dict()["answer"][0]
+    assert "% lower" not in summary_text(result) and "lower for women" in summary_text(result)

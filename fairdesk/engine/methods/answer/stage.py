@@ -14,6 +14,7 @@ from fairdesk.engine.stats.evidence import grade
 from fairdesk.engine.stats.power import detectable_shortfall
 from fairdesk.engine.stats.rates import compare_rates
 from fairdesk.engine.study import Study
+from fairdesk.engine.table.pay import is_grade
 
 
 def _run(inputs: Inputs) -> Answer:
@@ -69,6 +70,8 @@ def _answer(study: Study, pair: Pair, gap: AdjustedGap, comparisons: int) -> Gro
             for hits in (study.outcome.favourable, ~study.outcome.favourable)
         )
         return replace(answer, good_ratio=good, bad_ratio=bad)
+    if is_grade(study.outcome.column):
+        return answer
     raw, left = (as_share(each, study, pair) for each in (gap.raw, gap.adjusted))
     return answer if raw.value is None else replace(answer, raw_share=raw, unexplained_share=left)
 

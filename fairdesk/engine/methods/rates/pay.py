@@ -14,12 +14,7 @@ from fairdesk.engine.stage import Inputs
 from fairdesk.engine.stats import amounts as averages
 from fairdesk.engine.stats.evidence import Grade, grade
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.table.model import Column
-from fairdesk.engine.table.pay import is_pay
-
-# A number with no more values than this, all small and in whole or half steps, is a grade.
-MOST_GRADES = 12
-HIGHEST_GRADE = 20
+from fairdesk.engine.table.pay import is_grade
 
 # How gaps are best told: as shares of the reference's amount, as amounts, or grade by grade.
 Scale = Literal["share", "amount", "grade"]
@@ -76,7 +71,7 @@ class GroupPay:
 def pay_gaps(inputs: Inputs) -> Iterator[GroupPay]:
     study, plan = inputs.study, inputs.plan
     sample, amounts, sign = study.sample, study.outcome.y, study.outcome.sign
-    comparisons, graded = comparisons_in(study, plan), _is_grade(study.outcome.column)
+    comparisons, graded = comparisons_in(study, plan), is_grade(study.outcome.column)
     quarters = averages.quartile_shares(amounts, sample.weights)
     smallest_quarter = max(int(min(study.counts @ each for each in quarters) + 1e-6), 1)
     adjusted = adjusted_gaps(inputs)
@@ -125,9 +120,3 @@ def pay_gaps(inputs: Inputs) -> Iterator[GroupPay]:
                 by_grade=tuple(own.mean(amounts[rows] == each) for each in grades),
                 adjusted=adjusted.get(grouping.group(code), ()),
             )
-
-
-def _is_grade(column: Column) -> bool:
-    values = column.numbers
-    small = len(values) <= MOST_GRADES and np.abs(values).max() <= HIGHEST_GRADE
-    return bool(small and not (2 * values % 1).any() and not is_pay(column))

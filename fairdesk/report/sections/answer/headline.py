@@ -158,6 +158,13 @@ def _evidence(subject: Subject) -> list[Message]:
         else "There is some evidence that this is more than chance: the true figure is probably "
         "between {near} and {far}.",
         about=about,
+        # Rounded for privacy, the two ends can read alike.
+        otherwise=say(
+            "The evidence is strong: chance would hardly ever give this."
+            if answer.evidence == "strong"
+            else "There is some evidence that this is more than chance.",
+            about=about,
+        ),
         near=subject.short(near),
         far=subject.short(far),
     )
