@@ -27,7 +27,6 @@ class Band:
     label: str
     # Those whose actual outcome is known, and the share of them for whom it was bad.
     people: int
-    bad: int
     rate: Measure
 
 

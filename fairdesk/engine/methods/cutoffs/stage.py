@@ -68,8 +68,7 @@ def _groups(inputs: Inputs, scored: Scored, cuts: Sequence[int]) -> Iterator[Gro
         return scored.totals(sample.counts * rows)[cuts], shares
 
     def band(label: str, rows: Mask) -> Band:
-        people, bad = (int(sample.counts @ each) for each in (rows, rows & (merited == 0)))
-        return Band(label, people, bad, rate_of(sample, merited == 0, rows))
+        return Band(label, int(sample.counts @ rows), rate_of(sample, merited == 0, rows))
 
     for grouping in inputs.study.groupings:
         codes, reference = grouping.column.codes[scored.rows], grouping.reference(inputs.plan)

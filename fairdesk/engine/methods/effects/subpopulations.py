@@ -29,10 +29,6 @@ class Subpopulation:
     reference_mean: float | None
     gap: Measure
 
-    @property
-    def people(self) -> int:
-        return self.group_people + self.reference_people
-
 
 @dataclass(frozen=True)
 class Partition:

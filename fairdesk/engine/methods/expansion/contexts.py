@@ -27,11 +27,10 @@ EACH_CONDITION = 0.001
 class Context:
     outcome: int
     conditions: tuple[Condition, ...]
-    # People in the context and outside it, and those of them with the outcome.
+    # People in the context, those of them with the outcome, and people outside it.
     covered: int
     hits: int
     rest: int
-    rest_hits: int
     # Corrected for every conjunction that the search could have tried.
     p: float
     # The conditions that make no clear difference, given the others.
@@ -90,10 +89,7 @@ def gather_contexts(
         masks = [study.mask([condition]) for condition in conditions]
         inside = np.logical_and.reduce(masks)
         hits = classes.codes == outcome
-        (covered, rest), (own_hits, rest_hits) = (
-            [int(study.counts @ (side & rows)) for side in (inside, ~inside)]
-            for rows in (True, hits)
-        )
+        covered, own_hits, rest = (int(study.counts @ r) for r in (inside, inside & hits, ~inside))
         tied = ties.of(inside)
         progress.check()
         tried = math.comb(selectors, len(conditions)) * classes.missing_code * max_length
@@ -109,7 +105,6 @@ def gather_contexts(
                 covered,
                 own_hits,
                 rest,
-                rest_hits,
                 p=bonferroni(excess_p(sample, hits, inside & known, ~inside & known), tried),
                 idle=tuple(idle),
                 uneven=bool(tied) or ties.is_uneven_jointly(inside),

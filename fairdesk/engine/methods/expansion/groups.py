@@ -22,10 +22,9 @@ UNEVEN = 0.001
 class GroupCount:
     column: str
     label: str
-    # The group's people who meet the conditions, those of them with the outcome, and all of it.
+    # The group's people who meet the conditions, and those of them with the outcome.
     covered: int
     hits: int
-    people: int
     # The share of the group that meets them, and the outcome's rate there, with survey weights.
     share: float
     rate: float | None
@@ -63,7 +62,7 @@ def by_group(study: Study, rows: Ints, outcome: int) -> tuple[GroupCount, ...]:
             inside, with_outcome = (sums_by(codes, own.weights * w, size) for w in (1, hits))
             whole = sums_by(grouping.column.codes, study.sample.weights, size)
         for code, label in enumerate(grouping.labels):
-            counts = int(covered[code]), int(hit[code]), int(grouping.people[code])
+            counts = int(covered[code]), int(hit[code])
             rate = float(with_outcome[code] / inside[code]) if covered[code] else None
             share = float(inside[code] / whole[code])
             groups.append(GroupCount(grouping.name, label, *counts, share, rate))

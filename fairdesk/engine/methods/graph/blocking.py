@@ -73,24 +73,20 @@ def block_sets(graph: Graph, cause: str, most: int = MOST_BLOCK_SETS) -> BlockSe
     return BlockSets(paths.q, sets, tuple(s for s in sets if s in minimal), len(listed) <= most)
 
 
-def blocked_paths(
-    graph: Graph, cause: str, columns: Iterable[str], most: int = MOST_PATHS
-) -> tuple[Path, ...]:
+def blocked_paths(graph: Graph, cause: str, columns: Iterable[str]) -> tuple[Path, ...]:
     """The shortest paths that the set closes: those open without it, or without one member."""
     paths, given = _Paths(graph, cause), set(columns)
     reopened = (paths.open_path(given - {member}) for member in sorted(given))
-    candidates = {*filter(None, reopened), *islice(paths.open_paths(), most)}
+    candidates = {*filter(None, reopened), *islice(paths.open_paths(), MOST_PATHS)}
     closed = (_seen(path) for path in candidates if paths.blocks(given, path))
-    return tuple(sorted(closed, key=lambda path: (len(path), path))[:most])
+    return tuple(sorted(closed, key=lambda path: (len(path), path))[:MOST_PATHS])
 
 
-def directed_paths(
-    graph: Graph, cause: str, through: Iterable[str], most: int = MOST_PATHS
-) -> tuple[Path, ...]:
+def directed_paths(graph: Graph, cause: str, through: Iterable[str]) -> tuple[Path, ...]:
     """The shortest directed paths from the cause to the decision that pass one of these columns."""
     paths, wanted = _Paths(graph, cause), set(through)
     found = (path for path in paths.open_paths(backwards=False) if wanted.intersection(path))
-    return tuple(islice(found, most))
+    return tuple(islice(found, MOST_PATHS))
 
 
 def _seen(path: Path) -> Path:

@@ -128,9 +128,8 @@ class PayPlans:
     basis: PayBasis = field(default_factory=PayBasis)
     budget: float = 0.0
     curve: BudgetCurve | None = None
-    # For each entry of `ExpectedPay`: what a raise of 1 costs, and the pay that the plans aim at.
+    # For each entry of `ExpectedPay`: what a raise of 1 costs.
     shares: Floats = field(default_factory=nobody)
-    aims: Floats = field(default_factory=nobody)
 
     @property
     def listed(self) -> PayPlan:

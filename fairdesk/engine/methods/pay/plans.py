@@ -227,7 +227,6 @@ def _run(inputs: Inputs) -> PayPlans:
         budget=budget,
         curve=curve.ending_at(plans[1].after[0].gap.value),
         shares=payroll.shares,
-        aims=aims,
     )
 
 

@@ -25,7 +25,6 @@ class Change:
 @dataclass(frozen=True, eq=False)
 class Repair:
     column: str
-    reference: str
     partition: tuple[str, ...]
     # In the decision's own units.
     target: float

@@ -106,7 +106,6 @@ def _run(inputs: Inputs) -> Repair:
     margin = TOLERANCE * max(np.abs(cells.mean).max(), 1)
     return Repair(
         column=layout.grouping.name,
-        reference=layout.grouping.labels[layout.reference],
         partition=layout.partition,
         target=float(target),
         removes_indirect=removes_indirect,

@@ -135,7 +135,7 @@ def _rough_lift(hits: Floats, people: Floats) -> tuple[Floats, Floats, Floats]:
 def _rule(study: Study, found: _Candidate, tried: int, alpha: float) -> DirectRule:
     totals = (found.own, found.everyone, found.others)
     own, everyone, others = (hits / people for hits, people in totals)
-    counts, p, factor = (_exact if study.sample.is_simple else _by_design)(study, found)
+    counts, p, factor = _exact(found) if study.sample.is_simple else _by_design(study, found)
     lifts = []
     for measure in (elift, glift):
         if factor < math.inf:
@@ -160,7 +160,7 @@ def _rule(study: Study, found: _Candidate, tried: int, alpha: float) -> DirectRu
     )
 
 
-def _exact(study: Study, found: _Candidate) -> tuple[list[Counts], float, float]:
+def _exact(found: _Candidate) -> tuple[list[Counts], float, float]:
     """The three counts, the two-sided p, and what to divide totals by for an interval."""
     counts = [(int(a), int(b)) for a, b in (found.own, found.everyone, found.others)]
     own, _, others = counts

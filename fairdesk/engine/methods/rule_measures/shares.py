@@ -89,12 +89,6 @@ def likely_key(table: Table, column: str) -> str:
     return next((name for name in table.names if _plain(name) == _plain(column)), table.names[0])
 
 
-def shared_column(table: Table, names: Sequence[str]) -> str | None:
-    """The first of the second table's columns that the audited table has too, as that spells it."""
-    known = {_plain(name): name for name in sorted(names)}
-    return next((known[_plain(name)] for name in table.names if _plain(name) in known), None)
-
-
 def group_names(table: Table, key: str) -> list[str]:
     """What `background_from` would take for groups."""
     _, labels, _ = _wide(table, table.column(key))

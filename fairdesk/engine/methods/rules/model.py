@@ -72,10 +72,6 @@ class Rule:
         return sum(self.counts)
 
     @property
-    def hits(self) -> int:
-        return self.counts[self.outcome]
-
-    @property
     def quality(self) -> float:
         return float(laplace(self.totals[self.outcome], sum(self.totals), len(self.counts)))
 

@@ -18,8 +18,6 @@ from fairdesk.engine.stage import Inputs, Stage
 @dataclass(frozen=True)
 class Subgroups:
     labels: tuple[str, ...]
-    # Everyone, by class.
-    totals: tuple[int, ...]
     subgroups: tuple[Subgroup, ...]
     # The share of people whom the rules' vote classifies rightly. They also taught the rules.
     vote_accuracy: float
@@ -39,9 +37,7 @@ def _run(inputs: Inputs) -> Subgroups:
     voted = vote(rules, study.columns, everyone.outcome, inputs.progress)
     accuracy = study.sample.mean(voted == classes.codes)
     coverages = tuple(sum(rule.totals) / sum(everyone.totals) for rule in rules)
-    return Subgroups(
-        classes.labels, everyone.counts, subgroups, accuracy, everyone.shares, coverages
-    )
+    return Subgroups(classes.labels, subgroups, accuracy, everyone.shares, coverages)
 
 
 def _to_json(found: Subgroups) -> dict[str, Any]:
