@@ -11,7 +11,7 @@ from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.stats.descriptive import weighted_median
 from fairdesk.engine.stats.estimate import difference_of_means, mean_of
 from fairdesk.engine.stats.measure import Measure, critical_t
-from fairdesk.engine.stats.rates import FEWEST_UNITS
+from fairdesk.engine.stats.rates import has_few_units
 from fairdesk.engine.stats.sample import Sample
 
 QUARTILES = 4
@@ -60,7 +60,7 @@ def median_of(amounts: Floats, sample: Sample) -> Median:
 def mean_shortfall(sample: Sample, amounts: Floats, own: Mask, reference: Mask) -> Measure:
     """The reference's mean less the group's. It has no interval where a side is too small."""
     gap = difference_of_means(sample, amounts, reference, own)
-    if min(sample.take(rows).units for rows in (own, reference)) < FEWEST_UNITS:
+    if has_few_units(sample, own, reference):
         return Measure(gap.value)
     return gap.measure()
 

@@ -2,12 +2,11 @@
 
 import math
 
-import numpy as np
-
 from fairdesk.engine.arrays import Floats, Ints, Mask, sums_by
+from fairdesk.engine.stats.descriptive import mid_ranks
 from fairdesk.engine.stats.estimate import mean_of
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.stats.rates import FEWEST_UNITS
+from fairdesk.engine.stats.rates import has_few_units
 from fairdesk.engine.stats.sample import Sample
 
 
@@ -20,16 +19,14 @@ def auc(sample: Sample, ranks: Ints, first: Mask, second: Mask) -> Measure:
         return Measure.undefined("everyone had the same actual outcome")
 
     def share_below(rows: Mask) -> Floats:
-        at = sums_by(ranks, sample.weights * rows)
-        return np.asarray((np.cumsum(at) - at / 2) / at.sum())[ranks]
+        return mid_ranks(sums_by(ranks, sample.weights * rows))[ranks]
 
     wins, losses = (
         mean_of(sample, share_below(others), own)
         for own, others in ((first, second), (second, first))
     )
     area, both = wins.value, wins - losses
-    few = min(sample.take(rows).units for rows in (first, second)) < FEWEST_UNITS
-    if few or not 1e-12 < area < 1 - 1e-12:
+    if has_few_units(sample, first, second) or not 1e-12 < area < 1 - 1e-12:
         return Measure(area)
     error = both.standard_error / (area * (1 - area))
     odds = Measure.student(math.log(area / (1 - area)), error, both.degrees_of_freedom)

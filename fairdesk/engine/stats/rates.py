@@ -23,6 +23,10 @@ class RateComparison:
     ratio: Measure
 
 
+def has_few_units(sample: Sample, *sides: Mask) -> bool:
+    return any(sample.take(side).units < FEWEST_UNITS for side in sides)
+
+
 def rate_of(sample: Sample, hits: Mask, rows: Mask) -> Measure:
     """Wilson's interval, on the effective number of observations (Korn and Graubard)."""
     size = int(sample.counts @ rows)
@@ -46,7 +50,7 @@ def compare_rates(sample: Sample, hits: Mask, first: Mask, second: Mask) -> Rate
         return compare_counts(one, two)
     both = first | second
     sample, hits, first = sample.take(both), hits[both], first[both]
-    if min(sample.take(first).units, sample.take(~first).units) < FEWEST_UNITS:
+    if has_few_units(sample, first, ~first):
         kind = "people" if sample.clusters is None else "clusters"
         blank = Measure.undefined(f"one side has fewer than {FEWEST_UNITS} {kind}")
         return RateComparison(blank, blank)

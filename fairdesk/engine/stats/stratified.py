@@ -9,7 +9,7 @@ from fairdesk.engine.arrays import Floats, Ints, Mask, combine, sums_by
 from fairdesk.engine.stats.contingency import chi_square_p
 from fairdesk.engine.stats.estimate import Estimate
 from fairdesk.engine.stats.measure import Z_95, Measure, two_sided
-from fairdesk.engine.stats.rates import FEWEST_UNITS
+from fairdesk.engine.stats.rates import has_few_units
 from fairdesk.engine.stats.sample import Sample
 
 # Breslow-Day is a large-sample test, and strata thinner than this on average make it cry wolf.
@@ -35,7 +35,7 @@ def stratified_test(sample: Sample, hits: Mask, first: Mask, strata: Ints) -> St
             tables.gap(), tables.odds_ratio(), tables.mantel_haenszel_p(), tables.breslow_day_p()
         )
     gap, odds = _gap(sample, hits, first, strata, tables), tables.odds_ratio()
-    if min(sample.take(side).units for side in (first, ~first)) < FEWEST_UNITS:
+    if has_few_units(sample, first, ~first):
         return StratifiedTest(
             Measure(gap.value), Measure(odds.value, None, odds.reason), None, None
         )

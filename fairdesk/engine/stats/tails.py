@@ -9,7 +9,7 @@ from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.stats.contingency import Counts, pooled_z
 from fairdesk.engine.stats.estimate import Estimate, difference_of_means, mean_of
 from fairdesk.engine.stats.multiplicity import ALPHA, critical
-from fairdesk.engine.stats.rates import FEWEST_UNITS
+from fairdesk.engine.stats.rates import has_few_units
 from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.thread_limits import scipy_stats
 
@@ -88,6 +88,6 @@ def _effective_counts(sample: Sample, hits: Mask) -> Counts:
 def _difference(sample: Sample, hits: Mask, first: Mask, second: Mask) -> Estimate | None:
     both = first | second
     sample, hits, first = sample.take(both), hits[both], first[both]
-    if min(sample.take(first).units, sample.take(~first).units) < FEWEST_UNITS:
+    if has_few_units(sample, first, ~first):
         return None
     return difference_of_means(sample, hits, first, ~first)

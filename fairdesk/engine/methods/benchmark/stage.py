@@ -18,6 +18,7 @@ from fairdesk.engine.stage import Inputs, Stage
 from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study.groups import Grouping
 from fairdesk.engine.study.refining import refined
+from fairdesk.engine.study.slices import BLANK
 from fairdesk.engine.table.inference.names import words_of
 from fairdesk.engine.wording import quoted
 
@@ -93,14 +94,14 @@ def _by_area(inputs: Inputs, background: Background, comparisons: int) -> Compar
     if not used.any():
         raise InputError(f"Nobody of known group is in an area that {source} has.")
     if lost := int(rows.sample.counts @ (known & unmatched)):
-        names = (areas.text(int(code)) or "(blank)" for code in np.unique(areas.codes[unmatched]))
+        names = (areas.text(int(code)) or BLANK for code in np.unique(areas.codes[unmatched]))
         fact = (
             f'{source} has no shares where "{areas.name}" is {quoted(names, _MOST_AREAS_NAMED)}. '
             f"The benchmark leaves out the {lost:,} counted there."
         )
         inputs.notices.append(Notice(areas.name, fact, warning=True))
-    if spare := [name for at, name in enumerate(background.groups) if at not in places.values()]:
-        inputs.notify(f'{source} has {quoted(spare)}, which "{grouping.name}" does not.')
+    if extra := [name for at, name in enumerate(background.groups) if at not in places.values()]:
+        inputs.notify(f'{source} has {quoted(extra)}, which "{grouping.name}" does not.')
     _notify_lacking(inputs, grouping, places, source)
     chances = {label: by_code[areas.codes[used], place] for label, place in places.items()}
     sample, codes = rows.sample.take(used), grouping.column.codes[rows.rows[used]]

@@ -12,7 +12,7 @@ from fairdesk.engine.methods.effects.matching import (
     subpopulations_of,
 )
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.stats.rates import FEWEST_UNITS
+from fairdesk.engine.stats.rates import FEWEST_UNITS, has_few_units
 
 # Below this share of both sides, the comparable people are exceptions that speak for nobody else.
 LEAST_OVERLAP = 0.05
@@ -30,7 +30,7 @@ def too_few(pair: Pair) -> str:
             return f"too few to tell: the {side} has {count}"
     if pair.sample.clusters is not None:
         for rows, side in ((pair.in_group, "group"), (~pair.in_group, "reference group")):
-            if pair.sample.take(rows).units < FEWEST_UNITS:
+            if has_few_units(pair.sample, rows):
                 return f"too few to tell: the {side} has fewer than {FEWEST_UNITS} clusters"
     return ""
 

@@ -12,7 +12,7 @@ from fairdesk.engine.methods.graph.bins import BLANK
 from fairdesk.engine.stats.contingency import difference
 from fairdesk.engine.stats.estimate import difference_of_means
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.stats.rates import FEWEST_UNITS, compare_rates
+from fairdesk.engine.stats.rates import compare_rates, has_few_units
 
 MOST_LISTED = 300
 # A gap of exactly tau must not pass or fail by a rounding error.
@@ -136,7 +136,7 @@ def _by_design(gap: float, pair: Pair, y: Floats, rows: Ints, numeric: bool) -> 
     """No interval where a side has too few clusters or people to judge chance by."""
     pair.progress.check()
     sample, group = pair.sample.take(rows), pair.in_group[rows]
-    if min(sample.take(group).units, sample.take(~group).units) < FEWEST_UNITS:
+    if has_few_units(sample, group, ~group):
         return Measure(gap)
     estimate = replace(difference_of_means(sample, y[rows], ~group, group), value=gap)
     if numeric:

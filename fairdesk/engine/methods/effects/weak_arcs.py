@@ -59,8 +59,7 @@ def with_unproven(
     """
     if routes.given or routes.witnesses:
         return routes
-    decision = graph.decision
-    tier = {node: place for place, nodes in enumerate(graph.tiers) for node in nodes}
+    decision, tier = graph.decision, graph.tier
     idle = possible - reach(dag.pattern().parents, [decision, cause])
     idle -= reach(graph.pattern().children, [decision])
     tests = (

@@ -13,12 +13,10 @@ from fairdesk.engine.methods.expansion.versions import ExpandedRule, discriminat
 from fairdesk.engine.methods.proxies import Obscurer
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.stats.multiplicity import bonferroni
+from fairdesk.engine.stats.multiplicity import ALPHA, bonferroni
 from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.stats.tails import excess_p
 
-# The chance of any confirmed context in a table where nothing is linked to the decision.
-FALSE_ALARMS = 0.05
 # How clearly each of several conditions must matter among the people who meet the others.
 EACH_CONDITION = 0.001
 
@@ -50,7 +48,7 @@ class Context:
 
     @property
     def stands_out(self) -> bool:
-        return self.p <= FALSE_ALARMS
+        return self.p <= ALPHA
 
     @property
     def confirmed(self) -> bool:

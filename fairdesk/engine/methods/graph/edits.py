@@ -23,8 +23,7 @@ def require_arc(plan: Plan, graph: Graph, arc: Arc) -> Plan:
     others.remove(tail, head)
     if chain := others.chain(head, tail):
         raise cycle_refusal((tail, *chain))
-    tier = {node: place for place, nodes in enumerate(graph.tiers) for node in nodes}
-    if tier[tail] > tier[head]:
+    if graph.tier[tail] > graph.tier[head]:
         raise InputError(
             f'The arc {tail} → {head} would run backwards: "{head}" is in an earlier tier than '
             f'"{tail}". Change the order of the columns first.'

@@ -65,6 +65,10 @@ class Graph:
         return {*self.fixed, *(name for arc in self.background for name in arc)} & {*self.nodes}
 
     @property
+    def tier(self) -> dict[str, int]:
+        return {node: place for place, nodes in enumerate(self.tiers) for node in nodes}
+
+    @property
     def tests(self) -> int:
         return sum(each.tests for each in self.evidence)
 

@@ -21,6 +21,7 @@ from fairdesk.engine.methods.graph.model import Evidence
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.contingency import chi_square_p
 from fairdesk.engine.stats.descriptive import mid_ranks
+from fairdesk.engine.stats.multiplicity import bonferroni
 from fairdesk.engine.stats.regression import NormalEquations
 from fairdesk.engine.stats.resampling import generator, subsample
 from fairdesk.engine.stats.sample import Sample
@@ -228,7 +229,7 @@ class _Alike:
         if column.values is not None:
             links.append(self._agreement(column.values[self._rows]))
         p, weakness = min(links)
-        return _Link(min(len(links) * p, 1.0), weakness)
+        return _Link(bonferroni(p, len(links)), weakness)
 
     def _agreement(self, values: Ints) -> _Link:
         """Whether people who share a value have like residuals, however few share each."""

@@ -36,7 +36,7 @@ def case_detail(study: Study, test: SituationTest, row: int) -> CaseDetail | Non
     """`row` counts the table's rows from 0. None where that row was not tested."""
     grouping, merged = study.grouping(test.column), int(study.row_of[row])
     codes = grouping.column.codes
-    taking_part = ~np.isin(codes, grouping.unknown)
+    taking_part = grouping.known
     if test.sample is not None:
         taking_part &= np.bincount(test.sample, minlength=len(codes)) > 0
     if merged < 0 or not taking_part[merged]:

@@ -116,7 +116,7 @@ class _Tester:
 
     def test(self, code: int, progress: Progress) -> Tested:
         design, cells, study = self._design, self._cells, self._study
-        group = ((design.grouping.name, design.grouping.labels[code]),)
+        group = design.grouping.group(code)
         members = np.flatnonzero(cells.group == code)
         others = np.flatnonzero(opposite(cells.group, code, design.reference))
         people = int(cells.people[members].sum())

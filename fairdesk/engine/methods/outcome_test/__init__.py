@@ -8,6 +8,7 @@ import numpy as np
 
 from fairdesk.engine.arrays import Floats, Mask, sums_by
 from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods.adjustment.gaps import pairs_of
 from fairdesk.engine.stage import Inputs, Stage
 from fairdesk.engine.stats.evidence import Grade, grade, is_shown
 from fairdesk.engine.stats.measure import Measure
@@ -116,12 +117,7 @@ def _run(inputs: Inputs) -> OutcomeTest:
         rates = rate_of(sample, chosen, rows), rate_of(sample, hits, rows & recorded)
         return Searches(group, counts[0], counts[1], counts[2], counts[3], *rates)
 
-    pairs = [
-        (grouping.group(code), grouping.group(grouping.reference(plan)))
-        for grouping in study.groupings
-        for code in grouping.compared(plan)
-    ]
-    tests = []
+    pairs, tests = pairs_of(study, plan), []
     for group, reference in pairs:
         inputs.progress.check()
         own, theirs = study.mask(group=group), study.mask(group=reference)

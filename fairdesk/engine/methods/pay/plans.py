@@ -29,6 +29,7 @@ from fairdesk.engine.methods.rates.pay_columns import BASE_PAY, VARIABLE_PAY, pa
 from fairdesk.engine.methods.rates.pay_transparency import CATEGORY
 from fairdesk.engine.methods.rates.sex_gaps import sex_by_row
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.engine.stats.measure import Measure
 
 # A shortfall below this share of pay is the fit's rounding.
@@ -193,7 +194,7 @@ def _run(inputs: Inputs) -> PayPlans:
         inputs.notify("No unexplained gap could be measured, so there is no plan to close one.")
         return PayPlans()
     behind = sorted((pair for pair in owed if owed[pair] > 0), key=lambda pair: -owed[pair])
-    shown = [pair for pair in behind if answers[pair].evidence in ("strong", "some")]
+    shown = [pair for pair in behind if is_shown(answers[pair].evidence)]
     targets = shown or behind[:1]
     if planner.logib and MODEL.of(plan) == "logib":
         even, aims = planner.by_logib(planner.logib)

@@ -11,12 +11,12 @@ from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.methods.rule_measures.counting import Block, ContextCounter
 from fairdesk.engine.methods.rule_measures.lifts import Totals, elift, glift
-from fairdesk.engine.methods.rule_measures.outputs import SIGNIFICANCE, DirectRule
+from fairdesk.engine.methods.rule_measures.outputs import DirectRule
 from fairdesk.engine.methods.rule_measures.redundant_rules import Claim
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.contingency import Counts, fisher_p, pooled_z
 from fairdesk.engine.stats.measure import Z_95, Measure, two_sided
-from fairdesk.engine.stats.multiplicity import bonferroni, critical
+from fairdesk.engine.stats.multiplicity import ALPHA, bonferroni, critical
 from fairdesk.engine.stats.tails import deflation, excess_p
 from fairdesk.engine.study import Study
 
@@ -153,7 +153,7 @@ def _rule(study: Study, found: _Candidate, tried: int, alpha: float) -> DirectRu
         elift=lifts[0],
         glift=lifts[1],
         p=p,
-        marked=p <= SIGNIFICANCE and (lifts[1].value or 0) >= alpha and agrees,
+        marked=p <= ALPHA and (lifts[1].value or 0) >= alpha and agrees,
         reference=found.reference,
         rates=(own, everyone, others),
         reference_people=counts[2][1],

@@ -10,12 +10,13 @@ from fairdesk.engine.arrays import Floats, Mask, sums_by, tally
 from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.methods.rule_measures.counting import Block
 from fairdesk.engine.methods.rule_measures.lifts import elift_bound
-from fairdesk.engine.methods.rule_measures.outputs import SIGNIFICANCE, IndirectRule, Match
+from fairdesk.engine.methods.rule_measures.outputs import IndirectRule, Match
 from fairdesk.engine.methods.rule_measures.redundant_rules import Claim
 from fairdesk.engine.methods.rule_measures.shares import shares_by_code
 from fairdesk.engine.plan.background import Background
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.measure import Measure
+from fairdesk.engine.stats.multiplicity import ALPHA
 from fairdesk.engine.stats.tails import deflation, highest_rate, lowest_rate
 from fairdesk.engine.study import Study
 
@@ -173,8 +174,8 @@ def _whole(counts: Floats | tuple[float, float]) -> tuple[int, int]:
 def _listed(found: list[IndirectRule], search: _Search, near_misses: int) -> list[IndirectRule]:
     if not found:
         return []
-    low, high = (_limit(found, 0.025, upper)[0] for upper in (False, True))
-    corrected, share = _limit(found, SIGNIFICANCE / search.tried, upper=False)
+    low, high = (_limit(found, ALPHA / 2, upper)[0] for upper in (False, True))
+    corrected, share = _limit(found, ALPHA / search.tried, upper=False)
     values = np.array([rule.bound.value for rule in found])
     elsewhere = np.array([rule.share_elsewhere for rule in found])
     marked = (corrected > 1) & (values >= search.alpha) & (share > elsewhere)
@@ -205,16 +206,16 @@ def _by_design(rule: IndirectRule, search: _Search) -> IndirectRule:
     bad, everyone = ~study.outcome.favourable, study.mask(rule.context)
     own = everyone & study.mask([rule.neutral])
     counted = [bad] if rule.from_background else [bad, study.mask((), rule.group)]
-    tail = SIGNIFICANCE / search.tried
+    tail = ALPHA / search.tried
     usual, far = (
         max(deflation(study.sample, hits, own, everyone & ~own, each) for hits in counted)
-        for each in (0.025, tail)
+        for each in (ALPHA / 2, tail)
     )
     one, two = ((int(study.counts @ (bad & s)), int(study.counts @ s)) for s in (own, everyone))
     rule = replace(rule, own=one, everyone=two)
     if far == math.inf:
         return replace(rule, bound=Measure(value), marked=False)
-    low, high = (_limit([rule], 0.025, upper, usual)[0][0] for upper in (False, True))
+    low, high = (_limit([rule], ALPHA / 2, upper, usual)[0][0] for upper in (False, True))
     (corrected,), (share,) = _limit([rule], tail, False, far)
     marked = rule.marked and bool(corrected > 1 and share > rule.share_elsewhere)
     return replace(rule, bound=Measure.between(value, low, high), marked=marked)

@@ -5,8 +5,7 @@ from typing import Any
 
 from fairdesk.engine.conditions import Condition, Group, conditions_json
 from fairdesk.engine.stats.measure import Measure
-
-SIGNIFICANCE = 0.05
+from fairdesk.engine.stats.multiplicity import ALPHA
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class DirectRule:
 
     @property
     def survives(self) -> bool:
-        return self.p <= SIGNIFICANCE
+        return self.p <= ALPHA
 
     @property
     def worse_off(self) -> bool:

@@ -10,6 +10,7 @@ from fairdesk.engine.methods.rates.selection import RateTable, rate_table
 from fairdesk.engine.methods.steps.funnel import READS, funnel_of
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.stage import Inputs, Stage
+from fairdesk.engine.stats.descriptive import commonest
 from fairdesk.engine.study import Study
 from fairdesk.engine.study.slices import Slices, holds_periods, pooled_by
 
@@ -52,7 +53,7 @@ def _run(inputs: Inputs) -> AdverseImpact:
     column = next((name for name in named if not holds_periods(study.table.column(name))), None)
     slices = pooled_by(study, [column] if column else [])
     sizes = tally(slices.codes, slices.sample.counts, len(slices.labels))
-    largest = np.sort(np.argsort(-sizes, kind="stable")[:MOST_JOBS]).tolist() if column else []
+    largest = np.sort(commonest(sizes, MOST_JOBS)).tolist() if column else []
     if len(sizes) > MOST_JOBS:
         fact = f'The adverse-impact tables cover the {MOST_JOBS} largest values of "{column}".'
         inputs.notify(fact, column, "Filter the rows to see the others.")
