@@ -16,7 +16,7 @@ from fairdesk.engine.thread_limits import scipy_stats
 MOST_FOR_FISHER = 10**9
 # Two rates are compared exactly where any of their four counts is under this.
 SMALL_COUNT = 100
-_LOG_REACH = 40.0
+_LARGEST_LOG_RATIO = 40.0
 _TAIL = 0.025
 _NODES = 96
 
@@ -68,10 +68,10 @@ def ratio(own: tuple[float, float], other: tuple[float, float]) -> Measure:
         return math.exp(brentq(lambda log: _score(own, other, math.exp(log)) - z, start, end))
 
     if not own[0]:
-        return Measure.between(0, 0, limit(-Z_95, -_LOG_REACH, _LOG_REACH))
+        return Measure.between(0, 0, limit(-Z_95, -_LARGEST_LOG_RATIO, _LARGEST_LOG_RATIO))
     centre = math.log(value)
     return Measure.between(
-        value, limit(Z_95, -_LOG_REACH, centre), limit(-Z_95, centre, _LOG_REACH)
+        value, limit(Z_95, -_LARGEST_LOG_RATIO, centre), limit(-Z_95, centre, _LARGEST_LOG_RATIO)
     )
 
 
@@ -97,10 +97,10 @@ def central_fisher_p(first: Counts, second: Counts) -> float:
     low, high = max(total - second[1], 0), min(total, people)
     mode = (total + 1) * (people + 1) // (everyone + 2)
     # The terms beyond this are too small for a float.
-    reach = 50 + int(40 * math.sqrt(min(mode - low, high - mode) + 1))
-    if abs(hits - mode) > reach:
+    half_width = 50 + int(40 * math.sqrt(min(mode - low, high - mode) + 1))
+    if abs(hits - mode) > half_width:
         return 0.0
-    counts = np.arange(max(low, mode - reach), min(high, mode + reach) + 1, dtype=float)
+    counts = np.arange(max(low, mode - half_width), min(high, mode + half_width) + 1, dtype=float)
     x = counts[:-1]
     steps = np.log((total - x) * (people - x) / ((x + 1) * (second[1] - total + x + 1)))
     logs = np.append(0, np.cumsum(steps))
@@ -139,7 +139,7 @@ def _lower_limit(first: Counts, second: Counts, positive: bool, logs: bool = Fal
             return float(weights @ (1 - _below(*upper, shift(points, -limit)))) - _TAIL
         return float(weights @ _below(*lower, shift(points, limit))) - _TAIL
 
-    bound = _LOG_REACH if logs else 1.0
+    bound = _LARGEST_LOG_RATIO if logs else 1.0
     limit = -bound if excess(-bound) >= 0 else float(brentq(excess, -bound, bound, xtol=1e-12))
     # Fisher's tail is exact, so it settles the side where the quadrature is within rounding of 0.
     return max(limit, 1e-12) if positive else min(limit, 0.0)

@@ -11,7 +11,7 @@ from fairdesk.engine.arrays import Floats, Ints
 
 # Smaller chances are dropped, so that a product of two is still a normal float.
 _NEGLIGIBLE = 1e-150
-_REACH = 28
+_DEVIATIONS_KEPT = 28
 # Beyond this standard deviation, which takes a million people, the normal curve is as good.
 MOST_DEVIATION = 500.0
 _TIES = 1 + 1e-7
@@ -95,8 +95,8 @@ def _pool(people: int, members: int, chosen: int) -> Distribution:
     others = people - members
     low, high = max(chosen - others, 0), min(chosen, members)
     mode = (chosen + 1) * (members + 1) // (people + 2)
-    reach = 120 + int(_REACH * math.sqrt(max(min(mode - low, high - mode), 0) + 1))
-    low, high = max(low, mode - reach), min(high, mode + reach)
+    half_width = 120 + int(_DEVIATIONS_KEPT * math.sqrt(max(min(mode - low, high - mode), 0) + 1))
+    low, high = max(low, mode - half_width), min(high, mode + half_width)
     x = np.arange(low, high, dtype=float)
     steps = np.log((chosen - x) * (members - x) / ((x + 1) * (others - chosen + x + 1)))
     logs = np.append(0, np.cumsum(steps))

@@ -8,7 +8,7 @@ from scipy.special import chdtrc, xlogy
 from fairdesk.engine.arrays import Floats, Ints
 
 
-def disorder(counts: Floats) -> Floats:
+def total_entropy(counts: Floats) -> Floats:
     """Entropy in nats times the people, so that it adds up over the parts of a split."""
     people = counts.sum(axis=0)
     return xlogy(people, people) - xlogy(counts, counts).sum(axis=0)
@@ -25,7 +25,7 @@ def likelihood_ratio_p(
     return chdtrc(freedom, np.maximum(statistic, 0) / design_effect)
 
 
-def telling_cuts(counts: Floats, quantiles: int, rounds: int) -> Ints:
+def entropy_cuts(counts: Floats, quantiles: int, rounds: int) -> Ints:
     """The levels after which to cut: at quantiles, and where the classes part best."""
     levels = counts.shape[1]
     before = np.pad(counts.cumsum(axis=1), ((0, 0), (1, 0)))
@@ -36,7 +36,7 @@ def telling_cuts(counts: Floats, quantiles: int, rounds: int) -> Ints:
         for start, stop in pairwise(sorted(edges)):
             below = before[:, start + 1 : stop] - before[:, [start]]
             above = before[:, [stop]] - before[:, start + 1 : stop]
-            mixed = (disorder(below) + disorder(above)).round(6)
+            mixed = (total_entropy(below) + total_entropy(above)).round(6)
             if mixed.any():
                 edges.add(start + 1 + int(mixed.argmin()))
     cuts = np.union1d(steps, np.array(sorted(edges)) - 1)

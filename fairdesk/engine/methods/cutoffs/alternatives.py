@@ -118,12 +118,12 @@ def _search(
         ratio, validity = gains(choosing, rule)
         harms = (parities(rule) < before - _MOST_HARM).any()
         if ratio.value >= LEAST_GAIN and validity.value >= 0 and not harms:
-            promise[place] = _sureness(ratio, validity)
+            promise[place] = _least_z(ratio, validity)
     if not promise:
         return replace(found, verdict="none found")
     chosen = max(promise, key=lambda place: promise[place])
     ratio, validity = gains(checking, rules[chosen])
-    sure = _sureness(ratio, validity) > critical(2 * len(inputs.study.groupings))
+    sure = _least_z(ratio, validity) > critical(2 * len(inputs.study.groupings))
     verdict: Verdict = "better" if sure and validity.value >= 0 else "not confirmed"
     gained = ratio.measure(), validity.measure()
     return Alternatives(*pair, found.current, options, chosen, *gained, verdict)
@@ -145,6 +145,6 @@ def _parity(sample: Sample, selected: Mask, own: Mask, theirs: Mask) -> Estimate
     )
 
 
-def _sureness(ratio: Estimate, validity: Estimate) -> float:
+def _least_z(ratio: Estimate, validity: Estimate) -> float:
     """The weaker of the two claims that an alternative makes, as a normal deviate."""
     return min(ratio.z, replace(validity, value=validity.value + MARGIN).z)

@@ -13,7 +13,7 @@ from fairdesk.engine.methods.graph.independence import Tester
 from fairdesk.engine.methods.graph.knowledge import Knowledge, knowledge_of
 from fairdesk.engine.methods.graph.model import Graph
 from fairdesk.engine.methods.graph.orienting import pc
-from fairdesk.engine.methods.graph.restore_parents import SecondLook
+from fairdesk.engine.methods.graph.restore_parents import MarkovCheck
 from fairdesk.engine.methods.graph.skeleton import Limits
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
@@ -77,7 +77,7 @@ AnyTester = Tester | DesignTester
 
 # A study's tests outlive one run, so that an edit repeats none of them.
 _TESTERS = CacheSlot[AnyTester](room=len(TEST.choices))
-_LOOKS = CacheSlot[SecondLook](room=1)
+_MARKOV_CHECKS = CacheSlot[MarkovCheck](room=1)
 
 
 def nodes_of(study: Study) -> list[str]:
@@ -123,12 +123,14 @@ def _tester(study: Study, g_squared: bool, progress: Progress) -> AnyTester:
     return Tester(tester.columns, drawn, g_squared, progress.check)
 
 
-def second_look_for(inputs: Inputs) -> SecondLook | None:
+def markov_check_for(inputs: Inputs) -> MarkovCheck | None:
     """Plain PC takes none."""
     if not KNOWLEDGE.of(inputs.plan):
         return None
     study = inputs.study
-    return study.cache.get(_LOOKS, (), lambda: SecondLook.of(study, MOST_ROWS, inputs.progress))
+    return study.cache.get(
+        _MARKOV_CHECKS, (), lambda: MarkovCheck.of(study, MOST_ROWS, inputs.progress)
+    )
 
 
 def limits_for(plan: Plan, tester: AnyTester) -> Limits:
@@ -142,15 +144,15 @@ def _run(inputs: Inputs) -> Graph:
     study, plan = inputs.study, inputs.plan
     knowledge = knowledge_for(study, plan)
     tester = tester_for(inputs)
-    look = second_look_for(inputs)
-    graph = pc(tester, knowledge, limits_for(plan, tester), inputs.progress, look)
+    markov = markov_check_for(inputs)
+    graph = pc(tester, knowledge, limits_for(plan, tester), inputs.progress, markov)
     graph = replace(graph, decision=study.outcome.name, protected=study.protected)
     if tester.people < study.people:
         inputs.notify(
             f"The causal graph was learned on a random sample of {tester.people:,} of the "
             f"{study.people:,} people. Gaps and rates still count everyone."
         )
-    elif look and (drawn := look.sample.size) < study.people:
+    elif markov and (drawn := markov.sample.size) < study.people:
         inputs.notify(
             f"The check for causes of the decision that the graph missed used a random sample of "
             f"{drawn:,} people."

@@ -7,7 +7,7 @@ from fairdesk.engine.methods.graph.independence import Dependence, Test
 from fairdesk.engine.methods.graph.knowledge import Knowledge
 from fairdesk.engine.methods.graph.model import Evidence, Graph, Reason
 from fairdesk.engine.methods.graph.pattern import Pattern
-from fairdesk.engine.methods.graph.restore_parents import SecondLook
+from fairdesk.engine.methods.graph.restore_parents import MarkovCheck
 from fairdesk.engine.methods.graph.skeleton import Limits, Skeleton
 from fairdesk.engine.progress import Progress
 
@@ -19,13 +19,13 @@ def pc(
     knowledge: Knowledge,
     limits: Limits,
     progress: Progress,
-    look: SecondLook | None = None,
+    markov: MarkovCheck | None = None,
 ) -> Graph:
     """PC-stable. Required and forbidden arcs act after the search, so they move no other pair."""
     skeleton = Skeleton(test, knowledge.tier, limits)
     evidence = skeleton.search(progress.part(0, 0.9))
-    if look:
-        evidence = look.restore(evidence, knowledge, limits.alpha, progress)
+    if markov:
+        evidence = markov.restore(evidence, knowledge, limits.alpha, progress)
     joined = (each.pair for each in evidence if not each.separated)
     pattern = Pattern(sorted(knowledge.tier), undirected=joined)
     reasons = {each.arc: each for each in _apply(knowledge, pattern)}

@@ -79,7 +79,7 @@ class _Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class SecondLook:
+class MarkovCheck:
     decision: str
     protected: tuple[str, ...]
     columns: dict[str, _Reading]
@@ -88,7 +88,7 @@ class SecondLook:
     sample: Sample
 
     @staticmethod
-    def of(study: Study, most_rows: int, progress: Progress) -> "SecondLook":
+    def of(study: Study, most_rows: int, progress: Progress) -> "MarkovCheck":
         progress.check()
         sample = study.sample
         if len(sample) > most_rows:
@@ -108,7 +108,7 @@ class SecondLook:
                 bins.codes[rows], bins.missing_code, ranks, merged and is_number, values
             )
         y = _ranks(outcome.column.codes[rows], weights) if outcome.numeric else outcome.y[rows]
-        return SecondLook(outcome.name, study.protected, columns, y.astype(float), sample)
+        return MarkovCheck(outcome.name, study.protected, columns, y.astype(float), sample)
 
     def restore(
         self, evidence: Sequence[Evidence], knowledge: Knowledge, alpha: float, progress: Progress
@@ -139,7 +139,7 @@ class SecondLook:
         self, parents: Set[str], others: Sequence[str], alpha: float, progress: Progress
     ) -> Iterator[tuple[str, Set[str], float]]:
         """Columns to add, the best first, each with what its test held fixed and its p."""
-        level, alike = alpha / len(others), _Alike(self, parents, progress)
+        level, alike = alpha / len(others), _ScoreTests(self, parents, progress)
         for link, name in alike.linked(others, level):
             if -link.weakness >= LEAST_EXPLAINED * alike.units:
                 yield name, parents, link.p
@@ -156,8 +156,8 @@ class SecondLook:
         toss-up. So weaker evidence will do here.
         """
 
-        def alike(given: Set[str]) -> _Alike:
-            return _Alike(self, given, progress, may_loosen=True)
+        def alike(given: Set[str]) -> _ScoreTests:
+            return _ScoreTests(self, given, progress, may_loosen=True)
 
         rest = parents - {cause}
         without = alike(rest)
@@ -172,7 +172,7 @@ class SecondLook:
             yield beside[0][1], parents | {cause}, beside[0][0].p
 
 
-class _Alike:
+class _ScoreTests:
     """Score tests among people who share the bins of some columns.
 
     Within those strata, a piecewise-linear trend in each binned number is taken out of both sides.
@@ -180,17 +180,17 @@ class _Alike:
     """
 
     def __init__(
-        self, look: SecondLook, given: Set[str], progress: Progress, may_loosen: bool = False
+        self, markov: MarkovCheck, given: Set[str], progress: Progress, may_loosen: bool = False
     ) -> None:
-        self._columns, self._progress = look.columns, progress
+        self._columns, self._progress = markov.columns, progress
         self._links: dict[str, _Link] = {}
-        held = [look.columns[name] for name in sorted(given)]
-        strata, count = combine((each.key for each in held), len(look.y))
-        if may_loosen and count * _PEOPLE_A_STRATUM > look.sample.size:
-            strata, count = combine((each.key for each in held if not each.coarse), len(look.y))
-        people = sums_by(strata, look.sample.counts, count)
-        self._rows = np.flatnonzero((people[strata] > 1) & (look.sample.counts > 0))
-        self._sample = sample = look.sample.take(self._rows)
+        held = [markov.columns[name] for name in sorted(given)]
+        strata, count = combine((each.key for each in held), len(markov.y))
+        if may_loosen and count * _PEOPLE_A_STRATUM > markov.sample.size:
+            strata, count = combine((each.key for each in held if not each.coarse), len(markov.y))
+        people = sums_by(strata, markov.sample.counts, count)
+        self._rows = np.flatnonzero((people[strata] > 1) & (markov.sample.counts > 0))
+        self._sample = sample = markov.sample.take(self._rows)
         self._strata, self._weights = strata[self._rows], sample.weights
         places = (self._strata, np.arange(len(self._rows)))
         shares = self._weights / sums_by(self._strata, self._weights, count)[self._strata]
@@ -204,7 +204,7 @@ class _Alike:
         bends = [bend for ranks in numbers for bend in hinges(ranks, knots)]
         self._trend = self._centred(np.reshape(bends, (len(bends), len(self._rows))))
         self._inverse = _inverse((self._trend * self._weights) @ self._trend.T)[0]
-        [self._y] = self._residuals(look.y[None, self._rows])
+        [self._y] = self._residuals(markov.y[None, self._rows])
         # Each stratum's mean and each term of the trend uses up one person.
         left = (freedom - len(bends)) / max(freedom, 1)
         self._testable = left >= 0.5

@@ -9,7 +9,7 @@ from fairdesk.engine.methods.graph.learning import (
     TEST,
     knowledge_for,
     limits_for,
-    second_look_for,
+    markov_check_for,
     tester_for,
     tester_on,
 )
@@ -49,7 +49,7 @@ def _run(inputs: Inputs) -> Stability:
     """Draws without replacement: a bootstrap's repeated rows make every test find too much."""
     plan, whole = inputs.plan, tester_for(inputs)
     knowledge, limits = knowledge_for(inputs.study, plan), limits_for(plan, whole)
-    resamples, look = RESAMPLES.of(plan), second_look_for(inputs)
+    resamples, markov = RESAMPLES.of(plan), markov_check_for(inputs)
     arcs: Counter[Arc] = Counter()
     undirected: Counter[Arc] = Counter()
     for turn in range(resamples):
@@ -57,8 +57,8 @@ def _run(inputs: Inputs) -> Stability:
         half = random_half(whole.sample, rng)
         tester = tester_on(whole.columns, half, TEST.of(plan) == "g-squared")
         progress = inputs.progress.part(turn / resamples, (turn + 1) / resamples)
-        # The second look reads numbers in full, so it has rows of its own to halve.
-        halved = look and replace(look, sample=random_half(look.sample, rng))
+        # The Markov check reads numbers in full, so it has rows of its own to halve.
+        halved = markov and replace(markov, sample=random_half(markov.sample, rng))
         graph = pc(tester, knowledge, limits, progress, halved)
         arcs.update(graph.arcs)
         undirected.update(graph.undirected)

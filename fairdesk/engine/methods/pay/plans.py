@@ -10,7 +10,6 @@ from fairdesk.engine.methods.adjustment.cohort import Pair
 from fairdesk.engine.methods.adjustment.fitted import fitted
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.pay import logib
-from fairdesk.engine.methods.pay.afresh import audited
 from fairdesk.engine.methods.pay.expected import EXPECTED_PAY
 from fairdesk.engine.methods.pay.plan_model import (
     BUDGET,
@@ -24,6 +23,7 @@ from fairdesk.engine.methods.pay.plan_model import (
     PlanName,
 )
 from fairdesk.engine.methods.pay.raising import Payroll
+from fairdesk.engine.methods.pay.refit import audited
 from fairdesk.engine.methods.rates.pay_basis import BASIS_SETTINGS, pay_basis
 from fairdesk.engine.methods.rates.pay_columns import BASE_PAY, VARIABLE_PAY, pay_columns
 from fairdesk.engine.methods.rates.pay_transparency import CATEGORY
@@ -54,7 +54,7 @@ class _Planner:
         self.payroll = Payroll(self.found.pay, counts, self._shares(), self._room())
         self.logib = self._logib()
 
-    def afresh(self, raises: Floats) -> Gaps:
+    def refitted(self, raises: Floats) -> Gaps:
         if not raises.any():
             return self.followed(raises)
         return audited(self.inputs, self.found.rows, raises)
@@ -67,9 +67,9 @@ class _Planner:
     def between(self, raises: Floats, full: Floats) -> Gaps:
         """For a part of `full`, with as much of the difference that auditing that afresh makes."""
         if self.study.people <= QUICK_TO_AUDIT:
-            return self.afresh(raises)
+            return self.refitted(raises)
         part = self.payroll.cost(raises) / (self.payroll.cost(full) or 1)
-        ends, near = self.afresh(full), self.followed(full)
+        ends, near = self.refitted(full), self.followed(full)
         return {
             pair: _moved(gap, part * ((ends[pair].value or 0.0) - (near[pair].value or 0.0)))
             for pair, gap in self.followed(raises).items()
@@ -110,7 +110,7 @@ class _Planner:
         tries: list[tuple[float, Floats]] = []
         while len(tries) < _MOST_TRIES and (not tries or tries[-1][0] > _CLOSED):
             even = self.payroll.evenly(members, loadings, wanted.tolist())
-            gaps = self.afresh(even)
+            gaps = self.refitted(even)
             left = np.array([gaps[pair].value or 0.0 for pair in targets])
             tries.append((np.abs(left).max() / self.study.sample.mean(self.study.outcome.y), even))
             wanted += left
@@ -139,7 +139,7 @@ class _Planner:
         total = pay_columns(study, plan).total(study.table, rows)
         codes = study.table.column(category).codes[rows]
         raises, *marked = self.payroll.by_category(codes, sex[rows], total, target / 100)
-        judged = self.judged("categories", raises, self.afresh(raises), pairs)
+        judged = self.judged("categories", raises, self.refitted(raises), pairs)
         return [replace(judged, marked=(marked[0], marked[1]))]
 
     def _averaged(self, raises: Floats) -> Floats:
@@ -211,8 +211,8 @@ def _run(inputs: Inputs) -> PayPlans:
         budget = float(f"{payroll.cost(full) / 2:.2g}")
     partly, nothing = payroll.within(budget, shortfall), np.zeros(len(full))
     plans = [
-        planner.judged("even", even, planner.afresh(even), pairs),
-        planner.judged("to_expected", full, planner.afresh(full), pairs),
+        planner.judged("even", even, planner.refitted(even), pairs),
+        planner.judged("to_expected", full, planner.refitted(full), pairs),
         planner.judged("budget", partly, planner.between(partly, full), pairs),
     ]
     if (target := CATEGORY_GAP.of(plan)) is not None:

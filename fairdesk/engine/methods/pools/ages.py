@@ -7,7 +7,7 @@ import numpy as np
 
 from fairdesk.engine.arrays import Floats, Mask, tally
 from fairdesk.engine.methods.pools.model import PoolTest
-from fairdesk.engine.methods.pools.testing import Contest
+from fairdesk.engine.methods.pools.testing import PoolTables
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stage import Inputs, Stage, on_request
 from fairdesk.engine.stats import resampling
@@ -64,7 +64,7 @@ def by_age(study: Study, slices: Slices, good: Mask, progress: Progress) -> AgeC
     # Two cuts with nobody between them are one test.
     splits = {int((ages >= cut).sum()): cut for cut in reversed(CUTS)}
     cuts = sorted(cut for older, cut in splits.items() if 0 < older < len(ages))
-    tests = [Contest(slices, good, ages >= cut, ages < cut).test(1) for cut in cuts]
+    tests = [PoolTables(slices, good, ages >= cut, ages < cut).test(1) for cut in cuts]
     progress.check()
     by_chance = None
     if cuts and slices.sample.is_simple and slices.sample.size < _MOST_SHUFFLED:

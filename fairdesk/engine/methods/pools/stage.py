@@ -3,7 +3,7 @@
 from fairdesk.engine.arrays import Mask
 from fairdesk.engine.methods.adjustment.gaps import pairs_of
 from fairdesk.engine.methods.pools.model import GroupPools, Pools
-from fairdesk.engine.methods.pools.testing import Contest
+from fairdesk.engine.methods.pools.testing import PoolTables
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stage import Inputs, Stage
@@ -17,8 +17,8 @@ def across_pools(study: Study, plan: Plan, slices: Slices, good: Mask, progress:
     pairs, groups = pairs_of(study, plan), []
     for place, pair in enumerate(pairs):
         progress.step(place / len(pairs))
-        contest = Contest(slices, good, *(study.mask(group=side)[slices.rows] for side in pair))
-        groups.append(GroupPools(*pair, contest.test(len(pairs)), tuple(contest.pools())))
+        tables = PoolTables(slices, good, *(study.mask(group=side)[slices.rows] for side in pair))
+        groups.append(GroupPools(*pair, tables.test(len(pairs)), tuple(tables.pools())))
     return Pools(plan.pools, tuple(groups))
 
 

@@ -13,8 +13,8 @@ from fairdesk.engine.stats.stratified import stratified_test
 from fairdesk.engine.study.slices import Slices
 
 
-class Contest:
-    """The masks have an entry for each row of the slices."""
+class PoolTables:
+    """A 2 by 2 table for each pool. The masks have an entry for each row of the slices."""
 
     def __init__(self, slices: Slices, good: Mask, members: Mask, others: Mask) -> None:
         both = members | others

@@ -57,7 +57,7 @@ def direct_rules(
         listed = [_claim(r) for r in rules if r.survives and r.worse_off == worse]
         for family, count in zip(families[1:], tried[1:], strict=True):
             found = _screened(family, counter, count, alpha, fewest, worse)
-            fresh = (each for each in found if not any(map(each.claim.echoes, listed)))
+            fresh = (each for each in found if not any(map(each.claim.is_redundant_to, listed)))
             room = len(listed) + MOST_LISTED
             for each in islice(fresh, MOST_TESTED):
                 progress.check()

@@ -179,7 +179,7 @@ def _listed(found: list[IndirectRule], search: _Search, near_misses: int) -> lis
     values = np.array([rule.bound.value for rule in found])
     elsewhere = np.array([rule.share_elsewhere for rule in found])
     marked = (corrected > 1) & (values >= search.alpha) & (share > elsewhere)
-    # General rules go first, so that the narrower ones can be seen to echo them.
+    # General rules go first, so that the narrower ones can be seen to add nothing.
     order = np.lexsort((-low, np.array([len(rule.context) for rule in found]), ~marked))
     listed: list[IndirectRule] = []
     claims: list[Claim] = []
@@ -189,7 +189,7 @@ def _listed(found: list[IndirectRule], search: _Search, near_misses: int) -> lis
             break
         rule = found[at]
         claim = Claim(rule.group, (rule.neutral, *rule.context), values[at], low[at])
-        if not any(map(claim.echoes, claims)):
+        if not any(map(claim.is_redundant_to, claims)):
             bound = Measure.between(values[at], low[at], high[at])
             rule = replace(rule, bound=bound, marked=bool(marked[at]))
             if not search.study.sample.is_simple:

@@ -13,7 +13,7 @@ class Claim:
     # The low end of its interval.
     low: float
 
-    def echoes(self, listed: "Claim") -> bool:
+    def is_redundant_to(self, listed: "Claim") -> bool:
         """Whether it narrows a listed rule, or shifts a threshold, and is not clearly stronger."""
         return (
             self.low <= listed.value

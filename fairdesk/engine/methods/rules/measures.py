@@ -3,7 +3,7 @@
 import numpy as np
 
 from fairdesk.engine.arrays import Floats
-from fairdesk.engine.stats.splits import disorder
+from fairdesk.engine.stats.splits import total_entropy
 
 # Qualities and scores that agree to this many places are equal, whatever the order of their sums.
 PLACES = 12
@@ -16,7 +16,7 @@ def laplace(hits: Floats | float, covered: Floats | float, classes: int) -> Floa
 
 def entropy(counts: Floats) -> Floats:
     """In bits: 0 where everyone covered has the same outcome."""
-    return np.maximum(disorder(counts), 0) / (np.maximum(counts.sum(axis=0), 1) * np.log(2))
+    return np.maximum(total_entropy(counts), 0) / (np.maximum(counts.sum(axis=0), 1) * np.log(2))
 
 
 def wracc(hits: Floats, covered: Floats, all_hits: Floats, everyone: float) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from fairdesk.engine.arrays import Ints, tally
 from fairdesk.engine.conditions import Condition
 from fairdesk.engine.stats.descriptive import commonest
-from fairdesk.engine.stats.splits import telling_cuts
+from fairdesk.engine.stats.splits import entropy_cuts
 from fairdesk.engine.table.model import Column
 
 # A column with no more values than this offers every one of them.
@@ -50,7 +50,7 @@ def binned(column: Column, rows: Ints, classes: Column, weights: Ints, fewest: i
     counts = np.bincount(cells, given, classes.missing_code * len(held)).reshape(-1, len(held))
     return _by_size(
         column,
-        held[telling_cuts(counts.astype(float), QUANTILE_STEPS, SPLIT_ROUNDS)],
+        held[entropy_cuts(counts.astype(float), QUANTILE_STEPS, SPLIT_ROUNDS)],
         bool(people[-1]),
     )
 

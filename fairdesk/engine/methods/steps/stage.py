@@ -8,7 +8,7 @@ from fairdesk.engine.methods.adjustment.cohort import Pair
 from fairdesk.engine.methods.adjustment.gaps import pairs_of
 from fairdesk.engine.methods.adjustment.sides import Side
 from fairdesk.engine.methods.breakdown import PERIOD, SMALLEST, Breakdown, break_down
-from fairdesk.engine.methods.pools.testing import Contest
+from fairdesk.engine.methods.pools.testing import PoolTables
 from fairdesk.engine.methods.steps.funnel import READS, Funnel, funnel_of
 from fairdesk.engine.methods.steps.model import GroupStep, Steps, Withdrawals
 from fairdesk.engine.stage import Inputs, Stage
@@ -40,8 +40,8 @@ def _run(inputs: Inputs) -> Steps:
             theirs *= entry.theirs.level.value or 0
             entry = replace(entry, remaining=(own, theirs))
             if pools:
-                contest = Contest(pools, *(x[pools.rows] for x in (passed, members, others)))
-                entry = replace(entry, in_pools=contest.test(comparisons))
+                tables = PoolTables(pools, *(x[pools.rows] for x in (passed, members, others)))
+                entry = replace(entry, in_pools=tables.test(comparisons))
             if entry.loses:
                 there = {name: each.take(reached[each.rows]) for name, each in by.items()}
                 entry = _closer(entry, funnel, there, reached, passed, inputs)
