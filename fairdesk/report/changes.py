@@ -1,6 +1,5 @@
 """Which findings are new, gone or changed between two audits with the same plan."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -60,10 +59,9 @@ def _differences(before: Finding, after: Finding, words: Vocabulary) -> Iterator
     if set(before.context) != set(after.context):
         yield say("It was where {conditions}.", conditions=words.where(before.context))
     old, new = before.gap, after.gap
-    if old.interval and new.interval and old.value is not None and new.value is not None:
-        chance = math.hypot(*((high - low) / 2 for low, high in (old.interval, new.interval)))
-        if abs(new.value - old.value) > chance:
-            yield say("The gap has grown." if new.value > old.value else "The gap has shrunk.")
+    if old.differs_from(new):
+        grown = (new.value or 0) > (old.value or 0)
+        yield say("The gap has grown." if grown else "The gap has shrunk.")
 
 
 def change_blocks(before: Result, after: Result) -> list[Block]:

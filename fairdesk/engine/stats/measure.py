@@ -89,6 +89,13 @@ class Measure:
     def excludes_zero(self) -> bool:
         return self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)
 
+    def differs_from(self, other: "Measure") -> bool:
+        """For independent samples: whether the 95% interval of the difference leaves out zero."""
+        if self.value is None or other.value is None or not self.interval or not other.interval:
+            return False
+        half_widths = ((high - low) / 2 for low, high in (self.interval, other.interval))
+        return abs(self.value - other.value) > math.hypot(*half_widths)
+
     def to_json(self) -> dict[str, Any]:
         if self.value is None:
             return {"value": None, "reason": self.reason}

@@ -10,7 +10,7 @@ from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Section
 from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Name, Vocabulary, category, fixed, listed, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
-from fairdesk.report.sections.effects.phrases import blank_for
+from fairdesk.report.sections.effects.phrases import blank_for, fewest
 from fairdesk.report.words import gap_style
 
 MOST_NAMED = 6
@@ -133,30 +133,24 @@ def _gaps(pair: tuple[Comparison, Comparison]) -> dict[str, list[Measure]]:
     }
 
 
-def _fewest(comparison: Comparison) -> int:
-    return min(comparison.group_people, comparison.reference_people)
-
-
 def audit_chart(repair: Repair, words: Vocabulary) -> BarChart:
     pair = _pairs(repair)[0]
     group = words.group(pair[0].group)
-    others = words.group(((pair[0].column, pair[0].reference),))
+    others = words.group(pair[0].against)
     return BarChart(
         say("Before and after: {group} against {others}", group=group, others=others),
         "The overall gap and its direct and indirect parts, as they are and in the what-if.",
         say("Gap (above zero where {group} are worse off)", group=group),
         gap_style(words.study.outcome),
         tuple(
-            Bar(
-                part, gap.value, gap.interval, series, False, _fewest(pair[0]), blank=blank_for(gap)
-            )
+            Bar(part, gap.value, gap.interval, series, False, fewest(pair[0]), blank=blank_for(gap))
             for part, gaps in _gaps(pair).items()
             for series, gap in zip(("Before", "After"), gaps, strict=True)
         ),
         keep_order=True,
         point=say(
             "The what-if takes the overall gap for {group} from {before:value} to {after:value}",
-            about=_fewest(pair[0]),
+            about=fewest(pair[0]),
             otherwise=UNSAID,
             group=group,
             before=words.gap(pair[0].raw.gap),
@@ -168,7 +162,7 @@ def audit_chart(repair: Repair, words: Vocabulary) -> BarChart:
 def audit_table(repair: Repair, words: Vocabulary) -> Table:
     pairs, rows = _pairs(repair), []
     for pair in pairs[:MOST_COMPARED]:
-        group, people = words.label(pair[0].group), _fewest(pair[0])
+        group, people = words.label(pair[0].group), fewest(pair[0])
         for part, gaps in _gaps(pair).items():
             rows.append(Row((group, part, *(words.gap(x, blank_for(x)) for x in gaps)), people))
         met = (remark("yes" if each.direct.partition.all_above_tau else "no") for each in pair)

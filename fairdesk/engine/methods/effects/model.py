@@ -90,6 +90,10 @@ class Comparison:
         return ((self.column, self.label),)
 
     @property
+    def against(self) -> Group:
+        return ((self.column, self.reference),)
+
+    @property
     def headlines(self) -> tuple[Measure, Measure]:
         return self.direct.weighted.headline, self.indirect.headline
 
@@ -145,8 +149,8 @@ def _comparison_json(comparison: Comparison, alpha: float, listed: int) -> dict[
     direct, indirect = comparison.direct, comparison.indirect
     strata, steps = direct.partition, indirect.three_steps
     return {
-        "group": {comparison.column: comparison.label},
-        "reference": {comparison.column: comparison.reference},
+        "group": dict(comparison.group),
+        "reference": dict(comparison.against),
         "n": comparison.group_people,
         "reference_n": comparison.reference_people,
         "q": strata.columns,

@@ -39,7 +39,7 @@ def _table(comparisons: list[Comparison], words: Vocabulary) -> Table:
         Row(
             (
                 words.label(each.group),
-                words.label(((each.column, each.reference),)),
+                words.label(each.against),
                 count(each.group_people),
                 *(words.gap(part, blank_for(part)) for part in each.headlines),
             ),

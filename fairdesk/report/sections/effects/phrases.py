@@ -17,8 +17,7 @@ class Whom(TypedDict):
 
 
 def who(comparison: Comparison, words: Vocabulary) -> Whom:
-    reference = ((comparison.column, comparison.reference),)
-    return {"group": words.group(comparison.group), "others": words.group(reference)}
+    return {"group": words.group(comparison.group), "others": words.group(comparison.against)}
 
 
 def sides(comparison: Comparison) -> tuple[int, int]:
