@@ -78,9 +78,9 @@ def rate(share: float | None) -> Number:
     return Number(share, "percent")
 
 
-def times(ratio: float | None, interval: tuple[float, float] | None = None) -> Number:
+def times(ratio: float | None) -> Number:
     """For "2.4 times as often". Near 1, the second decimal matters."""
-    return Number(ratio, "ratio", interval, places=1 if (ratio or 0) >= 2 else 2)
+    return Number(ratio, "ratio", places=1 if (ratio or 0) >= 2 else 2)
 
 
 def remark(text: str) -> Number:
@@ -112,11 +112,3 @@ def spell_interval(interval: tuple[float, float], style: Style, places: int | No
 
 def percent(share: float | None) -> str:
     return spell(share, "percent")
-
-
-def estimate(measure: Measure, style: Style) -> str:
-    """For a sentence, such as "4.0% (95% interval 1.0% to 7.0%)"."""
-    text = spell(measure.value, style)
-    if measure.interval is None:
-        return text
-    return f"{text} (95% interval {spell_interval(measure.interval, style)})"

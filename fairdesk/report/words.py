@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from fairdesk.engine.conditions import Condition, Group, Value
+from fairdesk.engine.conditions import Condition, Value
 from fairdesk.engine.study import Outcome
 from fairdesk.engine.table.days import as_days, as_years
 from fairdesk.engine.table.model import Column
@@ -15,12 +15,6 @@ from fairdesk.report.numbers import Style
 
 # Smaller numbers under a name with "year" in it are lengths of time.
 FIRST_YEAR = 1800
-
-
-def short_listing(names: Sequence[str], most: int, rest: str = "more") -> str:
-    """Such as "a, b and 3 more". A single name too many is given, being no longer."""
-    more = len(names) - most
-    return listing([*names[:most], f"{more} {rest}"] if more > 1 else names)
 
 
 def counted(count: int, one: str = "person", many: str = "people") -> str:
@@ -102,16 +96,6 @@ def _last_day(years: float) -> str:
 
 def _is_whole(column: Column) -> bool:
     return column.kind == "number" and len(column.numbers) > 0 and not (column.numbers % 1).any()
-
-
-def group_label(group: Group) -> str:
-    """For a table or an axis, such as "race: Black, sex: Female"."""
-    return ", ".join(f"{column}: {label}" for column, label in group)
-
-
-def group_text(group: Group) -> str:
-    """For a sentence, such as "people whose race is Black and sex is Female"."""
-    return "people whose " + listing(f"{column} is {label}" for column, label in group)
 
 
 def good_outcome_text(outcome: Outcome) -> str:

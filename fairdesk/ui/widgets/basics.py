@@ -135,9 +135,9 @@ def scrolling(content: QWidget | QLayout) -> QScrollArea:
     return area
 
 
-def add_tab(tabs: QTabWidget, title: str, content: QWidget | QLayout, margin: int = 10) -> QWidget:
+def add_tab(tabs: QTabWidget, title: str, content: QWidget | QLayout) -> QWidget:
     """Returns the tab, which holds the content within a margin."""
-    tab = holder(content if isinstance(content, QLayout) else column(content), margin)
+    tab = holder(content if isinstance(content, QLayout) else column(content), 10)
     tabs.addTab(tab, title)
     return tab
 

@@ -132,19 +132,15 @@ def detail(each: Stratified, words: Vocabulary, bad: bool, most: int) -> Iterato
 
 
 def blocks(
-    comparisons: Sequence[Stratified],
-    words: Vocabulary,
-    bad: bool,
-    most: int,
-    chosen: Stratified | None = None,
+    comparisons: Sequence[Stratified], words: Vocabulary, bad: bool, most: int
 ) -> Iterator[Block]:
     """For the comparisons of one protected column."""
     everyone = [each for each in comparisons if not each.among_merited]
-    lead = chosen or leading(everyone)
+    lead = leading(everyone)
     yield headline(lead, words)
     yield summary_table(everyone, words)
     # A report spends a page on the parts only where there is something in them.
-    if chosen or is_shown(lead.evidence) or lead.varies:
+    if is_shown(lead.evidence) or lead.varies:
         yield from detail(lead, words, bad, most)
     merited = [each for each in comparisons if each.among_merited]
     if merited and words.study.basis.actual:
