@@ -8,12 +8,16 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Section, Table
 from fairdesk.report.charts.captions import UNSAID
-from fairdesk.report.messages import Name, Vocabulary, category, fixed, listed, say, sentences
+from fairdesk.report.messages import Name, Vocabulary, fixed, listed, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
-from fairdesk.report.sections.effects.phrases import blank_for, fewest
+from fairdesk.report.sections.effects.phrases import (
+    MOST_NAMED,
+    blank_for,
+    fewest,
+    subpopulation_name,
+)
 from fairdesk.report.words import gap_style
 
-MOST_NAMED = 6
 MOST_COMPARED = 12
 PLACES_IN_REPORT = 12
 
@@ -104,9 +108,7 @@ def group_table(repair: Repair, words: Vocabulary) -> Table:
 
 def place_table(repair: Repair, words: Vocabulary, most: int) -> Table:
     def line(each: Change) -> Row:
-        pairs = tuple(zip(repair.partition, each.values, strict=True))
-        text = ", ".join(f"{words.column(column)}: {value}" for column, value in pairs)
-        who = category(pairs, text or "everyone"), _group(repair, each, words)
+        who = subpopulation_name(repair.partition, each.values, words), _group(repair, each, words)
         return _row(each, "repair places", *who, count(each.raised), count(each.lowered))
 
     shown = repair.largest[:most]

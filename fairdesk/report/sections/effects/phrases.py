@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from fairdesk.engine.methods.effects import Comparison
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.report.messages import Message, Name, Vocabulary, name, say
+from fairdesk.report.messages import Message, Name, Vocabulary, category, name, say
 from fairdesk.report.numbers import TOO_FEW, Number, Style
 
 MOST_NAMED = 6
@@ -50,6 +50,12 @@ def is_settled(gap: Measure) -> bool:
 
 def path_name(path: Sequence[str], words: Vocabulary) -> Name:
     return name(" → ".join(map(words.column, path)))
+
+
+def subpopulation_name(columns: Sequence[str], values: Sequence[str], words: Vocabulary) -> Name:
+    pairs = tuple(zip(columns, values, strict=True))
+    text = ", ".join(f"{words.column(column)}: {value}" for column, value in pairs)
+    return category(pairs, text or "everyone")
 
 
 def unmeasured(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from fairdesk.engine.methods.effects import Comparison
 from fairdesk.engine.methods.effects.subpopulations import Partition, Subpopulation
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Table
-from fairdesk.report.messages import Name, Vocabulary, category, fixed, say
+from fairdesk.report.messages import Vocabulary, fixed, say
 from fairdesk.report.numbers import Number, count
-from fairdesk.report.sections.effects.phrases import sides, who
+from fairdesk.report.sections.effects.phrases import sides, subpopulation_name, who
 from fairdesk.report.sections.outcomes import spoken, spoken_level
 from fairdesk.report.words import gap_style
 
@@ -21,12 +21,6 @@ def _fewest_in(each: Subpopulation) -> int:
     return min(filter(None, (each.group_people, each.reference_people)))
 
 
-def _named(strata: Partition, each: Subpopulation, words: Vocabulary) -> Name:
-    pairs = tuple(zip(strata.columns, each.values, strict=True))
-    text = ", ".join(f"{words.column(column)}: {value}" for column, value in pairs)
-    return category(pairs, text or "everyone")
-
-
 def _example(comparison: Comparison, strata: Partition, words: Vocabulary) -> Paragraph:
     each = max(strata.listed[: strata.count], key=_fewest_in)
     text = say(
@@ -35,7 +29,7 @@ def _example(comparison: Comparison, strata: Partition, words: Vocabulary) -> Pa
         about=(each.group_people, each.reference_people),
         ours=count(each.group_people),
         theirs=count(each.reference_people),
-        values=_named(strata, each, words),
+        values=subpopulation_name(strata.columns, each.values, words),
         **who(comparison, words),
     )
     return Paragraph(text)
@@ -48,7 +42,10 @@ def subpopulation_chart(
     shown = strata.listed[: min(strata.count, CHARTED)]
     if not shown or not strata.columns:
         return
-    if any(len(_named(strata, each, words)) > LONGEST_LABEL for each in shown):
+    if any(
+        len(subpopulation_name(strata.columns, each.values, words)) > LONGEST_LABEL
+        for each in shown
+    ):
         yield _example(comparison, strata, words)
         return
     title = say(
@@ -59,7 +56,7 @@ def subpopulation_chart(
     )
     bars = (
         Bar(
-            _named(strata, each, words),
+            subpopulation_name(strata.columns, each.values, words),
             each.gap.value,
             each.gap.interval,
             people=_fewest_in(each),
@@ -96,7 +93,7 @@ def subpopulation_table(comparison: Comparison, strata: Partition, words: Vocabu
     rows = (
         Row(
             (
-                _named(strata, each, words),
+                subpopulation_name(strata.columns, each.values, words),
                 words.gap(each.gap, "one group"),
                 *map(count, (each.group_people, each.reference_people)),
                 *(_level(mean, words) for mean in (each.group_mean, each.reference_mean)),

@@ -11,7 +11,7 @@ from fairdesk.report.messages import Message, Value, Vocabulary, name, say, sent
 from fairdesk.report.numbers import Number, count, remark, times
 from fairdesk.report.sections.findings.sentences import (
     about,
-    compared_with,
+    against_label,
     fewest,
     finding_key,
     finding_sentence,
@@ -19,6 +19,7 @@ from fairdesk.report.sections.findings.sentences import (
     sides,
 )
 from fairdesk.report.sections.outcomes import level_title, spoken, spoken_count, spoken_level
+from fairdesk.report.sections.rates.phrases import heads
 from fairdesk.report.words import level_style
 
 RAREST = 0.001
@@ -129,12 +130,6 @@ def _cautions(finding: Finding, result: Result, words: Vocabulary) -> Iterator[M
     )
 
 
-def _others(finding: Finding, words: Vocabulary) -> Value:
-    if finding.against:
-        return words.label(finding.against)
-    return say("{others}", others=compared_with((), words))
-
-
 def _levels_chart(finding: Finding, words: Vocabulary) -> BarChart:
     def bar(label: Value, level: Number, own: bool = False) -> Bar:
         return Bar(
@@ -149,7 +144,7 @@ def _levels_chart(finding: Finding, words: Vocabulary) -> BarChart:
 
     bars = [
         bar(words.label(finding.group), spoken_level(words, finding.members.level), True),
-        bar(_others(finding, words), spoken_level(words, finding.others.level)),
+        bar(against_label(finding.against, words), spoken_level(words, finding.others.level)),
     ]
     if finding.comparable is not None:
         label = say("The same {people} without the gap (estimated)", people=words.people)
@@ -198,6 +193,8 @@ def _counts_table(finding: Finding, words: Vocabulary) -> Table:
         return Row(cells, side.people, ("context",))
 
     hits = [say("{outcome}", outcome=spoken(words))] * counted
-    header = ("Who", say("{people}", people=words.people), *hits, level_title(words))
+    header = ("Who", heads(words), *hits, level_title(words))
     own = row(words.label(finding.group), finding.members)
-    return Table("Who was counted", header, (own, row(_others(finding, words), finding.others)))
+    return Table(
+        "Who was counted", header, (own, row(against_label(finding.against, words), finding.others))
+    )

@@ -11,10 +11,16 @@ from fairdesk.engine.notices import Notice
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
-from fairdesk.report.messages import Message, Name, Vocabulary, Who, fixed, listed, say, sentences
+from fairdesk.report.messages import Message, Vocabulary, Who, fixed, listed, say, sentences
 from fairdesk.report.numbers import Number, count
-from fairdesk.report.sections.findings.sentences import about, compared_with, is_hidden
+from fairdesk.report.sections.findings.sentences import (
+    about,
+    against_label,
+    compared_with,
+    is_hidden,
+)
 from fairdesk.report.sections.outcomes import adding_up, spoken
+from fairdesk.report.sections.rates.phrases import heads
 
 T = TypeVar("T", Decomposition, Detectable)
 
@@ -114,7 +120,7 @@ def decomposition_blocks(result: Result) -> list[Block]:
             cells[1] = words.gap(0)
         families = (split.group[0][0],) if len(split.group) == 1 else ()
         people = min(split.people, result.study.people - split.people)
-        names = words.label(split.group), _against(split.against, words)
+        names = words.label(split.group), against_label(split.against, words)
         return Row((*names, words.gap(split.raw), *cells), people, families)
 
     introduction = (
@@ -162,7 +168,7 @@ def detectable_blocks(result: Result) -> list[Block]:
     def row(limit: Detectable) -> Row:
         blank = lacking.get(limit.lack or "", "too few to tell")
         gaps = (words.gap(gap, blank) for gap in (limit.overall, limit.in_context))
-        cells = (words.label(limit.group), _against(limit.against, words), count(limit.people))
+        cells = (words.label(limit.group), against_label(limit.against, words), count(limit.people))
         return Row((*cells, *gaps), limit.people, (limit.group[0][0],))
 
     introduction = say(
@@ -171,17 +177,13 @@ def detectable_blocks(result: Result) -> list[Block]:
         "about a group clears nobody.",
         count=fixed(output.candidates),
     )
-    people = say("{people}", people=words.people)
+    people = heads(words)
     header = ("Group", "Compared with", people, "In the whole table", "In a tenth of the table")
     rows = _arranged(output.detectable, row, result)
     table = Table(
         "The smallest gap that would be found", header, rows, _capped(len(output.detectable))
     )
     return [Paragraph(introduction), *([table] if rows else [])]
-
-
-def _against(group: Group, words: Vocabulary) -> Name | Message:
-    return words.label(group) if group else say("{others}", others=compared_with((), words))
 
 
 def _arranged(items: Sequence[T], row: Callable[[T], Row], result: Result) -> tuple[Row, ...]:

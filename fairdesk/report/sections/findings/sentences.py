@@ -41,6 +41,10 @@ def compared_with(against: Group, words: Vocabulary) -> Name | Message:
     return words.group(against) if against else say("all other {people}", people=words.people)
 
 
+def against_label(against: Group, words: Vocabulary) -> Name | Message:
+    return words.label(against) if against else say("{others}", others=compared_with((), words))
+
+
 def sides(finding: Finding, words: Vocabulary) -> dict[str, Any]:
     """The values {group}, {others} and {where} of a template."""
     return {

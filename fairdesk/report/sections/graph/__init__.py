@@ -43,9 +43,8 @@ _METHOD = (
     "links. By default the decision comes last, and first come the protected columns and those "
     "fixed from birth, such as age. Nothing causes these, and a link between two of them is a "
     "shared background. Tests allow for clusters and survey weights. The graph assumes that "
-    "no other "
-    "common cause is missing from the table. It is a reading of the data and not a proof of "
-    "cause, and a missing arrow may only mean that there were too few people to show it.",
+    "no other common cause is missing from the table. It is a reading of the data and not a proof "
+    "of cause, and a missing arrow may only mean that there were too few people to show it.",
 )
 
 
@@ -126,13 +125,7 @@ def _outline(result: Result, graph: Graph, cause: str) -> Iterator[Block]:
     if len(near.nodes) > MANY_NODES:
         yield _too_large(near)
         return
-    ends = {cause, graph.decision}
-    shown = replace(
-        near,
-        arcs=tuple(arc for arc in near.arcs if ends.intersection(arc)),
-        undirected=tuple(arc for arc in near.undirected if ends.intersection(arc)),
-        background=tuple(arc for arc in near.background if ends.intersection(arc)),
-    )
+    shown = near.keeping({cause, graph.decision}.intersection)
     highlight = block_set_highlight(shown, cause, held)
     title = say(
         "The shortest paths from {a} to {b}, with the block set",

@@ -45,3 +45,8 @@ def why_missing(result: Result, stage: Stage[Any]) -> Iterator[Paragraph]:
     failure = result.failures.get(stage.name)
     if isinstance(failure, InputError):
         yield Paragraph(name(str(failure)), "warning")
+
+
+def fewest_in_band(women: float, men: float) -> int:
+    """Ties are shared between bands, so their people need not be whole."""
+    return max(round(min(women, men) or max(women, men)), 1)

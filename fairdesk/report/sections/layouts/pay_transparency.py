@@ -14,7 +14,13 @@ from fairdesk.report.blocks import Bar, BarChart, Block, Heading, Paragraph, Row
 from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Vocabulary, category, fixed, name, names, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
-from fairdesk.report.sections.layouts.common import NO_OPINION, counts_heads, lacking, why_missing
+from fairdesk.report.sections.layouts.common import (
+    NO_OPINION,
+    counts_heads,
+    fewest_in_band,
+    lacking,
+    why_missing,
+)
 from fairdesk.report.sections.rates import pay
 from fairdesk.report.sections.rates.phrases import INTERVALS
 
@@ -204,7 +210,7 @@ def _receiving_table(everyone: SexGap, received: SexGap) -> Table:
 def _quartiles(figures: PayFigures) -> Iterator[Block]:
     rows, bars = [], []
     for label, (women, men) in zip(pay.QUARTERS, figures.quartiles, strict=True):
-        fewest = max(round(min(women, men) or max(women, men)), 1)
+        fewest = fewest_in_band(women, men)
         shares = (women / (women + men), men / (women + men))
         cells = (count(women), count(men), *(Number(share, "percent") for share in shares))
         rows.append(Row((label, *cells), fewest, ("bands",)))

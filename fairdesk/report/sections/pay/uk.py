@@ -9,7 +9,12 @@ from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph, Row, Section, Table
 from fairdesk.report.messages import Vocabulary, say, sentences
 from fairdesk.report.numbers import Number, count, rate
-from fairdesk.report.sections.layouts.common import NO_OPINION, counts_heads, why_missing
+from fairdesk.report.sections.layouts.common import (
+    NO_OPINION,
+    counts_heads,
+    fewest_in_band,
+    why_missing,
+)
 from fairdesk.report.sections.rates.pay import QUARTERS, TIES
 
 
@@ -89,7 +94,7 @@ def _tables(own: UkFigures) -> Iterator[Table]:
     bands = (
         Row(
             (label, rate(women / (women + men)), rate(men / (women + men))),
-            max(round(min(women, men) or max(women, men)), 1),
+            fewest_in_band(women, men),
             ("bands",),
         )
         for label, (women, men) in zip(QUARTERS, own.quartiles, strict=True)

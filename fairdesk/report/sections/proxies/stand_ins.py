@@ -134,11 +134,8 @@ def _leaning(result: Result, words: Vocabulary, protected: str, names: list[str]
 
 def stand_in_table(result: Result, protected: str) -> Table:
     """Rows are in the order of `Proxies.of`."""
-    words, proxies, name = (
-        Vocabulary.of(result),
-        result[PROXIES],
-        Vocabulary.of(result).column(protected),
-    )
+    words, proxies = Vocabulary.of(result), result[PROXIES]
+    name = words.column(protected)
     leans = {
         "reveals": say("Yes, and on what it reveals about {protected}", protected=name),
         "gap": say("Yes, and part of a gap runs through it"),
