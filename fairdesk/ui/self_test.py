@@ -11,7 +11,7 @@ from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtWidgets import QTabWidget
 
 from fairdesk.engine.progress import Progress
-from fairdesk.examples import EXAMPLES
+from fairdesk.examples import example_named
 from fairdesk.ui.app import start_application
 from fairdesk.ui.deferred import all_taken
 from fairdesk.ui.pages import PAGES
@@ -49,7 +49,7 @@ def self_test() -> tuple[bool, str]:
 
 def _steps(window: MainWindow, scratch: Path) -> Iterator[str]:
     session = window.session
-    example = next(each for each in EXAMPLES if each.key == "redlining")
+    example = example_named("redlining")
     session.open(example, run=True)
     _settle(window)
     result, loaded = session.result, session.loaded

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QTabWidget
-
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.breakdown import BREAKDOWN, PERIOD, SMALLEST
@@ -19,16 +17,16 @@ from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import (
     Banner,
     Choice,
-    add_tab,
     column,
     holder,
     label,
-    named,
     row,
     scrolling,
+    tabbed,
 )
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.breakdown_view import BreakdownView
+from fairdesk.ui.widgets.notices import notice_blocks
 from fairdesk.ui.widgets.setting_editor import SettingEditor
 from fairdesk.ui.widgets.slice_choices import ByChoice, PoolChoice
 
@@ -125,8 +123,8 @@ class PoolsPanel(ResultPage):
             self._group.offer(((e.group, tell.words.label(e.group)) for e in every), own.group)
             blocks += [Paragraph(groups.sentence(own, tell), "lead"), groups.table(pools, tell)]
             blocks += [groups.by_pool(own, tell)] if own.pools else []
-        notices = result.notices_of(POOLS) if pools else ()
-        self._view.show_blocks([*blocks, *(Paragraph(each.message, "note") for each in notices)])
+        notices = notice_blocks(result, POOLS) if pools else []
+        self._view.show_blocks([*blocks, *notices])
 
     def show_focus(self, result: Result, focus: Focus) -> None:
         self._pick(focus.group)
@@ -139,12 +137,10 @@ class PoolsPanel(ResultPage):
 class BreakdownPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._tabs = named(QTabWidget(), "Kinds of breakdown")
-        self._panels = ByValue(session), PoolsPanel(session)
-        for title, panel in zip(
-            ("By job, place or year", "Within pools"), self._panels, strict=True
-        ):
-            add_tab(self._tabs, title, panel)
+        self._panels = by_value, pools = ByValue(session), PoolsPanel(session)
+        self._tabs = tabbed(
+            "Kinds of breakdown", {"By job, place or year": by_value, "Within pools": pools}
+        )
         self.setLayout(column(self._tabs))
 
     def focus_on(self, focus: Focus) -> None:

@@ -32,6 +32,7 @@ from fairdesk.ui.widgets.basics import (
     side_by_side,
 )
 from fairdesk.ui.widgets.blocks_view import BlocksView
+from fairdesk.ui.widgets.notices import notice_blocks
 from fairdesk.ui.widgets.rows_view import show_rows
 
 # Further warnings would push the findings off a small screen, so they go on a tab.
@@ -74,7 +75,7 @@ class FindingsPage(ResultPage):
         self._summary.show_blocks([overview.addition(result), *top, *([pointer] if more else [])])
         self._warn_of_giveaway(result)
         self._split.show_blocks(overview.decomposition_blocks(result))
-        notices = (Paragraph(each.message, "note") for each in result.notices_of(FINDINGS))
+        notices = notice_blocks(result, FINDINGS)
         self._limits.show_blocks([*more, *overview.detectable_blocks(result), *notices])
         if self.tabs.isTabVisible(0) != bool(findings):
             self.tabs.setTabVisible(0, bool(findings))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QTabWidget
+from PySide6.QtWidgets import QLineEdit
 
 from fairdesk.engine.methods.pools import AGE_CUTS, POOLS
 from fairdesk.engine.methods.pools.what_if import with_reversed
@@ -17,9 +17,19 @@ from fairdesk.report.sections.pools.telling import Telling
 from fairdesk.report.sections.pools.what_if import WARNING, Figures, comparison
 from fairdesk.ui.pages.base import Page, ResultPage
 from fairdesk.ui.session import Session
-from fairdesk.ui.widgets.basics import Banner, add_tab, button, column, label, named, row, scrolling
+from fairdesk.ui.widgets.basics import (
+    Banner,
+    button,
+    column,
+    label,
+    named,
+    row,
+    scrolling,
+    tabbed,
+)
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.exporting import with_export_links
+from fairdesk.ui.widgets.notices import notice_blocks
 from fairdesk.ui.widgets.slice_choices import PoolChoice
 from fairdesk.ui.widgets.table_view import TableView
 from fairdesk.ui.workers import Job
@@ -44,7 +54,7 @@ class _Expected(ResultPage):
         self.body.addWidget(scrolling(self._view))
 
     def show_result(self, result: Result) -> None:
-        notices = (Paragraph(each.message, "note") for each in result.notices_of(*self.stages))
+        notices = notice_blocks(result, *self.stages)
         self._view.show_blocks([*section.blocks(result), *notices])
 
 
@@ -147,7 +157,5 @@ class _WhatIf(ResultPage):
 class LayoffsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        tabs = named(QTabWidget(), "Views of the list")
-        add_tab(tabs, "Expected against observed", _Expected(session))
-        add_tab(tabs, "What if", _WhatIf(session))
-        self.setLayout(column(tabs))
+        panels = {"Expected against observed": _Expected(session), "What if": _WhatIf(session)}
+        self.setLayout(column(tabbed("Views of the list", panels)))

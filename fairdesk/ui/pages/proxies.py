@@ -34,6 +34,7 @@ from fairdesk.ui.widgets.basics import (
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.chart_view import ChartView
 from fairdesk.ui.widgets.exporting import with_export_links
+from fairdesk.ui.widgets.notices import notice_blocks
 from fairdesk.ui.widgets.obscured_choice import ObscuredChoice
 from fairdesk.ui.widgets.saving import save_as_csv
 from fairdesk.ui.widgets.setting_editor import SettingEditor
@@ -131,7 +132,7 @@ class ProxiesPage(ResultPage):
         self._follow_plan()
         self._show_stand_ins()
         self._show_influence(result)
-        notes = [Paragraph(notice.message, "note") for notice in result.notices_of(PROXIES)]
+        notes = notice_blocks(result, PROXIES)
         self._leakage.show_blocks([*leakage_blocks(Vocabulary.of(result), result[PROXIES]), *notes])
 
     def show_focus(self, result: Result, focus: Focus) -> None:
@@ -176,7 +177,7 @@ class ProxiesPage(ResultPage):
             self._figures.show_blocks([])
             return
         words = Vocabulary.of(result)
-        notes = [Paragraph(notice.message, "note") for notice in result.notices_of(INFLUENCE)]
+        notes = notice_blocks(result, INFLUENCE)
         self._model.show_blocks(influence.model_paragraphs(result))
         self.chart.show_chart(influence.influence_chart(words, influences, MOST_BARS))
         self._figures.show_blocks([influence.influence_table(words, influences), *notes])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fairdesk.engine.methods.rates import RATES, STRATA, Rates
 from fairdesk.engine.methods.rates.stage import MOST_INTERSECTION_GROUPS
@@ -17,15 +17,15 @@ from fairdesk.ui.pages.setup.roles import MOST_ACTUAL_VALUES
 from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import (
     Choice,
-    add_tab,
     column,
     label,
-    named,
     row,
     scrolling,
+    tabbed,
 )
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.check_list import CheckList
+from fairdesk.ui.widgets.notices import notice_blocks
 
 
 class _Panel(ResultPage):
@@ -54,7 +54,7 @@ class _Panel(ResultPage):
 
     def show_result(self, result: Result) -> None:
         self.by.offer(self.offered(result))
-        notices = (Paragraph(each.message, "note") for each in result.notices_of(RATES))
+        notices = notice_blocks(result, RATES)
         self.view.show_blocks([*self.blocks(result, result[RATES], self.by.value), *notices])
 
     def show_focus(self, result: Result, focus: Focus) -> None:
@@ -177,14 +177,9 @@ class _Pay(_Panel):
 class RatesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._tabs = named(QTabWidget(), "Kinds of rate")
         self._pay, self._selection = _Pay(session), _Selection(session)
-        for title, panel in (
-            ("Pay gap", self._pay),
-            ("Selection rates", self._selection),
-            ("Error rates", _Errors(session)),
-        ):
-            add_tab(self._tabs, title, panel)
+        panels = {"Pay gap": self._pay, "Selection rates": self._selection}
+        self._tabs = tabbed("Kinds of rate", {**panels, "Error rates": _Errors(session)})
         self.setLayout(column(self._tabs))
         self._numeric: bool | None = None
         session.plan_changed.connect(self._follow)

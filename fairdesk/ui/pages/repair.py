@@ -32,6 +32,7 @@ from fairdesk.ui.widgets.basics import (
     tooltip,
 )
 from fairdesk.ui.widgets.blocks_view import BlocksView
+from fairdesk.ui.widgets.notices import notice_blocks
 from fairdesk.ui.widgets.rows_view import show_rows
 from fairdesk.ui.widgets.saving import save_as_csv
 
@@ -73,7 +74,7 @@ class RepairPage(ResultPage):
     def show_result(self, result: Result) -> None:
         repair, words = result[REPAIR], Vocabulary.of(result)
         self._lead.show_blocks([lead(repair, words), Paragraph(WHAT_IF, "note")])
-        notices = (Paragraph(notice.message, "warning") for notice in result.notices_of(REPAIR))
+        notices = notice_blocks(result, REPAIR, tone="warning")
         self._details.show_blocks([*notices, *workings(repair, words, MOST_LISTED)])
         self._actions.setVisible(bool(repair.changed))
         self._problem.show_text("")

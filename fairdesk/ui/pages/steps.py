@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QTabWidget
-
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.steps import ADVERSE_IMPACT, STEPS
@@ -19,16 +17,16 @@ from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import (
     Banner,
     Choice,
-    add_tab,
     button,
     column,
     holder,
     label,
-    named,
     row,
     scrolling,
+    tabbed,
 )
 from fairdesk.ui.widgets.blocks_view import BlocksView
+from fairdesk.ui.widgets.notices import notice_blocks
 
 NO_STEPS = (
     "No steps are set. If the file says how far each applicant got, put the steps in order in "
@@ -116,17 +114,16 @@ class _Impact(ResultPage):
         self._by.offer_texts(result.study.protected)
         words = Vocabulary.of(result)
         blocks = [*impact_by_job.blocks(result[ADVERSE_IMPACT], self._by.value, words)]
-        notices = (Paragraph(each.message, "note") for each in result.notices_of(ADVERSE_IMPACT))
+        notices = notice_blocks(result, ADVERSE_IMPACT)
         self._view.show_blocks([*(blocks or [Paragraph(NO_JOBS, "lead")]), *notices])
 
 
 class StepsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._tabs = named(QTabWidget(), "Views of the selection")
         self._funnel = _Funnel(session)
-        add_tab(self._tabs, "The funnel", self._funnel)
-        add_tab(self._tabs, "Adverse impact by job", _Impact(session))
+        panels = {"The funnel": self._funnel, "Adverse impact by job": _Impact(session)}
+        self._tabs = tabbed("Views of the selection", panels)
         self.setLayout(column(self._tabs))
 
     def focus_on(self, focus: Focus) -> None:

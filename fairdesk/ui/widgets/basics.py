@@ -1,6 +1,6 @@
 """Labels, buttons and layouts. Text from the data stays text in all of them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, Qt
@@ -140,6 +140,14 @@ def add_tab(tabs: QTabWidget, title: str, content: QWidget | QLayout) -> QWidget
     tab = holder(content if isinstance(content, QLayout) else column(content), 10)
     tabs.addTab(tab, title)
     return tab
+
+
+def tabbed(name: str, contents: Mapping[str, QWidget | QLayout]) -> QTabWidget:
+    """A tab for each title."""
+    tabs = named(QTabWidget(), name)
+    for title, content in contents.items():
+        add_tab(tabs, title, content)
+    return tabs
 
 
 def side_by_side(name: str, left: QWidget, right: QWidget, left_percent: int) -> QSplitter:

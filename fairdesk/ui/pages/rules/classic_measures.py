@@ -2,13 +2,13 @@
 
 from fairdesk.engine.methods.rule_measures import ALPHA, RULE_MEASURES
 from fairdesk.engine.result import Result
-from fairdesk.report.blocks import Paragraph
 from fairdesk.report.sections.rule_measures import measure_blocks
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.pages.data.adding.link import AddedTables
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import scrolling
 from fairdesk.ui.widgets.blocks_view import BlocksView
+from fairdesk.ui.widgets.notices import notice_blocks
 from fairdesk.ui.widgets.setting_editor import SettingEditor
 
 
@@ -23,5 +23,5 @@ class ClassicMeasuresPanel(ResultPage):
         self.body.addWidget(scrolling(self.blocks))
 
     def show_result(self, result: Result) -> None:
-        notes = [Paragraph(notice.message, "note") for notice in result.notices_of(RULE_MEASURES)]
+        notes = notice_blocks(result, RULE_MEASURES)
         self.blocks.show_blocks([*measure_blocks(result, most=None), *notes])
