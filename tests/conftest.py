@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.tables import applicants, write_csv
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
@@ -13,3 +15,8 @@ def data():
     if not folder:
         pytest.skip("FAIRDESK_DATA is not set, so the tests on public data sets cannot run")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def file(tmp_path):
+    return write_csv(applicants(), tmp_path)

@@ -21,11 +21,6 @@ CHOICES = [
 ]
 
 
-@pytest.fixture
-def file(tmp_path):
-    return write_csv(applicants(), tmp_path)
-
-
 def audit(capsys, *arguments):
     status = main(["audit", *map(str, arguments)])
     return status, *capsys.readouterr()

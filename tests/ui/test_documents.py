@@ -29,11 +29,6 @@ os._exit(9)
 """
 
 
-@pytest.fixture
-def file(tmp_path):
-    return write_csv(applicants(), tmp_path)
-
-
 def recovery_files():
     return [path for path in Path(os.environ["FAIRDESK_RECOVERY"]).rglob("*") if path.is_file()]
 

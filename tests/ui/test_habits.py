@@ -42,11 +42,6 @@ class WindowWatch(QObject):
         return False
 
 
-@pytest.fixture
-def file(tmp_path):
-    return write_csv(applicants(), tmp_path)
-
-
 def as_drawn(text, rich):
     if not rich:
         return text

@@ -11,11 +11,6 @@ from tests.tables import HIRING, applicants, write_csv
 
 
 @pytest.fixture
-def file(tmp_path):
-    return write_csv(applicants(), tmp_path)
-
-
-@pytest.fixture
 def stuck(monkeypatch):
     """Makes the graph stage run until it is cancelled; set once it has started."""
     started, run_stage = threading.Event(), runner._run_stage

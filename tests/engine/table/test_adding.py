@@ -17,6 +17,7 @@ from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import make_table, open_source
 from fairdesk.project import open_project, save_project
+from tests.engine.table.reading import cells_of
 
 
 def added(first, edits=(), **choices):
@@ -27,11 +28,6 @@ def added(first, edits=(), **choices):
 def table_of(first, edits=(), **choices):
     source, plan = added(first, edits, **choices)
     return make_table(source, plan.edits, Progress())
-
-
-def cells(table, name):
-    column = table.column(name)
-    return [column.text(code) for code in column.codes]
 
 
 def joined(ours, theirs, values, **how):
@@ -48,7 +44,7 @@ def test_a_join_on_two_columns_agrees_with_pandas(seed):
     table = table_of(first, join=[{"table": second, "on": ["who", "year"]}])
     expected = first.merge(second, how="left").fillna("")
     for name in ("who", "team"):
-        assert cells(table, name) == expected[name].astype(str).tolist()
+        assert cells_of(table, name) == expected[name].astype(str).tolist()
 
 
 def test_keys_match_across_case_spaces_and_zeros_and_no_report_quotes_one():
@@ -57,14 +53,14 @@ def test_keys_match_across_case_spaces_and_zeros_and_no_report_quotes_one():
         [" AB1", "12", "013", "000", "1.50", ""],
         "pqrstu",
     )
-    assert cells(table, "team") == ["p", "q", "r", "s", "", "", "", ""]
+    assert cells_of(table, "team") == ["p", "q", "r", "s", "", "", "", ""]
     (notice,) = (each for each in table.notices if "leading zeros" in each.fact)
     assert "In 4 of the rows" in notice.fact and "ab 1" in notice.message
     assert not any("ab 1" in each.reported(False) + str(each.to_json()) for each in table.notices)
 
 
 def test_keys_that_both_tables_tell_apart_stay_apart():
-    assert cells(joined(["7", "007", "07"], ["007", "7"], "pq"), "team") == ["q", "p", ""]
+    assert cells_of(joined(["7", "007", "07"], ["007", "7"], "pq"), "team") == ["q", "p", ""]
 
 
 @pytest.mark.parametrize(("repeats", "taken"), [("first", "p"), ("last", "r"), ("blank", "")])
@@ -72,12 +68,12 @@ def test_a_repeated_key_is_a_question_and_never_more_rows(repeats, taken):
     tables = (["k1", "k2"], ["k1", "k2", "K1 "], "pqr")
     with pytest.raises(Unanswered, match="--repeated-keys"):
         joined(*tables)
-    assert cells(joined(*tables, repeats=repeats), "team") == [taken, "q"]
+    assert cells_of(joined(*tables, repeats=repeats), "team") == [taken, "q"]
 
 
 def test_repeats_that_agree_or_that_nobody_has_need_no_answer():
     table = joined(["k1", "k2"], ["k1", "k1", "k3", "k3"], "ppqr")
-    assert cells(table, "team") == ["p", ""]
+    assert cells_of(table, "team") == ["p", ""]
     assert any("say the same" in notice.fact for notice in table.notices)
 
 
@@ -91,7 +87,7 @@ def test_a_clash_of_names_is_settled_visibly_and_joined_columns_can_be_edited():
     second = pd.DataFrame({"id": ["k2", "k1"], "site": ["e", "w"], "sex": ["M", "F"]})
     edits = [RenameColumn("site (2)", "home"), MergeValues("home", ("e",), "east")]
     table = table_of(first, edits, join=second)
-    assert [cells(table, n) for n in table.names[1:]] == [["n", "s"], ["F", "M"], ["w", "east"]]
+    assert [cells_of(table, n) for n in table.names[1:]] == [["n", "s"], ["F", "M"], ["w", "east"]]
     assert sum("also has" in notice.fact for notice in table.notices) == 2
 
 
@@ -100,7 +96,7 @@ def test_added_rows_follow_the_first_and_are_joined_too():
     more = pd.DataFrame({"place": ["e"], "job_title": ["c"], "id": ["k3"], "new": ["z"]})
     people = pd.DataFrame({"id": ["k3", "k1"], "sex": ["F", "M"]})
     table = table_of(first, join=people, append={"table": more, "match": {"site": "place"}})
-    assert [cells(table, name) for name in table.names[1:]] == [
+    assert [cells_of(table, name) for name in table.names[1:]] == [
         ["a", "b", "c"],
         ["n", "s", "e"],
         ["", "", "z"],
@@ -117,7 +113,7 @@ def test_each_file_keeps_its_own_way_of_writing_numbers_and_dates(tmp_path):
     (tmp_path / "b.csv").write_text("rate;day\n1.234,5;31/12/2025\n2,125;01/02/2025\n")
     table = table_of(tmp_path / "a.csv", append=tmp_path / "b.csv")
     assert table.column("rate").floats().tolist() == [1.5, 2.125, 1234.5, 2.125]
-    assert cells(table, "day") == ["2024-12-31", "2024-01-02", "2025-12-31", "2025-02-01"]
+    assert cells_of(table, "day") == ["2024-12-31", "2024-01-02", "2025-12-31", "2025-02-01"]
 
 
 def test_a_removed_table_takes_its_choices_along_and_is_not_saved(tmp_path):
