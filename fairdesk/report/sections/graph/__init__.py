@@ -1,7 +1,6 @@
 """The causal graph with its block sets."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from fairdesk.engine.methods.graph import GRAPH, STABILITY, Graph, block_sets
 from fairdesk.engine.result import Result
