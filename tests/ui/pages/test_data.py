@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 from PySide6.QtWidgets import QDialog, QLabel
 
@@ -6,6 +8,7 @@ from fairdesk.engine.plan.edits import Compute
 from tests.engine.table.reading import CLEAN, cells_of, lines, saved
 from tests.engine.table.test_formats import FRAME, zipped
 from tests.engine.table.test_typed_files import ARFF
+from tests.tables import HIRING, applicants, write_csv
 
 STAFF = lines(
     [
@@ -97,6 +100,17 @@ def test_the_filter_narrows_the_preview_and_the_ledger_says_so(app, tmp_path):
     app.click("Add")
     assert page.rows.model().rowCount() == 12
     assert "25 rows read, 12 used, 13 left out" in app.text()
+
+
+def test_the_ledger_follows_the_outcomes_that_are_left_out(app, tmp_path):
+    frame = applicants(100)
+    frame.loc[:9, "hired"] = "withdrew"
+    app.open(write_csv(frame, tmp_path), run=False, **HIRING)
+    app.go("data")
+    assert "100 rows read, 100 used" in app.text()
+    app.session.change(replace(app.session.plan, leave_out=("withdrew",)), "leave out")
+    app.wait()
+    assert "100 rows read, 90 used, 10 left out" in app.text()
 
 
 def test_another_sheet_can_be_chosen(app, tmp_path):

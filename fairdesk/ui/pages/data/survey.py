@@ -17,7 +17,10 @@ from fairdesk.engine.table.pay import full_time_edit
 from fairdesk.engine.table.summary import Summary, summarise
 
 # The choices that decide which rows are used.
-ROW_CHOICES = ("where", "count", "weight", "decision", "protected", "bands", "unknown", "known")
+ROW_CHOICES = (
+    *("where", "count", "weight", "decision", "favourable", "leave_out"),
+    *("protected", "bands", "unknown", "known"),
+)
 
 
 @dataclass(frozen=True, eq=False)
