@@ -144,3 +144,10 @@ def test_benjamini_hochberg_agrees_with_statsmodels():
 def test_a_detectable_gap_is_found_four_times_in_five(freedom):
     gap, bar = multiplicity.detectable(1, 20, freedom), multiplicity.critical(20, freedom)
     assert stats.nct.sf(bar, freedom, gap) == pytest.approx(0.8)
+
+
+@pytest.mark.parametrize("apart", [-1.0, -0.97, 0.0, 0.97, 1.0])
+def test_two_measures_differ_where_a_z_test_of_their_difference_says_so(apart):
+    one, two = Measure.normal(2.0, 0.3), Measure.normal(2.0 + apart, 0.4)
+    assert one.differs_from(two) == (2 * stats.norm.sf(abs(apart) / 0.5) < 0.05)
+    assert not one.differs_from(Measure(99.0))
