@@ -66,3 +66,8 @@ def next_year(folder):
     frame["hired"] = np.where(rng.random(len(frame)) < chance, "yes", "no")
     frame = frame.rename(columns={"sex": "Gender"}).drop(columns="shift")
     return write_csv(frame, folder, "next.csv")
+
+
+def said(result):
+    """Every notice of an audit, as one text."""
+    return " ".join(notice.message for notice in result.notices)

@@ -6,7 +6,7 @@ import pytest
 
 import fairdesk
 from fairdesk import InputError
-from tests.tables import HIRING, applicants
+from tests.tables import HIRING, applicants, said
 
 N = 900
 
@@ -17,10 +17,6 @@ def audit(frame, **choices):
 
 def guessed(frame, **choices):
     return audit(frame, job="other", **choices).plan
-
-
-def said(result):
-    return " ".join(notice.message for notice in result.notices)
 
 
 @pytest.fixture

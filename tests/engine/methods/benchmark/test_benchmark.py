@@ -11,7 +11,7 @@ from fairdesk.engine.errors import InputError
 from fairdesk.engine.progress import Progress
 from fairdesk.project import open_project
 from fairdesk.report.export import export_report, summary_text
-from tests.tables import write_csv
+from tests.tables import said, write_csv
 
 
 def chosen(**counts):
@@ -21,10 +21,6 @@ def chosen(**counts):
 def entries(frame, shares, **choices):
     result = fairdesk.audit(frame, count="n", benchmark={"race": shares}, **choices)
     return result.to_dict()["benchmark"]
-
-
-def messages(result):
-    return " ".join(notice.message for notice in result.notices)
 
 
 def test_castaneda_v_partida():
@@ -75,7 +71,7 @@ def test_without_a_decision_no_other_stage_runs_and_the_report_makes_sense(tmp_p
     choices = {"count": "n", "benchmark": {"race": {"Black": 0.2}}, "job": "stops"}
     result = fairdesk.audit(chosen(Black=40, White=60), **choices)
     assert [stage.name for stage in result.stages] == ["benchmark"]
-    assert 'no share for "White"' in messages(result)
+    assert 'no share for "White"' in said(result)
     export_report(result, tmp_path / "r.html")
     for text in (summary_text(result), (tmp_path / "r.html").read_text("utf-8")):
         assert "Black people are 40.0% of the 100 people" in text
@@ -111,8 +107,8 @@ def test_each_area_has_its_own_share_and_what_does_not_match_is_named():
     sizes = ((42, 0.6), (58, 0.1))
     masses = np.convolve(*(stats.binom.pmf(np.arange(n + 1), n, p) for n, p in sizes))
     assert black["tail"] == pytest.approx(masses[39:].sum())
-    assert 'where "area" is "docks"' in messages(result)
-    assert 'no share for "Asian"' in messages(result)
+    assert 'where "area" is "docks"' in said(result)
+    assert 'no share for "Asian"' in said(result)
 
 
 def test_an_area_whose_shares_overlap_is_refused():

@@ -10,6 +10,7 @@ from fairdesk.engine.methods.pay.plans import QUICK_TO_AUDIT
 from fairdesk.engine.plan.edits import Compute, PayFromRate
 from fairdesk.engine.stats.regression import LeastSquares
 from tests.firms import FIRM, firm
+from tests.tables import said
 
 
 def audit(frame, **more):
@@ -25,10 +26,6 @@ def raised(frame, plan, column="pay"):
     for each in plan["raises"]:
         frame.loc[each["row"] - 1, column] += each["amount"]
     return frame
-
-
-def said(result):
-    return " ".join(notice.message for notice in result.notices)
 
 
 @pytest.mark.parametrize("jobs", [6, 60])
