@@ -15,6 +15,7 @@ from fairdesk.engine.plan.reading import PROJECT_SUFFIX
 from fairdesk.engine.progress import Progress
 from fairdesk.project import save_project
 from fairdesk.report.export import check_report_path, export_report
+from fairdesk.report.one_page import check_one_page_path, export_one_page
 from fairdesk.report.raises import check_raises_path, save_raises
 from fairdesk.report.sections.graph.export import check_graph_path, export_graph
 from fairdesk.report.sections.proxies.saving import save_obscured
@@ -97,6 +98,12 @@ def _write_what_if(audited: Audited, path: Path, progress: Progress) -> str:
 OUTPUTS = (
     Output("--json", "the result as JSON; - is standard output", _write_json, _check_json),
     Output("--report", "a report: .pdf, .html, .docx or .xlsx", _write_report, check_report_path),
+    Output(
+        "--one-page",
+        "the answer's opening sentence and its chart: .png, .svg or .pdf",
+        lambda audited, path, progress: export_one_page(audited.result, path, progress),
+        check_one_page_path,
+    ),
     Output("--obscured", "the table as CSV, with the protected columns obscured", _write_obscured),
     Output("--save", "a project (.fairdesk), which holds the data", _write_project, _check_project),
     Output(

@@ -17,6 +17,7 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--title", metavar="TEXT", help="the report's title")
     group.add_argument("--author", metavar="TEXT", help="who prepared it")
     group.add_argument("--summary", metavar="TEXT", help="your own summary, for page one")
+    group.add_argument("--records-from", metavar="TEXT", help="whose records they are")
     group.add_argument("--logo", type=Path, metavar="FILE", help="a picture for page one")
     group.add_argument(
         "--appendix",
@@ -67,6 +68,8 @@ def with_report_options(args: argparse.Namespace, plan: Plan) -> Plan:
         "logo": args.logo and read_logo(args.logo)
     }
     chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if args.records_from is not None:
+        chosen["words"] = replace(plan.reporting.words, whose=args.records_from)
     plan = replace(plan, reporting=replace(plan.reporting, **chosen))
     if args.appendix is not None:
         plan = with_appendix(plan, args.appendix)

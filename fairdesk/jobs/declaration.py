@@ -70,6 +70,8 @@ class Job:
     leads_with_rates: bool = False
     # The keys of the report's sections that bear on its question, in order, after the answer.
     outline: tuple[str, ...] = ("findings",)
+    # The keys of optional sections that belong to other fields, which the Report page leaves out.
+    unoffered: tuple[str, ...] = ()
     # Makes the choices, and edits, that a known file layout settles. It runs before any guess.
     recognise: "Callable[[Table, Plan], Plan] | None" = None
     # Its own guesses, made once the decision and its good outcome are known.
@@ -92,6 +94,8 @@ def basis(title: str, such_as: str) -> Ask:
     return Ask("roles.RolesTable", title, hint)
 
 
+PAY_SECTIONS = ("logib", "uk_pay_gap", "pay_notice", "pay_transparency", "expected_pay")
+EMPLOYMENT_SECTIONS = (*PAY_SECTIONS, "adverse_impact", "bias_audit")
 GROUPS = Ask("groups.Groups", "Which groups are compared, and with whom?")
 KNOWN_FILE = Ask("known_file.KnownFile", "What is audited in this file?")
 ROWS = Ask("rows.RowsAndPeople", "Is each row a different person?")

@@ -1,7 +1,16 @@
 """Loans and mortgages."""
 
 from fairdesk.examples import example_named
-from fairdesk.jobs.declaration import GROUPS, ROWS, TIMING, WORDS, Job, basis, decision
+from fairdesk.jobs.declaration import (
+    EMPLOYMENT_SECTIONS,
+    GROUPS,
+    ROWS,
+    TIMING,
+    WORDS,
+    Job,
+    basis,
+    decision,
+)
 
 JOB = Job(
     "lending",
@@ -24,5 +33,6 @@ JOB = Job(
     staff_names="officer|underwriter|broker|originator",
     leads_with_rates=True,
     by_names=("lender|bank|branch", "county"),
+    unoffered=EMPLOYMENT_SECTIONS,
     outline=("rates", "breakdown", "findings", "proxies"),
 )

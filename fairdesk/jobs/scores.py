@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from fairdesk.examples import Example, Rows, pick
 from fairdesk.jobs.declaration import (
     GROUPS,
+    PAY_SECTIONS,
     ROWS,
     TIMING,
     WORDS,
@@ -85,5 +86,6 @@ JOB = Job(
     chosen="good",
     guess=_guess,
     page=OwnPage("cutoffs", "Cut-offs", "CutoffsPage"),
+    unoffered=PAY_SECTIONS,
     outline=("cutoffs", "rates", "findings", "proxies"),
 )

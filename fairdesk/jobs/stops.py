@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from fairdesk.examples import Example, Rows, pick
 from fairdesk.jobs.declaration import (
+    EMPLOYMENT_SECTIONS,
     GROUPS,
     ROWS,
     TIMING,
@@ -92,5 +93,6 @@ JOB = Job(
     chosen="bad",
     guess=_guess,
     page=OwnPage("stops", "Stops", "StopsPage"),
+    unoffered=EMPLOYMENT_SECTIONS,
     outline=("outcome_test", "benchmark", "rates", "findings"),
 )

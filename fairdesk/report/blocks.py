@@ -90,9 +90,9 @@ class Picture(Content):
     description: str
     # What it shows, in a sentence that takes the title's place unless privacy leaves it blank.
     point: str = field(default="", kw_only=True)
-    # The line under it. Left blank, it names the data's file.
+    # The line under it. Left blank, it credits the data's source, if that is known.
     source: str = field(default="", kw_only=True)
-    # A line above that, which has the title once the point has taken its place.
+    # A line above that. Left blank, it has the title once the point has taken its place.
     note: str = field(default="", kw_only=True)
     # The analyst's wording is kept under this. Unless given, it is made from the first
     # wording, so that a title written for one finding never stands over another.

@@ -4,7 +4,7 @@
 #let report = json(bytes(sys.inputs.content))
 #let (ink, muted, accent, rule) = ("#1c2430", "#525c6b", "#1f4e85", "#d3d8df").map(rgb)
 // Tables up to this height are kept on one page.
-#let short-table = 230pt
+#let short-table = 420pt
 
 #set document(title: report.name, author: if report.author == "" { () } else { report.author })
 // Ligatures are off so that searching the PDF finds every word.

@@ -30,6 +30,10 @@ class Words:
     # What follows "who", for each side of the actual outcome: "repaid" and "defaulted".
     merited: str = ""
     unmerited: str = ""
+    # Whom the records are from and what years they cover, and what the score is called.
+    whose: str = ""
+    years: str = ""
+    score: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class Reporting:
     logo: str = field(default="", repr=False)
     # Whether officers, and a stops audit's precincts, go by their names.
     name_places: bool = False
+    # The group that the answer opens with, as a column and its value. Blank leaves it to the data.
+    lead: tuple[tuple[str, str], ...] = ()
 
     def includes(self, key: str, by_default: bool) -> bool:
         return dict(self.sections).get(key, by_default)

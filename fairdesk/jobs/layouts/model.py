@@ -34,8 +34,9 @@ class Lack:
 
     pattern: str
     text: str
-    # For a chart's source line.
     short: str
+    # What follows "do not include".
+    called: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,11 @@ class Layout:
     about: str
     # The first is the default.
     decisions: Sequence[Decision]
+    # What a sentence calls the records, and whom a chart credits for them.
+    records: str = "records"
+    source: str = ""
+    # Whom the records are from, if this column has only one value.
+    holders: Pairs = field(default_factory=dict)
     lacks: Lack | None = None
     codes: Mapping[str, Pairs] = field(default_factory=dict)
     numbers: Mapping[str, Pairs] = field(default_factory=dict)

@@ -22,7 +22,7 @@ from fairdesk.report.lettering import wrap
 from fairdesk.report.typesetting import drawing_png
 
 MARGIN = 12
-TITLE_SIZE = 11
+TEXT_SIZE = TITLE_SIZE = 11
 SOURCE_SIZE = 7.5
 
 
@@ -54,23 +54,27 @@ def _body(chart: Chart, width: float) -> Drawing:
 
 def chart_svg(chart: Chart, width: float = WIDTH) -> str:
     """The chart under its title, as a file of its own."""
-    return drawing_svg(_framed(chart, width), chart.title, chart.description)
+    return drawing_svg(framed(chart, width), chart.title, chart.description)
 
 
 def chart_png(chart: Chart, width: float = WIDTH) -> bytes:
     """The chart under its title, sharp enough to print."""
-    return drawing_png(_framed(chart, width))
+    return drawing_png(framed(chart, width))
 
 
-def _framed(chart: Chart, room: float) -> Drawing:
+def framed(chart: Chart, room: float = WIDTH, above: str = "") -> Drawing:
+    """On white, under its title and any text `above` that."""
     drawing = draw(chart, room)
     width = max(drawing.width, WIDTH / 2)
+    text = wrap(above, width, TEXT_SIZE) if above else []
+    start = MARGIN + len(text) * TEXT_SIZE * 1.3 + 16 * bool(text)
     title = wrap(chart.title, width, TITLE_SIZE, bold=True)
-    top = MARGIN + len(title) * TITLE_SIZE * 1.3 + 8
+    top = start + len(title) * TITLE_SIZE * 1.3 + 8
     outer = (width + 2 * MARGIN, top + drawing.height + MARGIN)
     shapes = (
         Box(0, 0, *outer, fill="#ffffff"),
-        *text_lines(title, MARGIN, MARGIN, TITLE_SIZE, bold=True),
+        *text_lines(text, MARGIN, MARGIN, TEXT_SIZE),
+        *text_lines(title, MARGIN, start, TITLE_SIZE, bold=True),
         *(moved(shape, MARGIN, top) for shape in drawing.shapes),
     )
     return Drawing(*outer, shapes)

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.engine.result import Result
+from fairdesk.engine.table import Table
+from fairdesk.jobs.layouts import layout_of
 from fairdesk.report.blocks import Block, Chart
 from fairdesk.report.messages import name, say
 
@@ -14,28 +16,34 @@ C = TypeVar("C", bound=Chart)
 UNSAID = name("")
 
 
-def default_source(file_name: str) -> str:
-    if not file_name:
+def credit_of(table: Table, reporting: Reporting) -> str:
+    layout = layout_of(table)
+    return (layout and layout.source) or reporting.words.whose
+
+
+def default_source(credit: str) -> str:
+    if not credit:
         return say("Source: analysis with fairdesk.")
-    return say("Source: {file}, analysed with fairdesk.", file=name(file_name))
+    return say("Source: {credit}, analysed with fairdesk.", credit=name(credit))
 
 
-def captioned(chart: C, reporting: Reporting, file_name: str) -> C:
+def captioned(chart: C, reporting: Reporting, credit: str) -> C:
     title, source = reporting.caption_of(chart.key)
     source = source or reporting.source
     return replace(
         chart,
         title=name(title) if title else chart.point or chart.title,
         point="",
-        note=chart.title if chart.point else chart.note,
-        source=name(source) if source else chart.source or default_source(file_name),
+        note=chart.note or (chart.title if chart.point else ""),
+        source=name(source) if source else chart.source or default_source(credit),
     )
 
 
 def with_captions(blocks: Iterable[Block], result: Result) -> tuple[Block, ...]:
     """For blocks that are public already: privacy must read the titles that name their groups."""
-    reporting, file_name = result.plan.reporting, result.study.table.name
+    reporting = result.plan.reporting
+    credit = credit_of(result.study.table, reporting)
     return tuple(
-        captioned(block, reporting, file_name) if isinstance(block, Chart) else block
+        captioned(block, reporting, credit) if isinstance(block, Chart) else block
         for block in blocks
     )

@@ -16,8 +16,8 @@ from fairdesk.report.messages import (
     say,
     sentences,
 )
-from fairdesk.report.sections import benchmark
-from fairdesk.report.sections.answer import Story
+from fairdesk.report.numbers import Number
+from fairdesk.report.sections.answer import Story, without_decision
 
 MOST_NAMES = 6
 MOST_CAUTIONS = 2
@@ -34,7 +34,7 @@ def first_page(result: Result, told: Story | None, sections: Iterable[Section]) 
         if told
         else summaries(result, sections)
         if result.study.has_decision
-        else benchmark.opening(result)
+        else _benchmarked(result)
     )
     answer = [
         Heading("What was found" if result.study.has_decision and not told else "The answer"),
@@ -50,6 +50,11 @@ def first_page(result: Result, told: Story | None, sections: Iterable[Section]) 
         *_cautions(result),
         *(told.everyone.blocks if told else ()),
     ]
+
+
+def _benchmarked(result: Result) -> list[Block]:
+    told = without_decision(result)
+    return [*(told.quote.blocks if told.quote else ()), *told.blocks]
 
 
 def summaries(result: Result, sections: Iterable[Section]) -> list[Paragraph]:
@@ -69,7 +74,9 @@ def what_was_checked(result: Result) -> Message:
         if plan.where
         else "This covers {total} in {file}, compared by {columns}.",
         about=study.people,
-        total=words.counted(study.people),
+        total=Number(study.people, "count", unit=words.cases)
+        if words.is_of_stops
+        else words.counted(study.people),
         file=name(study.table.name),
         columns=words.columns(columns, most=MOST_NAMES),
         where=name(words.where(plan.where)),
@@ -80,12 +87,15 @@ def what_was_checked(result: Result) -> Message:
     outcome = say(
         "It holds only those chosen, so they are set against a population."
         if not study.has_decision
+        else "Being {bad} counts as the bad outcome."
+        if not study.outcome.numeric and words.good.startswith("not ")
         else "Being {good} counts as the good outcome."
         if not study.outcome.numeric
         else "Higher {decision} counts as better."
         if study.outcome.sign > 0
         else "Lower {decision} counts as better.",
         good=words.good,
+        bad=words.bad,
         decision=words.decision,
     )
     short = study.ledger.used < study.ledger.read

@@ -50,6 +50,21 @@ class Vocabulary:
         return Name(self.chosen.person or "person", "word")
 
     @property
+    def is_of_stops(self) -> bool:
+        """Whether each row is a stop, of which one person can have several."""
+        return self.study.has_decision and self.bad in ("searched", "frisked")
+
+    @property
+    def search(self) -> Name:
+        """What a stop can lead to."""
+        return Name("frisk" if self.bad == "frisked" else "search")
+
+    @property
+    def cases(self) -> Name:
+        """What the rows are, where they are counted."""
+        return Name("stops", "word") if self.is_of_stops else self.people
+
+    @property
     def good(self) -> Name:
         """What follows "were", such as "approved"."""
         return Name(after_were(self.chosen.good) or self._outcomes[0], "word")
@@ -73,6 +88,13 @@ class Vocabulary:
 
     def column(self, column: str) -> Name:
         return Name(dict(self.chosen.columns).get(column) or column)
+
+    def in_prose(self, column: str) -> Name:
+        """Such as "years of service" for Years_of_service. An abbreviation keeps its capitals."""
+        if (called := self.column(column)) != column:
+            return called
+        words = column.replace("_", " ").split()
+        return Name(" ".join(w.lower() if w.istitle() and len(w) > 1 else w for w in words))
 
     def columns(
         self, columns: Iterable[str], last: Literal["and", "or"] = "and", most: int = 0

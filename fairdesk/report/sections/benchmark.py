@@ -48,7 +48,8 @@ def leading(comparison: Comparison, result: Result) -> GroupShare:
         excess = result.plan.job == "stops" and is_shown(each.evidence) and (each.z or 0) > 0
         return printable, each.group != reference, excess, abs(each.z or 0)
 
-    return max(comparison.groups, key=weight)
+    picked = [each for each in comparison.groups if each.group == result.plan.reporting.lead]
+    return max(picked or comparison.groups, key=weight)
 
 
 def opening(result: Result, charted: bool = True) -> list[Block]:
@@ -61,12 +62,12 @@ def opening(result: Result, charted: bool = True) -> list[Block]:
         text = sentences(_headline(first, lead, words), _evidence(lead), *beside)
         blocks.append(Paragraph(text, "lead" if charted and not blocks else "plain"))
         if charted and len(blocks) == 1:
-            blocks.append(_chart([first, *others], lead, words, result.plan.job == "stops"))
+            blocks.append(chart([first, *others], lead, words, result.plan.job == "stops"))
         blocks.append(Paragraph(_tipping(lead, words)))
     return blocks
 
 
-def _who(share: GroupShare) -> Who:
+def who(share: GroupShare) -> Who:
     # That there is nobody of a group gives no one away.
     return Who(share.observed or round(share.expected), share.group)
 
@@ -76,7 +77,7 @@ def _total(comparison: Comparison) -> tuple[str, ...]:
     return ("all",) * (sum(each.observed for each in comparison.groups) == comparison.people)
 
 
-def _population(comparison: Comparison, words: Vocabulary) -> Message:
+def population(comparison: Comparison, words: Vocabulary) -> Message:
     if comparison.by:
         return say("the population in the same {area}", area=words.column(comparison.by))
     return say("{who}", who=name(comparison.name)) if comparison.name else say("the population")
@@ -90,12 +91,12 @@ def _headline(comparison: Comparison, lead: GroupShare, words: Vocabulary) -> Me
     return say(
         "{group} are {own} of the {total} in this table, against {given} of {population}. That is "
         "{observed}, where about {expected} would be expected: {ratio} times as many.",
-        about=_who(lead),
+        about=who(lead),
         group=words.group(lead.group),
         own=rate(lead.share.value),
         total=words.counted(comparison.people),
         given=_given(lead),
-        population=_population(comparison, words),
+        population=population(comparison, words),
         observed=count(lead.observed),
         expected=count(lead.expected),
         ratio=times(lead.ratio),
@@ -111,7 +112,7 @@ def _evidence(share: GroupShare) -> Message:
         else "That could be chance ({z} standard deviations), so a real difference is not shown."
         if share.evidence == "not shown"
         else "There are too few to tell whether that is chance.",
-        about=_who(share),
+        about=who(share),
         z=Number(abs(share.z or 0), "decimal", places=1),
     )
 
@@ -121,9 +122,9 @@ def _beside(comparison: Comparison, share: GroupShare, words: Vocabulary) -> Mes
         "Against {given} of {population}, about {expected} would be expected."
         if comparison.name or comparison.by
         else "Against another benchmark of {given}, about {expected} would be expected.",
-        about=_who(share),
+        about=who(share),
         given=_given(share),
-        population=_population(comparison, words),
+        population=population(comparison, words),
         expected=count(share.expected),
     )
     return sentences(other, _evidence(share))
@@ -139,27 +140,27 @@ def _tipping(share: GroupShare, words: Vocabulary) -> Message:
         "The count could be chance only if {group} were at least {limit} of that population."
         if (share.z or 0) > 0
         else "The count could be chance only if {group} were at most {limit} of that population.",
-        about=_who(share),
+        about=who(share),
         group=words.group(share.group),
         limit=rate(share.tipping_share),
     )
     return sentences(caution, limit)
 
 
-def _chart(
+def chart(
     comparisons: Sequence[Comparison], lead: GroupShare, words: Vocabulary, stops: bool
 ) -> BarChart:
     first = comparisons[0]
     shown = sorted(first.groups, key=lambda g: (g is not lead, -g.observed))[:MOST_GROUPS]
     bars = []
     for each in shown:
-        label, people = words.label(each.group), _who(each).people
+        label, people = words.label(each.group), who(each).people
         own = Bar(
-            label, each.share.value, None, "In this table", people=people, families=_total(first)
+            label, each.share.value, None, "In the records", people=people, families=_total(first)
         )
         bars.append(own)
         for place, comparison in enumerate(comparisons[:3], start=1):
-            series = say("Among {population}", population=_population(comparison, words))
+            series = say("Among {population}", population=population(comparison, words))
             if len(comparisons) > 1 and not comparison.name:
                 series = say("Benchmark {number}", number=fixed(place))
             given = (g.population_share for g in comparison.groups if g.group == each.group)
@@ -167,13 +168,13 @@ def _chart(
     point = say(
         "{group} are {own} of those stopped or checked, against {given} of {population}"
         if stops
-        else "{group} are {own} of those in this table, against {given} of {population}",
-        about=_who(lead),
+        else "{group} are {own} of those in the records, against {given} of {population}",
+        about=who(lead),
         otherwise=UNSAID,
         group=words.group(lead.group),
         own=rate(lead.share.value),
         given=_given(lead),
-        population=_population(first, words),
+        population=population(first, words),
     )
     title = say("Shares by {column}, against the benchmark", column=words.column(first.column))
     description = "Each group's share of the table, beside its share of the population."
@@ -197,7 +198,7 @@ def tables(result: Result) -> Iterator[Table]:
                     Number(each.p, "p"),
                     remark(_GRADES.get(each.evidence, "Cannot tell")),
                 ),
-                _who(each).people,
+                who(each).people,
                 _total(comparison),
             )
             for each in comparison.groups
@@ -205,7 +206,7 @@ def tables(result: Result) -> Iterator[Table]:
         title = say(
             "Counts by {column}, against {population}",
             column=words.column(comparison.column),
-            population=_population(comparison, words),
+            population=population(comparison, words),
         )
         header = ("Group", "Count", "Share", "Benchmark", "Expected", "Standard deviations")
         note = sentences(

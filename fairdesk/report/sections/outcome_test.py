@@ -8,13 +8,14 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Section, Table
 from fairdesk.report.charts.captions import UNSAID
-from fairdesk.report.messages import Message, Vocabulary, Who, fixed, listed, say, sentences
+from fairdesk.report.messages import Message, Name, Vocabulary, Who, fixed, listed, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
 from fairdesk.report.sections.rates.phrases import INTERVALS, label, weighting
 
 MOST_SERIES = 4
 # A group with fewer searches would stretch the chart with its interval, and is left to the table.
 _WORTH_A_BAR = 100
+_SIMILAR = 0.15
 HOW_IT_WORKS = (
     "The hit rate is the share of searches or checks that found something. It misleads alone, "
     "because groups can differ in risk. So the test concludes only where a group is picked more "
@@ -31,105 +32,115 @@ def tests_in(result: Result) -> Sequence[GroupTest]:
     return found.groups if any(each.theirs.recorded for each in found.groups) else ()
 
 
-def _leading(tests: Sequence[GroupTest], result: Result) -> GroupTest:
+def leading(tests: Sequence[GroupTest], result: Result) -> GroupTest:
     def weight(test: GroupTest) -> tuple[bool, bool, bool, float]:
-        printable = min(who.people for who in _about(test)) >= result.plan.reporting.smallest_cell
+        printable = min(who.people for who in about(test)) >= result.plan.reporting.smallest_cell
         extra = (test.chosen_gap.value or 0) * test.own.people
         return printable, test.verdict == "against group", test.verdict != "inconclusive", extra
 
-    return max(tests, key=weight)
+    picked = [each for each in tests if each.own.group == result.plan.reporting.lead]
+    return max(picked or tests, key=weight)
 
 
 def opening(result: Result) -> list[Block]:
     if not (tests := tests_in(result)):
         return []
-    words, lead = Vocabulary.of(result), _leading(tests, result)
-    text = sentences(_rates(lead, words), _verdict(lead, words))
-    blocks: list[Block] = [Paragraph(text, "lead"), _chart(lead, tests, words)]
+    words, lead = Vocabulary.of(result), leading(tests, result)
+    text = sentences(_search_rates(lead, words), hit_rates(lead, words), verdict(lead, words))
+    return [Paragraph(text, "lead"), chart(lead, tests, words), *other_verdicts(lead, tests, words)]
+
+
+def other_verdicts(lead: GroupTest, tests: Sequence[GroupTest], words: Vocabulary) -> list[Block]:
     others = [each for each in tests if each is not lead and each.verdict != "inconclusive"]
-    return blocks + [Paragraph(_also(each, words)) for each in others[:MOST_SERIES]]
+    return [Paragraph(_also(each, words)) for each in others[:MOST_SERIES]]
 
 
 def _fewest(side: Searches) -> int:
     return side.recorded or side.people
 
 
-def _about(test: GroupTest) -> tuple[Who, Who]:
+def about(test: GroupTest) -> tuple[Who, Who]:
     return Who(_fewest(test.own), test.own.group), Who(_fewest(test.theirs), test.theirs.group)
 
 
-def _sides(test: GroupTest, words: Vocabulary) -> dict[str, Any]:
+def sides(test: GroupTest, words: Vocabulary) -> dict[str, Any]:
     group, others = words.group(test.own.group), words.group(test.theirs.group)
-    return {"group": group, "others": others, "chosen": words.bad}
+    column = (words.study.basis.actual or ("",))[0]
+    found = Name("contraband" if "contraband" in column.lower() else "something", "word")
+    return {
+        "group": group,
+        "others": others,
+        "chosen": words.bad,
+        "found": found,
+        "search": words.search,
+    }
 
 
-def _rates(test: GroupTest, words: Vocabulary) -> Message:
-    own, theirs, about = test.own, test.theirs, _about(test)
-    searches = say(
-        "Of the {group} who were stopped, {own} were {chosen}, against {theirs} of the {others} "
-        "(the search rate)."
-        if _follows_a_stop(words)
+def _search_rates(test: GroupTest, words: Vocabulary) -> Message:
+    return say(
+        "{own} of stops of {group} led to a {search}, against {theirs} for {others} (the search "
+        "rate)."
+        if words.is_of_stops
         else "Of the {group} in this table, {own} were {chosen}, against {theirs} of the {others} "
         "(the search rate).",
-        about=about,
-        own=rate(own.chosen_rate.value),
-        theirs=rate(theirs.chosen_rate.value),
-        **_sides(test, words),
+        about=about(test),
+        own=rate(test.own.chosen_rate.value),
+        theirs=rate(test.theirs.chosen_rate.value),
+        **sides(test, words),
     )
-    if not (own.recorded and theirs.recorded):
-        return searches
+
+
+def hit_rates(test: GroupTest, words: Vocabulary) -> Message:
+    if not (test.own.recorded and test.theirs.recorded):
+        return say("There are no hit rates to compare for {group}.", **sides(test, words))
 
     def hit_rate(side: Searches) -> Message:
-        alone = say("{rate}", about=about, rate=rate(side.hit_rate.value))
+        alone = say("{rate}", about=about(test), rate=rate(side.hit_rate.value))
         if words.study.sample.survey is not None:
             return alone
         return say(
             "{rate} ({hits} of {size})",
-            about=about,
+            about=about(test),
             otherwise=alone,
             rate=rate(side.hit_rate.value),
             hits=count(side.hits),
             size=count(side.recorded),
         )
 
-    hits = say(
-        "Something was found on {own} of the {group} who were {chosen}, against {theirs} of the "
-        "{others} (the hit rate).",
-        about=about,
-        own=hit_rate(own),
-        theirs=hit_rate(theirs),
-        **_sides(test, words),
+    return say(
+        "Of those {chosen}, {found} was found on {own} of {group} and {theirs} of {others} (the "
+        "hit rate).",
+        about=about(test),
+        own=hit_rate(test.own),
+        theirs=hit_rate(test.theirs),
+        **sides(test, words),
     )
-    return sentences(searches, hits)
 
 
-def _follows_a_stop(words: Vocabulary) -> bool:
-    return str(words.bad) in ("searched", "frisked")
-
-
-def _verdict(test: GroupTest, words: Vocabulary) -> Message:
+def verdict(test: GroupTest, words: Vocabulary) -> Message:
     searches, hits = is_shown(test.chosen_evidence), is_shown(test.hit_evidence)
     return say(
-        "More searches with fewer hits, both beyond chance, is evidence that {group} were {chosen} "
-        "on weaker grounds (the robust outcome test)."
+        "Both gaps are unlikely to be due to chance, and together they are evidence that {group} "
+        "were {chosen} on weaker grounds."
         if test.verdict == "against group"
-        else "It is {others} who had more searches with fewer hits, both beyond chance. That is "
-        "evidence that they were {chosen} on weaker grounds (the robust outcome test)."
+        else "Both gaps are unlikely to be due to chance, and together they are evidence that "
+        "{others} were {chosen} on weaker grounds."
         if test.verdict == "against reference"
-        else "The group that was {chosen} more often also had more hits, as a difference in risk "
-        "alone could give. So the outcome test is inconclusive, which clears nobody."
+        else "More was found on the group that was {chosen} more often, so the figures neither "
+        "show nor rule out bias in who was {chosen}."
         if searches and hits
-        else "The hit rates are not shown to differ, so the outcome test is inconclusive, which "
-        "clears nobody."
+        else "The gap in how often they were {chosen} is unlikely to be due to chance, but the "
+        "figures do not establish that either group was {chosen} on weaker grounds."
         if searches
-        else "The search rates are not shown to differ, so the outcome test is inconclusive, which "
-        "clears nobody."
+        else "The gap in what was found is unlikely to be due to chance, but the gap in how often "
+        "they were {chosen} could be, so the figures neither show nor rule out bias."
         if hits
-        else "Neither rate is shown to differ by more than chance. So the test of whether one "
-        "group was {chosen} on weaker grounds (the outcome test) is inconclusive, which clears "
-        "nobody.",
-        about=_about(test),
-        **_sides(test, words),
+        else "Both gaps could be due to chance, so the figures neither show nor rule out bias in "
+        "who was {chosen}."
+        if test.own.recorded
+        else "The figures neither show nor rule out bias in who was {chosen}.",
+        about=about(test),
+        **sides(test, words),
     )
 
 
@@ -138,8 +149,8 @@ def _also(test: GroupTest, words: Vocabulary) -> Message:
         "The test also finds that {group} were {chosen} on weaker grounds than {others}."
         if test.verdict == "against group"
         else "The test also finds that {others} were {chosen} on weaker grounds than {group}.",
-        about=_about(test),
-        **_sides(test, words),
+        about=about(test),
+        **sides(test, words),
     )
 
 
@@ -147,13 +158,18 @@ def _of_column(tests: Sequence[GroupTest], column: str) -> list[GroupTest]:
     return [each for each in tests if each.own.group[0][0] == column]
 
 
-def _chart(lead: GroupTest, tests: Sequence[GroupTest], words: Vocabulary) -> BarChart:
+def chart(lead: GroupTest, tests: Sequence[GroupTest], words: Vocabulary) -> BarChart:
     column = lead.own.group[0][0]
     others = sorted(_of_column(tests, column), key=lambda each: -each.own.people)
     more = [each.own for each in others if each is not lead and each.own.recorded >= _WORTH_A_BAR]
-    sides = [lead.own, *more[: MOST_SERIES - 2], lead.theirs]
+    shown = [lead.own, *more[: MOST_SERIES - 2], lead.theirs]
     blamed = {"against group": lead.own, "against reference": lead.theirs}.get(lead.verdict)
-    searched = say("Search rate: share {chosen}", chosen=words.bad)
+    values = sides(lead, words)
+    searched = say(
+        "Stops that led to a {search}" if words.is_of_stops else "{chosen}, as a share of all",
+        **values,
+    )
+    found = say("Of those {chosen}: {found} found", **values)
     bars = tuple(
         Bar(
             title,
@@ -164,8 +180,8 @@ def _chart(lead: GroupTest, tests: Sequence[GroupTest], words: Vocabulary) -> Ba
             families=(family,),
             worse=side is blamed,
         )
-        for title, family in ((searched, "chosen"), (say("Hit rate: something found"), "hits"))
-        for side in sides
+        for title, family in ((searched, "chosen"), (found, "hits"))
+        for side in shown
         for measure in [side.chosen_rate if family == "chosen" else side.hit_rate]
     )
     point = say(
@@ -173,24 +189,33 @@ def _chart(lead: GroupTest, tests: Sequence[GroupTest], words: Vocabulary) -> Ba
         if lead.verdict == "against group"
         else "{others} were {chosen} more often than {group}, and less was found"
         if lead.verdict == "against reference"
-        else "Once stopped, {own} of {group} were {chosen}, against {theirs} of {others}"
-        if _follows_a_stop(words)
-        else "In this table, {own} of {group} were {chosen}, against {theirs} of {others}",
-        about=_about(lead),
+        else "Once stopped, {group} and {others} were {chosen} at similar rates"
+        if words.is_of_stops and _is_alike(lead)
+        else "{own} of stops of {group} led to a {search}, against {theirs} for {others}"
+        if words.is_of_stops
+        else "{own} of {group} were {chosen}, against {theirs} of {others}",
+        about=about(lead),
         otherwise=UNSAID,
         own=rate(lead.own.chosen_rate.value),
         theirs=rate(lead.theirs.chosen_rate.value),
-        **_sides(lead, words),
+        **sides(lead, words),
     )
     return BarChart(
         say("Search rates and hit rates by {column}", column=words.column(column)),
         "How often each group was searched or checked, and how often that found something.",
-        "Rate",
+        "Share of each group's stops, or of those searched" if words.bad == "searched" else "Share",
         "percent",
         bars,
         point=point,
         keep_order=True,
     )
+
+
+def _is_alike(test: GroupTest) -> bool:
+    """Whether even the far end of the gap's interval is small beside the rate."""
+    ends, usual = test.chosen_gap.interval, test.theirs.chosen_rate.value or 0
+    small = ends is not None and max(map(abs, ends)) <= _SIMILAR * usual
+    return small and not is_shown(test.chosen_evidence)
 
 
 def evidence(result: Result) -> Iterator[Block]:
@@ -199,7 +224,7 @@ def evidence(result: Result) -> Iterator[Block]:
         yield Paragraph(HOW_IT_WORKS)
     for column in dict.fromkeys(each.own.group[0][0] for each in tests):
         yield _table(_of_column(tests, column), words)
-    if tests and (lead := _leading(tests, result)).places:
+    if tests and (lead := leading(tests, result)).places:
         yield Paragraph(_by_place(lead, words))
 
 
@@ -215,18 +240,26 @@ def _table(tests: Sequence[GroupTest], words: Vocabulary) -> Table:
                 Number.of(side.chosen_rate, "percent"),
                 count(side.hits),
                 Number.of(side.hit_rate, "percent", "–"),
-                remark(verdicts.get(verdict, "Inconclusive") if verdict else "–"),
+                remark(verdicts.get(found, "Inconclusive") if found else "–"),
             ),
             _fewest(side),
             ("everyone",),
-            worse=verdict == "against group",
+            worse=found == "against group",
         )
-        for side, verdict in [(reference, ""), *((each.own, each.verdict) for each in tests)]
+        for side, found in [(reference, ""), *((each.own, each.verdict) for each in tests)]
     )
-    heads, chosen = say("{people}", people=words.people), say("{chosen}", chosen=words.bad)
+    heads, chosen = say("{people}", people=words.cases), say("{chosen}", chosen=words.bad)
     return Table(
         say("Searches and hits by {column}", column=words.column(reference.group[0][0])),
-        ("Group", heads, chosen, "Search rate", "Hits", "Hit rate", "Outcome test"),
+        (
+            "Group",
+            heads,
+            chosen,
+            "Search rate",
+            "Hits",
+            say("Hit rate, of those {chosen}", chosen=words.bad),
+            "Outcome test",
+        ),
         rows,
         sentences(weighting(words), INTERVALS),
     )
@@ -237,12 +270,12 @@ def _by_place(test: GroupTest, words: Vocabulary) -> Message:
         say(
             "by {column}, {own} point against {group}, {theirs} against {others} and {neither} "
             "neither way",
-            about=_about(test),
+            about=about(test),
             column=words.column(each.column),
             own=fixed(each.counts[0]),
             theirs=fixed(each.counts[1]),
             neither=fixed(each.counts[2]),
-            **_sides(test, words),
+            **sides(test, words),
         )
         for each in test.places
     )

@@ -1,9 +1,9 @@
 """The Answer page, where a run lands: what page one of the report says, with links."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from fairdesk.engine.audit.catalogue import STAGES
@@ -14,13 +14,14 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.stage import Stage
 from fairdesk.report.blocks import Block, Heading, Paragraph
 from fairdesk.report.document.summary import NO_VERDICT, what_was_checked
-from fairdesk.report.messages import sentences
+from fairdesk.report.messages import Vocabulary, sentences
 from fairdesk.report.sections import benchmark
-from fairdesk.report.sections.answer import Link, Passage, story
+from fairdesk.report.sections.answer import Link, Passage, quote_of, story, without_decision
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import Choice, button, clear, column, holder, label, row, scrolling
 from fairdesk.ui.widgets.blocks_view import BlocksView
+from fairdesk.ui.widgets.quote_view import QuoteView
 
 # In letters: longer lines are hard to read.
 WIDEST = 150
@@ -34,36 +35,44 @@ class AnswerPage(ResultPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._group: Group = ()
         self._views: list[PassageView] = []
         self._scope = label(tone="note")
         self._choice = Choice("Group to lead with", self._lead_with)
-        self._picker = holder(row(label("Answer for", wrap=False), self._choice))
+        self._picker = holder(row(label("Sentence about", wrap=False), self._choice))
+        self._quote = QuoteView(session, self._picker)
         self._passages = column(spacing=12)
-        heading = row(spacing=16)
-        heading.addWidget(self._scope, 1)
-        heading.addWidget(self._picker, alignment=Qt.AlignmentFlag.AlignTop)
-        content = holder(column(heading, self._passages, None, spacing=10))
+        detail = label("In detail", "heading")
+        content = holder(column(self._quote, detail, self._scope, self._passages, None, spacing=10))
         content.setMaximumWidth(WIDEST * self.fontMetrics().averageCharWidth())
         self.body.addWidget(scrolling(content), 1)
-        session.opened.connect(self._forget)
 
     def refresh(self) -> None:
         self.stages = (ANSWER if self.session.plan.decision else BENCHMARK,)
         super().refresh()
 
     def show_result(self, result: Result) -> None:
-        told = story(result, self._group)
+        told = story(result)
         self._scope.setText(sentences(what_was_checked(result), NO_VERDICT))
         groups = [each.group for each in result[ANSWER].groups] if told else []
-        self._picker.setVisible(len(groups) > 1)
-        if told:
-            options = ((group, told.lead.words.label(group)) for group in groups)
-            self._choice.offer(options, told.lead.answer.group)
         alone = Passage([Paragraph(ALONE, "lead")], [Link("Go to Set-up", "setup")])
         if not result.study.has_decision:
-            alone = Passage([*benchmark.opening(result), *benchmark.tables(result)])
-        passages = told.passages if told else (alone,)
+            alone = without_decision(result)
+            alone = replace(alone, blocks=[*alone.blocks, *benchmark.tables(result)], links=())
+            shares = (share for each in benchmark.comparisons_in(result) for share in each.groups)
+            groups = list(dict.fromkeys(share.group for share in shares))
+        quote = told.quote if told else alone.quote
+        self._quote.setVisible(quote is not None)
+        if quote:
+            words, usual = Vocabulary.of(result), quote
+            if result.plan.reporting.lead:
+                usual = quote_of(_leading_with(result, ())) or quote
+            options: list[tuple[Group, str]] = [(group, words.label(group)) for group in groups]
+            if usual.group not in groups:
+                options.insert(0, ((), "The main finding"))
+            self._picker.setVisible(len(options) > 1)
+            self._choice.offer(options, quote.group if quote.group in groups else ())
+            self._quote.show_quote(quote, result)
+        passages = told.passages[1:] if told else (alone,)
         while len(self._views) < len(passages):
             self._views.append(PassageView(self.session))
             self._passages.addWidget(self._views[-1])
@@ -73,14 +82,17 @@ class AnswerPage(ResultPage):
             view.show_passage(passage, result)
 
     def show_focus(self, result: Result, focus: Focus) -> None:
-        self._lead_with(focus.group)
+        if focus.group:
+            self._lead_with(focus.group)
 
     def _lead_with(self, group: Group) -> None:
-        self._group = group
-        self.redraw()
+        if result := self.session.result:
+            self.session.change(_leading_with(result, group).plan, "pick the answer's group")
 
-    def _forget(self) -> None:
-        self._group = ()
+
+def _leading_with(result: Result, group: Group) -> Result:
+    plan = result.plan
+    return replace(result, plan=replace(plan, reporting=replace(plan.reporting, lead=group)))
 
 
 class PassageView(QWidget):

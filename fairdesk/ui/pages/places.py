@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox
 
+from fairdesk.engine.conditions import Group
 from fairdesk.engine.result import Result
 from fairdesk.report.messages import Vocabulary
 from fairdesk.report.privacy.places import accused_columns
+from fairdesk.report.sections.answer import story
 from fairdesk.report.sections.answer.lending import lack_of
 from fairdesk.ui.pages.breakdown import ByValue
 from fairdesk.ui.pages.setup.part import tell
@@ -26,6 +28,7 @@ class PlacesPage(ByValue):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._basis = label(tone="note")
+        self._answered: Group = ()
         self._naming = QCheckBox(NAME_THEM)
         self._naming.clicked.connect(self._name)
         caution = (
@@ -39,6 +42,10 @@ class PlacesPage(ByValue):
 
     def show_result(self, result: Result) -> None:
         super().show_result(result)
+        told = story(result) if result.plan.by else None
+        if told and told.lead.answer.group != self._answered:
+            self._answered = told.lead.answer.group
+            self._view.pick(self._answered)
         self._naming.setChecked(result.plan.reporting.name_places)
         self._privacy.setVisible(bool(set(accused_columns(result)) & set(result.plan.by)))
         tell(self._basis, _basis(result) if result.plan.by else "")

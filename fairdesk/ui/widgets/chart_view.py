@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.report.blocks import Chart, CurveChart, ScatterChart
 from fairdesk.report.charts import draw
-from fairdesk.report.charts.captions import captioned
+from fairdesk.report.charts.captions import captioned, credit_of
 from fairdesk.report.charts.parts import SIZE, WIDTH
 from fairdesk.report.drawing import Drawing, Point
 from fairdesk.ui.deferred import in_turn
@@ -150,7 +150,8 @@ class ChartView(QWidget):
         if self._session is None or self._session.table is None:
             return chart
         reporting = reporting or self._session.plan.reporting
-        return captioned(chart, reporting, self._session.table.name)
+        credit = credit_of(self._session.table, self._session.plan.reporting)
+        return captioned(chart, reporting, credit)
 
     def _reword(self) -> None:
         if self.chart is None or self._session is None:

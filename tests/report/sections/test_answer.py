@@ -12,11 +12,11 @@ import fairdesk
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.progress import Progress
-from fairdesk.report.blocks import Paragraph, Table, Waterfall
+from fairdesk.report.blocks import BarChart, Paragraph, Table, Waterfall
 from fairdesk.report.document import assemble
 from fairdesk.report.export import FORMATS, summary_text
 from fairdesk.report.sections import SECTIONS, answer
-from fairdesk.report.sections.answer import Passage, story
+from fairdesk.report.sections.answer import Passage, Quote, story
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.report.sections.answer.subject import subjects
 from tests.tables import HIRING, applicants
@@ -144,13 +144,14 @@ def test_every_format_gives_the_same_sentence(seed):
 def test_both_minorities_are_told_with_how_often_chance_would_do_it():
     text = prose(story(counted(White=(41, 68), Black=(9, 27), Hispanic=(6, 23))).top)
     assert "26.1% (6 of 23), against 60.3% (41 of 68)" in text and "33.3% (9 of 27)" in text
-    assert text.count(SAID["some"]) == 2 and "about 10% of audits" in text
+    assert text.count(SAID["some"]) == 2 and "about a 10% chance" in text
     assert "Black people (0.55 times) and Hispanic people (0.43 times)" in text
 
 
 def test_the_rarer_outcome_is_spoken_of_and_a_gap_that_is_not_shown_is_still_given():
     text = prose(story(counted(White=(63, 68), Black=(92, 112))).top)
-    assert text.startswith("Black people were not hired 2.4 times as often as White people: 17.9%")
+    assert text.startswith("In the records analysed, 17.9% of Black people were not hired")
+    assert "Black people were not hired 2.4 times as often as White people: 17.9%" in text
     assert "Nor is one ruled out" in text
 
 
@@ -184,8 +185,8 @@ def test_a_gap_that_only_the_search_finds_is_at_the_top():
 
 
 def test_a_jobs_own_opening_comes_first_everywhere(monkeypatch):
-    opening = Paragraph("Most are lost at the interview.", "lead")
-    monkeypatch.setattr(answer, "OPENINGS", (lambda result: Passage([opening]),))
+    opening = Quote("Most are lost at the interview.", BarChart("Steps", "", "", "percent", ()))
+    monkeypatch.setattr(answer, "OPENINGS", (lambda result: Passage([], quote=opening),))
     result = counted(White=(40, 100), Black=(20, 100))
     said = (summary_text(result), str(assemble(result, Progress()).summary))
     assert all(text.index(opening.text) < text.index("Black people were") for text in said)

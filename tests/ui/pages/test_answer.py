@@ -74,3 +74,22 @@ def test_the_brief_takes_a_summary_a_logo_and_its_appendix(app, tmp_path):
     assert "Ask 3 managers." in text and 'alt="Logo"' in text and 'id="rates"' not in text
     app.click("Add the technical appendix")
     assert 2 <= brief <= 4 < len(page.preview.pages)
+
+
+def test_the_sentence_takes_what_is_typed_and_is_copied_and_saved(app, tmp_path, qapp):
+    opened(app, tmp_path, justified=["grade"])
+    app.type("The records are from", "Acme Ltd")
+    app.type("Years covered", "2025")
+    app.type("Source to credit", "Acme's HR office")
+    app.pick("Group to lead with", "race: B")
+    app.click("Copy the sentence")
+    text = qapp.clipboard().text()
+    assert text.startswith("In records from Acme Ltd for 2025, ") and "race is B" in text
+    assert text in app.text()
+    app.answers.append(tmp_path / "answer.svg")
+    app.click("Save both as a picture…")
+    picture = (tmp_path / "answer.svg").read_text("utf-8")
+    assert "In records from Acme Ltd" in picture and "Source: Acme" in picture
+    for _ in range(4):
+        app.session.undo_stack.undo()
+    assert "In the records analysed" in app.text() and not app.named("Years covered").text()

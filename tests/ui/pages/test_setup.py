@@ -132,7 +132,7 @@ def test_the_person_the_weight_the_birth_traits_and_the_truth_reach_the_plan(sta
     started.tick("Fixed from birth", "grade")
     started.pick("What really happened", "stayed")
     assert started.session.plan.actual is None
-    started.pick("The value that merits the good outcome", "yes deserved the good outcome")
+    started.pick("The value that merits the good outcome", "yes means that it went well")
     plan = started.session.plan
     assert (plan.weight, plan.cluster, plan.fixed) == ("survey weight", "desk", (("grade", True),))
     assert plan.actual == ("stayed", "yes")

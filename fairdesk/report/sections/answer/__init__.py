@@ -1,22 +1,31 @@
 """The answer, as the window's Answer page, a report's first pages and the command line tell it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.result import Result
 from fairdesk.jobs import job_named
-from fairdesk.report.blocks import Paragraph, Picture
+from fairdesk.report.blocks import Paragraph, Waterfall
 from fairdesk.report.messages import sentences
-from fairdesk.report.sections.answer import accounts, charts, closer, groups, lending, selection
+from fairdesk.report.sections.answer import (
+    accounts,
+    charts,
+    closer,
+    groups,
+    lending,
+    selection,
+    stops,
+)
 from fairdesk.report.sections.answer.estimates import other_ways
+from fairdesk.report.sections.answer.gap_quote import gap_quote
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.report.sections.answer.openings import OPENINGS
-from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.sections.answer.passage import Link, Passage, Quote
 from fairdesk.report.sections.answer.remedy import remedy
 from fairdesk.report.sections.answer.subject import Subject, subjects
 
-__all__ = ["METHOD", "Link", "Passage", "Story", "story"]
+__all__ = ["METHOD", "Link", "Passage", "Quote", "Story", "quote_of", "story", "without_decision"]
 
 METHOD = (
     "Each group is compared with its reference. The unexplained gap is the group's term in a "
@@ -31,7 +40,8 @@ METHOD = (
 @dataclass(frozen=True)
 class Story:
     lead: Subject
-    # Who is worse off, by how much and how sure that is, down to the chart.
+    quote: Quote
+    # The quote, and then who is worse off, by how much and how sure that is.
     top: tuple[Passage, ...]
     everyone: Passage
     accounts: Passage
@@ -47,29 +57,31 @@ class Story:
 
 
 def story(result: Result, group: Group = ()) -> Story | None:
-    """It leads with `group`, or else with the one that matters most. None without an answer."""
+    """It leads with `group`, the plan's pick, or the one that matters most. None if no answer."""
     if not (every := subjects(result) if result.get(ANSWER) else []):
         return None
-    lead = next((each for each in every if each.answer.group == group), every[0])
+    by_group = {each.answer.group: each for each in every}
+    picked = group or result.plan.reporting.lead
+    picked = picked if picked in by_group else ()
+    plan = replace(result.plan, reporting=replace(result.plan.reporting, lead=picked))
+    opened = [each for opening in OPENINGS if (each := opening(replace(result, plan=plan)))]
+    offered = (each.quote for each in opened if each.quote)
+    quote = next((each for each in offered if not picked or each.group == picked), None)
+    lead = by_group.get(quote.group if quote else picked, every[0])
+    quote = quote or gap_quote(lead)
     others = [each for each in every if each is not lead]
-    chart = charts.waterfall(lead) if result[ANSWER].accepted else None
-    named = [*groups.others_with_evidence(others), *groups.four_fifths(every)]
-    if job_named(result.plan.job).leads_with_rates:
-        # The four-fifths rule is one of employment, and the waterfall comes later.
-        chart, named = None, list(groups.others_with_evidence(others))
-    opened = [each for opening in OPENINGS if (each := opening(result))]
-    # Page one has room for one chart of plain rates, and the table below it gives them all.
-    charted = any(isinstance(block, Picture) for each in opened for block in each.blocks)
-    plain = [] if charted else [lending.with_cautions(charts.levels_chart(lead), lead)]
-    text = Paragraph(
-        sentences(headline(lead), accounts.route(lead), groups.also_worse(others)),
-        "plain" if charted else "lead",
-    )
+    named = list(groups.others_with_evidence(others))
+    if not job_named(result.plan.job).leads_with_rates:
+        # The four-fifths rule is one of employment.
+        named += groups.four_fifths(every)
+    stairs = isinstance(quote.chart, Waterfall)
+    text = sentences(headline(lead), accounts.route(lead), groups.also_worse(others))
     top = (
-        *opened,
-        Passage([text, *lending.caveat(result), *([chart] if chart else plain)]),
-        lending.odds_ratio(lead),
-        Passage([charts.HOW_TO_READ] if chart else []),
+        Passage(quote.blocks),
+        Passage([charts.HOW_TO_READ] if stairs else []),
+        *(_after(each, quote) for each in opened),
+        Passage([Paragraph(text), *lending.caveat(result)]),
+        selection.broken_down(result, lead.answer.group),
         accounts.nothing_accepted(lead),
         Passage([*named, *groups.by_chance(every)]),
         remedy(result),
@@ -78,11 +90,28 @@ def story(result: Result, group: Group = ()) -> Story | None:
     rates = Link("See the rates and counts", "rates", lead.answer.group)
     return Story(
         lead,
+        quote,
         top,
         Passage([groups.table(every), *groups.unknown(every)], [rates]),
-        accounts.accounts(lead),
+        accounts.accounts(lead, stairs),
         closer.worst(lead, selection.locates(result)),
         accounts.firmness(lead),
         closer.missed(lead),
         other_ways(lead),
     )
+
+
+def _after(opening: Passage, quote: Quote) -> Passage:
+    """An opening that does not lead still says its sentence, without the chart."""
+    if opening.quote is None or opening.quote is quote:
+        return opening
+    return replace(opening, blocks=[Paragraph(opening.quote.text), *opening.blocks])
+
+
+def without_decision(result: Result) -> Passage:
+    """The whole answer for a table of only those chosen."""
+    return (not result.study.has_decision and stops.against_population(result)) or Passage(())
+
+
+def quote_of(result: Result) -> Quote | None:
+    return told.quote if (told := story(result)) else without_decision(result).quote

@@ -6,11 +6,11 @@ from fairdesk.engine.methods.answer import ANSWER, FIRMNESS
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.jobs import job_named
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.messages import Message, fixed, notice_text, say, sentences
 from fairdesk.report.numbers import count
 from fairdesk.report.sections.answer.charts import HOW_TO_READ, waterfall
+from fairdesk.report.sections.answer.lending import odds_ratio
 from fairdesk.report.sections.answer.passage import Link, Passage
 from fairdesk.report.sections.answer.subject import Subject
 from fairdesk.report.sections.findings.overview import warnings
@@ -45,7 +45,7 @@ def nothing_accepted(subject: Subject) -> Passage:
 
 
 def route(subject: Subject) -> Message | None:
-    """For the opening box: the column that most of the unexplained gap runs through."""
+    """The column that most of the unexplained gap runs through."""
     found, answer = subject.result.get(FINDINGS), subject.answer
     for each in found.findings if found and is_shown(answer.evidence) else ():
         most = 2 * (each.gap.value or 0) > (answer.unexplained.value or 0) > 0
@@ -62,15 +62,18 @@ def route(subject: Subject) -> Message | None:
     return None
 
 
-def accounts(subject: Subject) -> Passage:
+def accounts(subject: Subject, charted: bool) -> Passage:
+    """`charted`: the waterfall is already at the top of the answer."""
     result, group = subject.result, subject.answer.group
     blocks: list[Block] = [Paragraph(sentences(*_allowed(subject), *_not_allowed(subject)))]
     if said := sentences(_largest_part(subject), _comparable(subject)):
         blocks.append(Paragraph(said))
-    on_top = result[ANSWER].accepted and not job_named(result.plan.job).leads_with_rates
-    if not on_top and (chart := waterfall(subject)):
+    if not charted and (chart := waterfall(subject)):
         blocks += [chart, HOW_TO_READ] if result[ANSWER].accepted else [chart]
     links = [Link("Review the columns in Set-up", "setup")]
+    odds = odds_ratio(subject)
+    blocks += odds.blocks
+    links += odds.links
     if found := result.get(FINDINGS):
         for each in found.findings:
             if (each.kind, each.group, each.context) == ("proxy", group, ()):
@@ -152,19 +155,22 @@ def _comparable(subject: Subject) -> Message | None:
     if not subject.allowed_for or answer.lack in ("people", "outcomes"):
         return None
     everyone = answer.comparable >= answer.own.people
+    most = say(
+        "Most {group} have someone similar among {others} to be compared with."
+        if 2 * answer.comparable > answer.own.people
+        else "At most half of {group} have someone similar among {others} to be compared with.",
+        about=subject.about,
+        **subject.sides,
+    )
+    if subject.words.is_of_stops:
+        return None if everyone else most
     return say(
         "All {size} {group} can be compared with {others} who are like them in what is allowed for."
         if everyone
         else "Of the {size} {group}, {matched} can be compared with {others} who are like them in "
         "what is allowed for. The unexplained gap and its evidence rest mainly on those.",
         about=subject.about,
-        otherwise=say(
-            "Most {group} have someone similar among {others} to be compared with."
-            if 2 * answer.comparable > answer.own.people
-            else "At most half of {group} have someone similar among {others} to be compared with.",
-            about=subject.about,
-            **subject.sides,
-        ),
+        otherwise=most,
         size=count(answer.own.people),
         matched=count(answer.comparable),
         **subject.sides,

@@ -1,7 +1,11 @@
 """The answer's charts: how each group fared, and the way from a gap to its unexplained part."""
 
+from dataclasses import replace
+
 from fairdesk.engine.methods.answer import ANSWER
+from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.engine.stats.measure import Measure
+from fairdesk.jobs import job_named
 from fairdesk.report.blocks import Bar, BarChart, Paragraph, Waterfall
 from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, fixed, say
@@ -19,6 +23,8 @@ from fairdesk.report.words import gap_style, level_style
 
 MOST_STEPS = 7
 MOST_BARS = 10
+# Printed alone, a small group's bar would look as sure as the others.
+FEWEST_CHARTED = 30
 HOW_TO_READ = Paragraph(
     "Each bar compares people who are alike in one more column. A minus accounts for part of the "
     "gap. A plus means that the group stands better on that column, so more is left to explain.",
@@ -40,7 +46,7 @@ def waterfall(subject: Subject) -> Waterfall | None:
     own = sorted((p for p in answer.parts if p.column), key=lambda part: -abs(part.value))
     kept = len(own) if len(own) <= MOST_STEPS else MOST_STEPS - 1
     parts: list[tuple[str, float]] = [
-        (say("Allowing for {column}", column=words.column(part.column or "")), part.value)
+        (say("Allowing for {column}", column=words.in_prose(part.column or "")), part.value)
         for part in sorted(own[:kept], key=lambda part: -part.value)
     ]
     if rest := own[kept:]:
@@ -48,13 +54,15 @@ def waterfall(subject: Subject) -> Waterfall | None:
         parts.append((label, sum(part.value for part in rest)))
     parts += [("Their joint effect", p.value) for p in answer.parts if not p.column]
     steps = adding_up(words, answer.raw, [value for _, value in parts], answer.unexplained)
+    whole = gap_bar(subject, "The whole gap", Measure(raw))
+    rest_bar = gap_bar(subject, "Unexplained", answer.unexplained, True)
     bars = (
-        gap_bar(subject, "The whole gap", Measure(raw)),
+        replace(whole, worse=raw > 0 and is_shown(answer.raw_evidence)),
         *(
             Bar(label, -step, people=subject.fewest, text=_signed(subject, words.gap(-step)))
             for (label, _), step in zip(parts, steps, strict=True)
         ),
-        gap_bar(subject, "Unexplained", answer.unexplained, True),
+        replace(rest_bar, worse=left > 0 and is_shown(answer.evidence)),
     )
     title = say(
         "Of the gap of {raw} between {group} and {others}, {left} is unexplained"
@@ -68,9 +76,7 @@ def waterfall(subject: Subject) -> Waterfall | None:
         **subject.sides,
     )
     description = "The whole gap, the change that each column makes to it, and what is left."
-    return Waterfall(
-        title, description, gap_axis(words), gap_style(words.study.outcome), bars, worse_above=0
-    )
+    return Waterfall(title, description, gap_axis(words), gap_style(words.study.outcome), bars)
 
 
 def _signed(subject: Subject, step: Number) -> Message:
@@ -89,8 +95,9 @@ def levels_chart(subject: Subject) -> BarChart:
     )
     largest = sorted(others, key=lambda each: -each.own.people)
     sides = [(answer.group, answer.own), (answer.reference, answer.theirs)]
-    sides += [(a.group, a.own) for a in largest if a.own.people >= smallest][: MOST_BARS - 2]
-    gaps = {a.group: a.raw.value or 0 for a in (answer, *largest)}
+    fewest = max(smallest, FEWEST_CHARTED * job_named(result.plan.job).leads_with_rates)
+    sides += [(a.group, a.own) for a in largest if a.own.people >= fewest][: MOST_BARS - 2]
+    gaps = {a.group: a.raw.value or 0 for a in (answer, *largest) if is_shown(a.raw_evidence)}
     bars = []
     for group, side in sides:
         level = spoken_level(words, side.level)
@@ -133,6 +140,7 @@ def levels_chart(subject: Subject) -> BarChart:
         theirs=theirs,
         **subject.sides,
     )
-    key = say("Worse off than {others}", others=words.group(answer.reference))
+    key = say("Worse off than {others}, beyond chance", others=words.group(answer.reference))
     texts = title, "How each group fared.", level_title(words)
-    return BarChart(*texts, style, tuple(bars), point=point, worse_label=key)
+    note = "The smallest groups are not shown." if len(sides) < len(largest) + 2 else ""
+    return BarChart(*texts, style, tuple(bars), point=point, worse_label=key, note=note)

@@ -42,7 +42,6 @@ def _is_worse(subject: Subject) -> bool:
 
 
 def also_worse(others: Sequence[Subject]) -> Message | None:
-    """For the opening box, which many read alone."""
     worse = [each for each in others if each.has_evidence and _is_worse(each) and not each.is_tiny]
     if not worse:
         return None
@@ -160,10 +159,10 @@ def by_chance(every: Sequence[Subject]) -> Iterator[Paragraph]:
     answers = (each.answer for each in every)
     if any((a.evidence if is_shown(a.evidence) else a.raw_evidence) == "some" for a in answers):
         text = say(
-            "With {count} groups compared, chance alone would give at least one of them “some "
-            "evidence” in about {share} of audits where all are treated alike.",
-            one="Chance alone would give “some evidence” in about {share} of audits where both "
-            "groups are treated alike.",
+            "Comparing many groups invites flukes. With {count}, there is about a {share} chance "
+            "that one shows “some evidence” even if all are treated alike.",
+            one="Even if both groups are treated alike, there is about a {share} chance of finding "
+            "“some evidence”.",
             count=fixed(len(every)),
             share=fixed(Number(every[0].result[ANSWER].by_chance, "percent", places=0)),
         )
@@ -216,7 +215,7 @@ def table(every: Sequence[Subject]) -> Table:
     def counted(label: Cell, side: Side) -> tuple[Cell, ...]:
         return label, count(side.people), spoken_level(words, side.level.value)
 
-    header: list[str] = ["Group", say("{people}", people=words.people), level_title(words), "Gap"]
+    header: list[str] = ["Group", say("{people}", people=words.cases), level_title(words), "Gap"]
     header += ["Gap in per cent"] * shares + ["Unexplained"] * adjusted
     header += ["Unexplained in per cent"] * (adjusted and shares) + ["Evidence"]
     rows = []

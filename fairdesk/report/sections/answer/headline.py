@@ -120,7 +120,7 @@ def _unexplained(subject: Subject) -> Message | None:
         else "Among {people} alike in {columns}, the gap is narrower: {size} is unexplained.",
         about=subject.about,
         people=subject.words.people,
-        columns=subject.words.columns(subject.allowed_for, most=MOST_COLUMNS),
+        columns=subject.factors(MOST_COLUMNS),
         size=subject.size(left),
     )
 
@@ -186,6 +186,6 @@ def _lack(subject: Subject) -> Message:
         about=subject.about,
         people=words.people,
         outcome=spoken(words),
-        columns=words.columns(subject.allowed_for, most=MOST_COLUMNS),
+        columns=subject.factors(MOST_COLUMNS),
         **subject.sides,
     )

@@ -1,19 +1,22 @@
 """With an actual outcome, unequal errors lead the answer."""
 
+from dataclasses import replace
 from typing import Any
 
 from fairdesk.engine.methods.cutoffs import CUTOFFS
 from fairdesk.engine.methods.rates import RATES
-from fairdesk.engine.methods.rates.error_rates import ErrorFigure, ErrorRate, GroupErrors
+from fairdesk.engine.methods.rates.error_rates import ErrorRate, GroupErrors
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph
 from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, Vocabulary, Who, say, sentences
-from fairdesk.report.messages.actual_words import actual_phrases
-from fairdesk.report.numbers import count, rate
-from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.messages.actual_words import actual_phrases, decided_by
+from fairdesk.report.messages.records import origin, records
+from fairdesk.report.numbers import Number, count, rate
+from fairdesk.report.sections.answer.passage import Link, Passage, Quote
 from fairdesk.report.sections.cutoffs import prediction
+from fairdesk.report.sections.outcomes import clear_of_zero
 from fairdesk.report.sections.rates.errors import fewest
 from fairdesk.report.sections.rates.phrases import verdict
 
@@ -29,7 +32,9 @@ def mistakes(result: Result) -> Passage | None:
     compared = [each for each in rates.errors if each.of(_HARM).excess.value is not None]
     unequal = [each for each in compared if is_shown(each.of(_HARM).evidence)]
     # Someone who came about a score is told about its errors, whatever they show.
-    if not (candidates := unequal or (compared if job == "scores" else [])):
+    candidates = compared if job == "scores" else unequal
+    picked = [each for each in candidates if each.group == result.plan.reporting.lead]
+    if not (candidates := picked or unequal or candidates):
         return None
 
     def weight(each: GroupErrors) -> tuple[bool, float]:
@@ -38,18 +43,15 @@ def mistakes(result: Result) -> Passage | None:
 
     own, words = max(candidates, key=weight), Vocabulary.of(result)
     theirs = by_group[own.reference]
-    about = (fewest(own), fewest(theirs))
-    said = [_sentence(own, theirs, _HARM, words), verdict(own.of(_HARM).evidence, about)]
-    if own.of(_LUCK).excess.value is not None:
-        said.append(_sentence(own, theirs, _LUCK, words))
-        if own.of(_LUCK).evidence != own.of(_HARM).evidence:
-            said.append(verdict(own.of(_LUCK).evidence, about))
-    blocks: list[Block] = [Paragraph(sentences(*said), "lead"), _chart(own, theirs, words)]
+    blocks: list[Block] = [Paragraph(sentences(_counts(own, theirs, words), _range(own, theirs)))]
+    notes = sentences(origin(result), _bases(own, theirs, words))
+    text = sentences(_harm(own, theirs, result), _second(own, theirs, words))
+    quote = Quote(text, replace(_chart(own, theirs, result), note=notes), own.group)
     links = [Link("See the mistakes, group by group", "rates", own.group)]
-    if (scores := result.get(CUTOFFS)) and (text := prediction.summary(scores, own.group, words)):
-        blocks.append(Paragraph(text, "note"))
+    if (scores := result.get(CUTOFFS)) and (ranks := prediction.summary(scores, own.group, words)):
+        blocks.append(Paragraph(ranks, "note"))
         links += [Link("Try other cut-offs", "cutoffs", own.group)] * (job == "scores")
-    return Passage(blocks, links)
+    return Passage(blocks, links, quote=quote)
 
 
 def _about(own: GroupErrors, theirs: GroupErrors) -> tuple[Who, Who]:
@@ -60,48 +62,104 @@ def _sides(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> dict[str
     return {"group": words.group(own.group), "others": words.group(theirs.group)}
 
 
-def _sentence(own: GroupErrors, theirs: GroupErrors, kind: ErrorRate, words: Vocabulary) -> Message:
-    about = _about(own, theirs)
+def _rates(own: GroupErrors, theirs: GroupErrors, kind: ErrorRate) -> dict[str, Any]:
+    return {"own": rate(own.of(kind).rate.value), "theirs": rate(theirs.of(kind).rate.value)}
 
-    def share(figure: ErrorFigure) -> Message:
-        alone = say("{rate}", about=about, rate=rate(figure.rate.value))
-        if kind == _LUCK or words.study.sample.survey is not None:
-            return alone
-        return say(
-            "{rate} ({hits} of {size})",
-            about=about,
-            otherwise=alone,
-            rate=rate(figure.rate.value),
-            hits=count(figure.hits),
-            size=count(figure.people),
-        )
 
-    merited, unmerited = actual_phrases(words)
+def _harm(own: GroupErrors, theirs: GroupErrors, result: Result) -> Message:
+    words = Vocabulary.of(result)
     return say(
-        "Of {group} who {merited}, {own} were nevertheless {bad}, against {theirs} of such "
-        "{others}."
-        if kind == _HARM
-        else "As for the opposite mistake, {own} of {group} who {unmerited} were {good}, against "
-        "{theirs} of {others}.",
-        about=about,
-        merited=merited,
-        unmerited=unmerited,
-        good=words.good,
-        bad=words.bad,
-        own=share(own.of(kind)),
-        theirs=share(theirs.of(kind)),
+        "Among {people} who {merited}, {own} of {group} had been {bad}, compared with {theirs} of "
+        "{others}, according to {records}.",
+        about=_about(own, theirs),
+        records=records(result),
+        people=words.people,
+        merited=actual_phrases(words)[0],
+        bad=decided_by(words.bad, result),
+        **_rates(own, theirs, _HARM),
         **_sides(own, theirs, words),
     )
 
 
-def _chart(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> BarChart:
+def _second(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> Message:
+    """The doubt, if there is any, and otherwise the opposite mistake."""
+    about, luck = _about(own, theirs), own.of(_LUCK)
+    if not is_shown(own.of(_HARM).evidence) or luck.excess.value is None:
+        return verdict(own.of(_HARM).evidence, (fewest(own), fewest(theirs)))
+    return say(
+        "Among those who {unmerited}, {own} of {group} had been {good}, compared with {theirs} of "
+        "{others}."
+        if is_shown(luck.evidence)
+        else "Among those who {unmerited}, {own} of {group} and {theirs} of {others} had been "
+        "{good}, a difference that could be due to chance.",
+        about=about,
+        unmerited=actual_phrases(words)[1],
+        good=words.good,
+        **_rates(own, theirs, _LUCK),
+        **_sides(own, theirs, words),
+    )
+
+
+def _counts(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> Message | None:
+    if words.study.sample.survey is not None:
+        return None
+    ours, other = own.of(_HARM), theirs.of(_HARM)
+    return say(
+        "Of {size} {group} who {merited}, {hits} had been {bad}; of {their_size} such {others}, "
+        "{their_hits} had.",
+        about=_about(own, theirs),
+        otherwise=UNSAID,
+        merited=actual_phrases(words)[0],
+        bad=words.bad,
+        hits=count(ours.hits),
+        size=count(ours.people),
+        their_hits=count(other.hits),
+        their_size=count(other.people),
+        **_sides(own, theirs, words),
+    )
+
+
+def _range(own: GroupErrors, theirs: GroupErrors) -> Message:
+    harm = own.of(_HARM)
+    gap = clear_of_zero(Number.of(harm.excess, "points"))
+    size = say(
+        "The two rates differ by {gap:value}, and the true gap is probably {gap:range}."
+        if gap.interval
+        else "The two rates differ by {gap:value}.",
+        about=_about(own, theirs),
+        gap=gap,
+    )
+    return sentences(size, verdict(harm.evidence, (fewest(own), fewest(theirs))))
+
+
+def _bases(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> Message | None:
+    """What the maker of a score would answer, so that the chart is fair when printed alone."""
+    if words.study.sample.survey is not None:
+        return None
+    shares = [
+        side.of(_LUCK).people / (side.of(_LUCK).people + side.of(_HARM).people)
+        for side in (own, theirs)
+    ]
+    return say(
+        "Overall, {own} of {group} and {theirs} of {others} {unmerited}. Where those shares "
+        "differ, mistakes can fall unequally even if a result means the same for both groups.",
+        about=_about(own, theirs),
+        own=rate(shares[0]),
+        theirs=rate(shares[1]),
+        unmerited=actual_phrases(words)[1],
+        **_sides(own, theirs, words),
+    )
+
+
+def _chart(own: GroupErrors, theirs: GroupErrors, result: Result) -> BarChart:
+    words = Vocabulary.of(result)
     (merited, unmerited), harm = actual_phrases(words), own.of(_HARM)
     wronged = (
         None if not is_shown(harm.evidence) else own if (harm.excess.value or 0) > 0 else theirs
     )
     kinds = (
-        (_HARM, say("Wrongly {bad}", bad=words.bad)),
-        (_LUCK, say("Wrongly {good}", good=words.good)),
+        (_HARM, say("Of those who {merited}: {bad}", merited=merited, bad=words.bad)),
+        (_LUCK, say("Of those who {unmerited}: {good}", unmerited=unmerited, good=words.good)),
     )
     bars = tuple(
         Bar(
@@ -117,24 +175,20 @@ def _chart(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> BarChart
         for side in (own, theirs)
     )
     point = say(
-        "{group} were wrongly {bad} more often than {others}: {own} against {theirs}"
+        "Among {people} who {merited}, {group} were {bad} more often than {others}"
         if wronged is own
-        else "{others} were wrongly {bad} more often than {group}: {theirs} against {own}"
+        else "Among {people} who {merited}, {others} were {bad} more often than {group}"
         if wronged is theirs
-        else "{own} of {group} and {theirs} of {others} were wrongly {bad}, a gap that could be "
+        else "Among {people} who {merited}, the gap between {group} and {others} could be due to "
         "chance",
         about=_about(own, theirs),
         otherwise=UNSAID,
-        bad=words.bad,
-        own=rate(harm.rate.value),
-        theirs=rate(theirs.of(_HARM).rate.value),
+        bad=decided_by(words.bad, result),
+        people=words.people,
+        merited=merited,
         **_sides(own, theirs, words),
     )
-    axis = say(
-        "Share of those who {merited} (above), or {unmerited} (below)",
-        merited=merited,
-        unmerited=unmerited,
-    )
+    axis = "Share of each group"
     title = say("Rates of mistakes by {column}", column=words.column(own.group[0][0]))
     description = "How often a group and its reference got each outcome without meriting it."
     return BarChart(title, description, axis, "percent", bars, point=point, keep_order=True)

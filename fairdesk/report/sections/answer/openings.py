@@ -7,13 +7,12 @@ from fairdesk.report.sections.answer import selection, stops
 from fairdesk.report.sections.answer.mistakes import mistakes
 from fairdesk.report.sections.answer.passage import Passage
 
-# Each gives a few sentences and at most one chart, or None where it has nothing to say. The window,
-# page one of every report and the command line all show them, in this order.
+# Each gives a few sentences, or None where it has nothing to say. The window, page one of every
+# report and the command line all show them in this order, and the first `quote` leads the answer.
 OPENINGS: tuple[Callable[[Result], Passage | None], ...] = (
     stops.searches,
     stops.against_population,
     mistakes,
     selection.by_step,
     selection.within_pools,
-    selection.broken_down,
 )

@@ -1,5 +1,8 @@
 """What the steps, the pools and the breakdown say at the top of the answer."""
 
+from dataclasses import replace
+
+from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.breakdown import BREAKDOWN
 from fairdesk.engine.methods.pools import AGE_CUTS
 from fairdesk.engine.methods.steps import STEPS
@@ -7,9 +10,10 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.jobs import job_named
 from fairdesk.jobs.declaration import PLACES
-from fairdesk.report.blocks import Block, Paragraph
-from fairdesk.report.messages import Vocabulary, name, say, sentences
-from fairdesk.report.sections.answer.passage import Link, Passage
+from fairdesk.report.blocks import BarChart, Block, Paragraph
+from fairdesk.report.messages import Message, Vocabulary, name, say, sentences
+from fairdesk.report.messages.records import origin
+from fairdesk.report.sections.answer.passage import Link, Passage, Quote
 from fairdesk.report.sections.breakdown import is_notable, leading
 from fairdesk.report.sections.breakdown.wording import verdict
 from fairdesk.report.sections.pools import ages, groups, without_age
@@ -35,32 +39,44 @@ def by_step(result: Result) -> Passage | None:
     link = Link("See the steps", "steps", group)
     if not (told := notable(steps)[:MOST_STEPS]):
         return Passage([Paragraph(none_lost(steps))], [link])
-    first, *rest = told
+    picked = result.plan.reporting.lead
+    first = next((each for each in notable(steps) if each.group == picked), told[0])
+    rest = [each for each in told if each is not first]
     after = say(
         "That step is the finding to act on. What follows is about who was chosen in the end, "
         "which rests on fewer people and can look better or worse than any one step."
     )
     blocks: list[Block] = [
-        Paragraph(sentences(at_step(first, words), *closer(first, words)), "lead"),
-        figures.passing_chart(steps.of(group), words),
         *(Paragraph(sentences(at_step(each, words), *closer(each, words))) for each in rest),
         Paragraph(after, "note"),
     ]
-    return Passage(blocks, [link])
+    chart = figures.passing_chart(steps.of(first.group), words)
+    text = sentences(at_step(first, words), *closer(first, words))
+    return Passage(blocks, [link], quote=_quote(text, chart, first.group, result))
+
+
+def _quote(text: Message, chart: BarChart, group: Group, result: Result) -> Quote:
+    note = sentences(origin(result))
+    return Quote(sentences(text, note), replace(chart, note=note), group)
 
 
 def within_pools(result: Result) -> Passage | None:
     tell, pools, cuts = Telling.of(result), without_age(result), result.get(AGE_CUTS)
     said: list[Block] = []
+    quote = None
     cut = ages.leading(cuts) if cuts else None
     if cuts and cut and is_shown(cut.evidence):
-        said += [Paragraph(ages.sentence(cuts, cut, tell), "lead"), ages.chart(cuts, tell)]
-    by_age = bool(said)
+        quote = _quote(ages.sentence(cuts, cut, tell), ages.chart(cuts, tell), (), result)
+    by_age = bool(quote)
     # Where there are steps, each is tested within its pools, and that is said beside it.
     pooled = pools and pools.columns and not any(result.plan.steps)
     first = groups.leading(pools) if pools and pooled else None
     if first and (is_shown(first.test.evidence) or not (cuts and cuts.cuts)):
-        said.append(Paragraph(groups.sentence(first, tell), "plain" if by_age else "lead"))
+        text = groups.sentence(first, tell)
+        if by_age:
+            said.append(Paragraph(text))
+        else:
+            quote = _quote(text, groups.chart(first, tell), first.group, result)
     if by_age and cut and not any(cut.age in each.cuts for each in result.study.groupings):
         after = (
             "That is the finding to act on. What follows draws the line at another age, which "
@@ -70,20 +86,30 @@ def within_pools(result: Result) -> Passage | None:
     link = Link("See it pool by pool", "breakdown", first.group if first else (), (), tell.pools)
     if result.plan.job == "layoffs":
         link = Link("See the list, group by group", "layoffs")
-    return Passage(said, [link]) if said else None
+    return Passage(said, [link], quote=quote) if quote else None
 
 
-def broken_down(result: Result) -> Passage | None:
+def broken_down(result: Result, group: Group) -> Passage:
+    """What was found for another group follows what was found for `group`."""
     found, words = result.get(BREAKDOWN), Vocabulary.of(result)
     entries = found.entries if found else ()
-    each = (leading(e for e in entries if e.column == column) for column in result.plan.by)
+    each = (leading((e for e in entries if e.column == column), group) for column in result.plan.by)
     told = [entry for entry in each if entry and is_notable(entry)][:MOST_BREAKDOWNS]
     page = PLACES.key if PLACES in job_named(result.plan.job).pages else "breakdown"
     links = [
         Link(f"See it by {words.column(e.column)}", page, e.group, columns=(e.column,))
         for e in told
     ]
-    return Passage([Paragraph(verdict(entry, words)) for entry in told], links) if told else None
+    blocks = []
+    for entry in told:
+        own = [
+            e for e in entries if (e.column, e.group) == (entry.column, group) and e is not entry
+        ]
+        turn = "There is a finding for another group." if own and not is_notable(own[0]) else None
+        blocks.append(
+            Paragraph(sentences(*(verdict(e, words) for e in own), turn, verdict(entry, words)))
+        )
+    return Passage(blocks, links)
 
 
 def locates(result: Result) -> bool:

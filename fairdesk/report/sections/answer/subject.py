@@ -7,7 +7,7 @@ from typing import Any
 from fairdesk.engine.methods.answer import ANSWER, GroupAnswer
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.report.messages import Message, Vocabulary, Who, say
+from fairdesk.report.messages import Message, Vocabulary, Who, listed, say
 from fairdesk.report.numbers import Number, rate
 
 _PERCENTAGE = re.compile(r"%|per ?cent", re.IGNORECASE)
@@ -45,6 +45,15 @@ class Subject:
         own = self.answer.group[0][0]
         others = (name for name in self.result.study.protected if name != own)
         return (*self.result[ANSWER].accepted, *others) if self.answer.is_adjusted else ()
+
+    def factors(self, most: int) -> Message:
+        """What is allowed for. Past `most`, those that matter most "and other factors"."""
+        columns = self.allowed_for
+        if len(columns) <= most + 1:
+            return listed(map(self.words.in_prose, columns))
+        sizes = {part.column: abs(part.value) for part in self.answer.parts}
+        largest = sorted(columns, key=lambda column: -sizes.get(column, 0))[:most]
+        return listed([*map(self.words.in_prose, largest), say("other factors")])
 
     @property
     def has_evidence(self) -> bool:

@@ -31,17 +31,14 @@ def summary(found: Cutoffs, group: Group, words: Vocabulary) -> Message | None:
     if not (own := scored.get(group)) or not (theirs := scored.get(own.reference)):
         return None
     return say(
-        "The score ranks {group} correctly {own} of the time and {others} {theirs} (AUC; a coin "
-        "would get half). In all, {own_base} and {their_base} of them {unmerited}. Where those "
-        "shares differ, even a score that means the same in both groups gives unequal errors.",
+        "A separate question is how well the score ranks people by what later happened. It puts a "
+        "pair in the right order {own} of the time among {group}, and {theirs} among {others} "
+        "(AUC; a coin would get half). Ranking equally well does not make the mistakes equal.",
         about=(Who(_fewest(own), own.group), Who(_fewest(theirs), theirs.group)),
         group=words.group(own.group),
         others=words.group(theirs.group),
         own=rate(own.auc.value),
         theirs=rate(theirs.auc.value),
-        own_base=rate(own.base_rate.value),
-        their_base=rate(theirs.base_rate.value),
-        unmerited=actual_phrases(words)[1],
     )
 
 

@@ -2,7 +2,7 @@
 
 from fairdesk.engine.methods.pools import GroupPools, Pools
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.report.blocks import Cell, Row, Table
+from fairdesk.report.blocks import Bar, BarChart, Cell, Row, Table
 from fairdesk.report.messages import Message, fixed, name, say, sentences
 from fairdesk.report.numbers import Number, count
 from fairdesk.report.sections.pools.telling import Telling
@@ -37,6 +37,26 @@ def sentence(each: GroupPools, tell: Telling) -> Message:
     return sentences(
         tell.against_expected(test, group), against, verdict(test.evidence, test.people)
     )
+
+
+def chart(each: GroupPools, tell: Telling) -> BarChart:
+    test, group = each.test, tell.words.group(each.group)
+    worse = is_shown(test.evidence) and test.shortfall > 0
+    figures = (
+        ("What happened", test.observed, worse),
+        ("Expected by chance", test.expected, False),
+    )
+    bars = tuple(
+        Bar(label, tell.told(figure, test.people[0]), people=min(test.people), worse=marked)
+        for label, figure, marked in figures
+    )
+    title = say(
+        "How many {group} were {outcome}, and how many chance alone would give",
+        group=group,
+        outcome=tell.outcome,
+    )
+    description = "The number observed beside the number that chance would give."
+    return BarChart(title, description, heads(tell.words), "count", bars, keep_order=True)
 
 
 def table(pools: Pools, tell: Telling) -> Table:

@@ -37,7 +37,7 @@ def label(words: Vocabulary, group: Group, reference: Group | None) -> Name | Me
 
 def heads(words: Vocabulary) -> Message:
     """The header of a column of counts."""
-    return say("{people}", people=words.people)
+    return say("{people}", people=words.cases)
 
 
 def graded(evidence: Grade, worse: bool) -> Number:

@@ -44,9 +44,11 @@ class Changes(QWidget):
         self._shown = plan.edits
         clear(self._layout)
         note = (
-            "Your changes are kept with the audit and listed in its report. The file itself is "
+            "Changes are kept with the audit and listed in its report. The file itself is "
             "never changed."
         )
+        if plan.layout:
+            note = f"The first of these were made for you, since this is {plan.layout}. {note}"
         self._layout.addWidget(label(note if plan.edits else f"None so far. {note}", "note"))
         for edit in plan.edits:
             remove = button("Remove", partial(self._remove, edit), "link")

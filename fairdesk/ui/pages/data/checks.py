@@ -1,13 +1,13 @@
 """The questions that the file raises, each with its answers, and what was done unasked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from fairdesk.engine.audit.editing import with_answer
 from fairdesk.engine.plan import Plan
-from fairdesk.engine.plan.edits import Compute, MarkMissing
+from fairdesk.engine.plan.edits import Compute, MarkMissing, SetType
 from fairdesk.engine.plan.questions import Answer, Question
 from fairdesk.engine.table import Table, offers
 from fairdesk.engine.table.pay import full_time_edit
@@ -41,7 +41,8 @@ class Checks(QWidget):
         """Returns how many things await the analyst."""
         clear(self._layout)
         asked, add = _questions(found.table, plan), self._layout.addWidget
-        banners = [self._banner(question) for question in (*asked, *found.offers)[:MOST_SHOWN]]
+        offered = _useful(found.offers, found.table, plan)
+        banners = [self._banner(question) for question in (*asked, *offered)[:MOST_SHOWN]]
         if text := _working_time_text(found.full_time, plan):
             action = ("Add pay at full-time equivalent…", self._add_full_time)
             banners.append(Banner(text, "caution", [action]))
@@ -54,7 +55,7 @@ class Checks(QWidget):
         self._layout.addLayout(heading)
         for banner in banners:
             add(banner)
-        if (more := len(asked) + len(found.offers) - MOST_SHOWN) > 0:
+        if (more := len(asked) + len(offered) - MOST_SHOWN) > 0:
             add(label(f"{more:,} more will appear as you answer these.", "note"))
         if not banners:
             add(label("Nothing in the file is waiting for an answer.", "note"))
@@ -65,6 +66,14 @@ class Checks(QWidget):
     def _banner(self, question: Question) -> Banner:
         decision = self._session.plan.decision
         blocks = question.blocks or (question.blocks_decision and question.column == decision)
+        table, name = self._session.table, question.column
+        if table and name and name in table.names and table.column(name).set_aside:
+            # Nothing waits for it unless the column is put to use.
+            plan = self._session.plan
+            used = plan.role(name) or name in (*plan.by, *plan.pools)
+            if not (used or any(name in each.made_from for each in table.columns)):
+                text = f"{question.text} The column is not used, so this can wait."
+                return Banner(text, "info", answer_actions(self._session, question))
         text = f"Answer needed. {question.text}" if blocks else question.text
         actions = answer_actions(self._session, question)
         if blocks:
@@ -97,13 +106,23 @@ class Checks(QWidget):
 def things_to_check(table: Table, plan: Plan) -> list[str]:
     """What the tab would ask, the weightiest first. It takes a pass over the rows."""
     hours = _working_time_text(full_time_edit(table, plan.decision), plan)
-    questions = (*_questions(table, plan), *offers(table))
+    questions = (*_questions(table, plan), *_useful(offers(table), table, plan))
     return [*filter(None, [hours]), *(question.text for question in questions)]
 
 
 def _questions(table: Table, plan: Plan) -> list[Question]:
     asked = (q for q in table.questions if q.column is None or _in_use(q.column, table, plan))
     return sorted(asked, key=lambda question: (not question.blocks, not question.warning))
+
+
+def _useful(offered: Iterable[Question], table: Table, plan: Plan) -> list[Question]:
+    """Not those that would only change the types of columns that are left out."""
+    return [
+        each
+        for each in offered
+        if not (edits := each.answers[0].edits)
+        or any(not isinstance(e, SetType) or _in_use(e.column, table, plan) for e in edits)
+    ]
 
 
 def _working_time_text(full_time: Compute | None, plan: Plan) -> str:
@@ -118,5 +137,6 @@ def _working_time_text(full_time: Compute | None, plan: Plan) -> str:
 
 
 def _in_use(name: str, table: Table, plan: Plan) -> bool:
-    """Whether the column, or one that is made from it, has not been told to be ignored."""
-    return name not in plan.ignore or any(name in c.made_from for c in table.columns)
+    """Whether the column, or one that is made from it, has not been left out."""
+    left_out = (*plan.ignore, *plan.later, *plan.copies)
+    return name not in left_out or any(name in c.made_from for c in table.columns)

@@ -120,7 +120,8 @@ class DataPage(Page):
         self._reading.setVisible(bool(adjustable) and not session.loaded.from_project)
         self._show_problem()
         self.changes.show_plan(plan)
-        self.tabs.setTabText(_CHANGES, _with_count("Your changes", len(plan.edits)))
+        whose = "Labels and changes" if plan.layout else "Your changes"
+        self.tabs.setTabText(_CHANGES, _with_count(whose, len(plan.edits)))
         state = (table, plan.narrowed((*ROW_CHOICES, "ignore")))
         if state != self._surveyed and session.loaded.is_read_as(plan):
             self._surveyed, earlier = state, self._survey

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
+from fairdesk.jobs import job_named
 from fairdesk.report.blocks import Section
 from fairdesk.report.document import default_title, has_appendix, with_appendix, with_section
 from fairdesk.report.logo import SUFFIXES, read_logo
@@ -140,4 +141,6 @@ class Options(QWidget):
         self._individuals.setChecked(reporting.individuals)
         for section, box, settings in self._boxes:
             box.setChecked(reporting.includes(section.key, section.by_default))
+            offered = section.key not in job_named(self._session.plan.job).unoffered
+            (box.parentWidget() or box).setVisible(offered or box.isChecked())
             settings.setVisible(box.isChecked() and bool(section.settings))

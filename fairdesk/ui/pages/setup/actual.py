@@ -14,8 +14,8 @@ from fairdesk.ui.widgets.basics import Choice, column, label, row
 class Actual(Part):
     asked = "What really happened later"
     such_as = "If the table says how things turned out, wrong decisions can be compared."
-    which = "who deserved the good outcome?"
-    meaning = "{value} deserved the good outcome"
+    which = "which value means that it went well?"
+    meaning = "{value} means that it went well"
 
     def __init__(self, session: Session, guide: Guide) -> None:
         super().__init__(session, guide)

@@ -10,6 +10,7 @@ from fairdesk.engine.wording import quoted
 from fairdesk.jobs import job_named
 from fairdesk.jobs.applying import with_guesses
 from fairdesk.jobs.likely import likely_decisions
+from fairdesk.report.messages import Vocabulary
 from fairdesk.ui.pages.setup.guide import Guide
 from fairdesk.ui.pages.setup.part import Part, offer_links, prompt, tell
 from fairdesk.ui.session import Session
@@ -30,7 +31,7 @@ class Decision(Part):
         self._bad = label()
         self._undecided = Banner(tone="caution")
         first = row(prompt("The decision is in"), self.decision, self._links)
-        good = row(prompt("Good for the person"), self.better, self.favourable)
+        good = row(prompt("The better outcome is"), self.better, self.favourable)
         neither = row(prompt("Neither, so left out"), self.neither)
         for line, note in (
             (first, self._why),
@@ -38,7 +39,7 @@ class Decision(Part):
             (neither, self._why_neither),
         ):
             line.addWidget(note, 1)
-        bad = row(prompt("Bad for the person"), self._bad)
+        bad = row(prompt("The worse outcome is"), self._bad)
         self._good, self._rest = holder(good), holder(column(neither, bad))
         self.setLayout(column(first, self._good, self._rest, self._undecided))
 
@@ -84,7 +85,8 @@ class Decision(Part):
         if not (plan.favourable or plan.better):
             self._why_good.setText("Say what a person would hope for.")
         else:
-            self._why_good.setText(f"Suggested because {found.outcome.reason}." if same else "")
+            reason = f"Suggested because {found.outcome.reason}." if same else ""
+            self._why_good.setText(f"{self._meaning(plan)} {reason}".strip())
         tell(
             self._why_neither,
             "Suggested because no decision seems to have been reached."
@@ -95,6 +97,14 @@ class Decision(Part):
             text = f"{quoted(undecided)} counts as bad, though no decision may have been reached."
             mend = ("Leave out", lambda: self._choose_neither((*left_out, *undecided)))
             self._undecided.show_text(text, [mend])
+
+    def _meaning(self, plan: Plan) -> str:
+        """A bare FALSE or 0 says nothing until it is put in words."""
+        result = self.session.result
+        if result is None or not plan.favourable or result.plan.decision != plan.decision:
+            return ""
+        good = Vocabulary.of(result).good
+        return "" if "“" in good else f"That is, being {good}."
 
     def _choose_decision(self, name: str | None) -> None:
         plan = self.session.plan

@@ -34,8 +34,10 @@ class KnownFile(Part):
         self._counted: object = None
         self._work: Job | None = None
         choices = QGridLayout()
-        for place, (title, own) in enumerate((("Audit", self._left), ("Keep only", self._right))):
-            choices.addLayout(column(label(title, "strong"), own, None, spacing=3), 0, place)
+        self._keep = label("Keep only", "strong")
+        sides = (label("Audit", "strong"), self._left), (self._keep, self._right)
+        for place, (title, own) in enumerate(sides):
+            choices.addLayout(column(title, own, None, spacing=3), 0, place)
             choices.setColumnStretch(place, 1)
         data = partial(session.navigate, "data", Focus())
         codes = button("See how the codes were labelled, or filter by another column", data, "link")
@@ -86,6 +88,7 @@ class KnownFile(Part):
             box.clicked.connect(partial(self._switch, conditions))
             self._filters[title] = conditions, box
             self._right.addLayout(row(box, None))
+        self._keep.setVisible(bool(self._filters))
 
     def _show_counts(self, counts: dict[str, int]) -> None:
         for title, (_, box) in self._filters.items():

@@ -12,6 +12,7 @@ from fairdesk.examples import Example
 from fairdesk.jobs import JOBS, job_named
 from fairdesk.jobs.declaration import KNOWN_FILE, Ask
 from fairdesk.jobs.layouts import Layout, layout_of
+from fairdesk.report.messages import Vocabulary
 from fairdesk.report.words import counted
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.pages.data.checks import answer_actions, things_to_check
@@ -184,6 +185,8 @@ class SetupPage(Page):
         if len(left_out) > 2:
             left_out = [f" {ledger.read - ledger.used:,} rows are left out."]
         covered = counted(ledger.people, *(("record", "records") if ledger.clusters else ()))
+        if (result := self.session.result) and Vocabulary.of(result).is_of_stops:
+            covered = counted(ledger.people, "stop", "stops")
         open_ = " No column is ticked as a fair basis yet." if self._lacks_basis() else ""
         return f"The audit covers {covered}.{''.join(left_out)}{open_}"
 

@@ -17,8 +17,8 @@ class Score(Part):
         super().__init__(session, guide)
         self._score = Choice("The score", self._choose_score)
         self._parts = CheckList("Parts of the score", self._choose_parts, "not in this table")
-        parts = row(prompt("It adds up"), self._parts)
-        why = "Such as a written and an oral mark. Other weights for them are then tried."
+        parts = row(prompt("It is made up of"), self._parts)
+        why = "Optional. Such as a written and an oral mark. Other weights for them are then tried."
         parts.addWidget(label(why, "note"), 1)
         self._parts_line = holder(parts)
         self.setLayout(column(row(prompt("The score is in"), self._score, None), self._parts_line))

@@ -26,8 +26,8 @@ _OUTCOMES: dict[Key, str] = {
     "bad": "The bad outcome: they were",
 }
 _ACTUAL: dict[Key, str] = {
-    "merited": "Deserved it: those who",
-    "unmerited": "Did not: those who",
+    "merited": "It went well: those who",
+    "unmerited": "It went badly: those who",
 }
 _AMOUNTS: dict[Key, str] = {"amount": "The amount", "unit": "Its unit"}
 # Of a column with more groups, the largest can be named.

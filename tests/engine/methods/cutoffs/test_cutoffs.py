@@ -138,3 +138,18 @@ def test_ricci(data):
     assert search["group"] == {"Race": "B"}
     assert (search["current"]["weights"], search["current"]["selected"][0]) == ([0.6, 0.4], 0)
     assert [o["selected"][0] for o in search["options"] if o["weights"] == [0.3, 0.7]] == [2]
+
+
+def test_the_outcome_by_score_band_and_group_agrees_with_pandas():
+    frame = candidates().assign(weight=lambda each: 1 + each.index % 3)
+    frame["total"] = pd.qcut(frame.total, 6, labels=False) + 1
+    frame.loc[frame.index % 11 == 0, "later"] = None
+    known = frame.dropna().assign(bad=lambda each: (each.later == "badly") * each.weight)
+    sums = known.groupby(["race", "total"]).agg(
+        n=("bad", "size"), bad=("bad", "sum"), weight=("weight", "sum")
+    )
+    bands = cutoffs(frame, weight="weight")["bands"]
+    assert len(bands) == len(sums) == 12
+    for band in bands:
+        own = sums.loc[band["group"]["race"], int(band["band"])]
+        assert (band["n"], band["rate"]) == (own.n, pytest.approx(own.bad / own.weight))

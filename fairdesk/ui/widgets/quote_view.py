@@ -1,0 +1,148 @@
+"""The answer's opening sentence and chart, with what it takes to print them."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
+
+from fairdesk.engine.errors import InputError
+from fairdesk.engine.progress import Progress
+from fairdesk.engine.result import Result
+from fairdesk.report.charts.captions import credit_of
+from fairdesk.report.messages import Vocabulary
+from fairdesk.report.messages.actual_words import actual_phrases, score_name
+from fairdesk.report.messages.records import holder_of, years_in
+from fairdesk.report.one_page import export_one_page, public_quote
+from fairdesk.report.sections.answer import Quote
+from fairdesk.ui.session import Session
+from fairdesk.ui.widgets import dialogs
+from fairdesk.ui.widgets.basics import Banner, button, card, column, label, named, row
+from fairdesk.ui.widgets.chart_view import ChartView
+from fairdesk.ui.widgets.pause import TypingPause
+from fairdesk.ui.widgets.saving import check_not_audited
+
+PICTURES = [("PNG picture", ".png"), ("SVG drawing", ".svg")]
+# Fields of `Words`, but for the source line.
+PROMPTS = {
+    "whose": "The records are from",
+    "years": "Years covered",
+    "source": "Source to credit",
+    "people": "The people are called",
+    "score": "The score is called",
+    "merited": "It went well: those who",
+    "unmerited": "It went badly: those who",
+}
+ASK = "Before you print it, fill in what the file cannot tell"
+SOURCE = "Source: "
+ACROSS = 4
+
+
+class QuoteView(QWidget):
+    def __init__(self, session: Session, picker: QWidget) -> None:
+        super().__init__()
+        self._session = session
+        self._sentence, self._chart = label(tone="lead"), ChartView()
+        self._told = Banner()
+        self._pause = TypingPause(self, self._take_typing)
+        self._fields: dict[str, tuple[QLabel, QLineEdit]] = {}
+        grid = QGridLayout()
+        grid.setVerticalSpacing(2)
+        for place, (key, text) in enumerate(PROMPTS.items()):
+            prompt, field = label(text, "note", wrap=False), named(QLineEdit(maxLength=200), text)
+            field.textEdited.connect(lambda: self._pause.start())
+            field.editingFinished.connect(self._pause.end_now)
+            self._fields[key] = prompt, field
+            grid.addWidget(prompt, 2 * (place // ACROSS), place % ACROSS)
+            grid.addWidget(field, 2 * (place // ACROSS) + 1, place % ACROSS)
+        self._buttons = (
+            button("Copy the sentence", self._copy),
+            button("Save both as a picture…", partial(self._save, PICTURES)),
+            button("Save both as a PDF…", partial(self._save, [("PDF", ".pdf")])),
+        )
+        rename = button("Rename the groups in Set-up", partial(session.navigate, "setup"), "link")
+        self.setLayout(
+            column(
+                row(*self._buttons, None, picker),
+                self._told,
+                card(column(self._sentence, self._chart, spacing=10)),
+                row(label(ASK, "strong", wrap=False), None, rename),
+                grid,
+                spacing=6,
+            )
+        )
+        session.opened.connect(self._pause.stop)
+        session.plan_changed.connect(partial(self._told.show_text, ""))
+
+    def show_quote(self, quote: Quote, result: Result) -> None:
+        self._sentence.setText(quote.text)
+        self._chart.show_chart(quote.chart)
+        reporting, hints = result.plan.reporting, _hints(result)
+        for key, (prompt, field) in self._fields.items():
+            prompt.setVisible(key in hints)
+            field.setVisible(key in hints)
+            field.setPlaceholderText(hints.get(key, ""))
+            source = reporting.source.removeprefix(SOURCE)
+            text = source if key == "source" else getattr(reporting.words, key)
+            if not self._pause.isActive() and " ".join(field.text().split()) != text:
+                field.setText(text)
+
+    def _take_typing(self) -> None:
+        plan, typed = self._session.plan, dict[str, Any]()
+        for key, (_, field) in self._fields.items():
+            if field.isModified():
+                typed[key] = " ".join(field.text().split())
+                field.setModified(False)
+        source = plan.reporting.source
+        if (credit := typed.pop("source", None)) is not None:
+            source = credit and SOURCE + credit.removeprefix(SOURCE)
+        words = replace(plan.reporting.words, **typed)
+        reporting = replace(plan.reporting, words=words, source=source)
+        self._session.change(replace(plan, reporting=reporting), "change the words")
+
+    def _copy(self) -> None:
+        self._pause.end_now()
+        if result := self._session.result:
+            work = partial(public_quote, result)
+            self._session.workers.submit("Copying", work, self._copied, self._refuse)
+
+    def _copied(self, public: tuple[str, object]) -> None:
+        QGuiApplication.clipboard().setText(public[0])
+        hidden = " Some figures are rounded or withheld, to protect a small group."
+        self._told.show_text("Copied the sentence." + hidden * (public[0] != self._sentence.text()))
+
+    def _save(self, kinds: dialogs.Kinds) -> None:
+        self._pause.end_now()
+        path = dialogs.ask_save_path(self, "Save the sentence and chart", "The answer", kinds)
+        result, loaded = self._session.result, self._session.loaded
+        if not (path and result):
+            return
+
+        def write(progress: Progress) -> str:
+            check_not_audited(path, loaded)
+            export_one_page(result, path, progress)
+            return f"Saved the sentence and the chart in {path}."
+
+        self._session.workers.submit(
+            f"Saving {path.name}", write, self._told.show_text, self._refuse
+        )
+
+    def _refuse(self, error: InputError) -> None:
+        self._told.show_text(str(error))
+
+
+def _hints(result: Result) -> dict[str, str]:
+    """For each field that applies, what stands in for it while it is empty."""
+    study, job = result.study, result.plan.job
+    hints = {
+        "whose": holder_of(study) or "type the place or organisation",
+        "years": years_in(study) or "type them, if you know",
+        "source": credit_of(study.table, result.plan.reporting) or "type who supplied the data",
+        "people": Vocabulary.of(result).people,
+    }
+    if job == "scores" and study.has_decision and not study.outcome.numeric:
+        hints["score"] = score_name(result)
+    if study.is_followed_up and job != "stops":
+        hints["merited"], hints["unmerited"] = actual_phrases(Vocabulary.of(result))
+    return hints
