@@ -10,6 +10,7 @@ import pytest
 import fairdesk
 from fairdesk.cli import main
 from fairdesk.engine.errors import InputError
+from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.progress import Progress
 from fairdesk.jobs import JOBS, job_named
 from fairdesk.report.blocks import Paragraph
@@ -20,7 +21,7 @@ from tests.jobs.test_layouts import mortgages
 from tests.report.sections.test_answer import counted
 from tests.tables import HIRING, applicants, write_csv
 
-OPENINGS = ["answer", "rates", "outcome_test", "steps", "pools", "age_cuts"]
+OPENINGS = ["answer", "rates", "steps", "pools", "age_cuts"]
 
 
 def chosen(result, **reporting):
@@ -31,13 +32,18 @@ def chosen(result, **reporting):
 def example(job):
     own = job_named(job).examples[0]
     header, *rows = own.rows()
-    return fairdesk.audit(pd.DataFrame(rows, columns=header), **own.choices, only=OPENINGS)
+    choices = {k: dict([v]) if k == "actual" else v for k, v in own.choices.items()}
+    return fairdesk.audit(
+        pd.DataFrame(rows, columns=header),
+        **choices,
+        only=OPENINGS + ["outcome_test"] * (job == "stops"),
+    )
 
 
 @pytest.mark.parametrize("job", [each.name for each in JOBS])
 def test_page_one_opens_with_one_sentence_over_its_chart_whichever_group_is_picked(job):
     result = example(job)
-    for group in [(), *(each.group for each in result["answer"].groups[:2])]:
+    for group in [(), *(each.group for each in result[ANSWER].groups[:2])]:
         own = chosen(result, lead=group, smallest_cell=1)
         told, page = story(own), assemble(own, Progress()).summary
         [at] = (n for n, b in enumerate(page) if isinstance(b, Paragraph) and b.tone == "lead")
@@ -67,7 +73,9 @@ def test_the_years_are_those_of_the_rows_audited_and_never_of_births():
         return quote_of(fairdesk.audit(table, **HIRING, only="answer", **more)).text
 
     assert text(frame).startswith("In records for 2019–2021, ")
-    assert text(frame, where="site=old").startswith("In records for 2019–2020 where site is old, ")
+    assert text(frame, where={"site": "old"}).startswith(
+        "In records for 2019–2020 where site is old, "
+    )
     assert text(frame.drop(columns="date")).startswith("In the records analysed, ")
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.result import Result
-from fairdesk.report.messages import Vocabulary
+from fairdesk.report.messages import Vocabulary, sentences
 from fairdesk.report.privacy.places import accused_columns
 from fairdesk.report.sections.answer import story
 from fairdesk.report.sections.answer.lending import lack_of
@@ -16,6 +16,10 @@ from fairdesk.ui.session import Session
 from fairdesk.ui.widgets.basics import column, holder, label, row
 
 NAME_THEM = "Name officers and precincts in reports"
+CODES = (
+    "The file gives codes here, and no names. To name one, select its column on the Data page and "
+    "use “Merge or rename”."
+)
 
 
 class PlacesPage(ByValue):
@@ -48,7 +52,10 @@ class PlacesPage(ByValue):
             self._view.pick(self._answered)
         self._naming.setChecked(result.plan.reporting.name_places)
         self._privacy.setVisible(bool(set(accused_columns(result)) & set(result.plan.by)))
-        tell(self._basis, _basis(result) if result.plan.by else "")
+        shown = result.study.table.column(self._column.value) if result.plan.by else None
+        coded = shown and all(any(map(str.isdigit, each)) for each in shown.labels)
+        hint = CODES if shown and shown.labels and coded else None
+        tell(self._basis, sentences(_basis(result), hint) if shown else "")
 
     def _name(self, ticked: bool) -> None:
         plan = self.session.plan

@@ -1,6 +1,7 @@
 """The opening sentence and chart for a gap: how each side fared, then like with like."""
 
 from dataclasses import replace
+from typing import Any
 
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.stats.evidence import is_shown
@@ -10,7 +11,7 @@ from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, name, say, sentences
 from fairdesk.report.messages.actual_words import decided_by
 from fairdesk.report.messages.records import origin, records
-from fairdesk.report.numbers import Number, rate
+from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.answer import charts
 from fairdesk.report.sections.answer.headline import MUCH_THE_SAME
 from fairdesk.report.sections.answer.lending import lack_of
@@ -39,6 +40,7 @@ def gap_quote(subject: Subject) -> Quote:
         doubt = say("The gap between {group} and {others} could be due to chance.", **subject.sides)
     notes = sentences(
         origin(result),
+        _compared(subject),
         chart.note,
         doubt,
         _allowed_for(subject) if alike and not stairs else None,
@@ -64,7 +66,7 @@ def _is_like_for_like(subject: Subject) -> bool:
     return accepted or changed or (turned and is_shown(answer.evidence))
 
 
-def _levels(subject: Subject) -> dict[str, Number]:
+def _levels(subject: Subject) -> dict[str, Any]:
     sides = {"own": subject.answer.own, "theirs": subject.answer.theirs}
     return {key: spoken_level(subject.words, side.level.value) for key, side in sides.items()}
 
@@ -111,6 +113,9 @@ def _unadjusted(subject: Subject) -> Message:
         if grade == "cannot tell"
         else "That could be due to chance, so the figures neither show nor rule out a real gap."
         if grade == "not shown"
+        else "The evidence suggests that the gap is more than chance, but the figures do not "
+        "allow for other differences between the groups."
+        if grade == "some"
         else "The gap is unlikely to be due to chance, but there are too few {people} to compare "
         "like with like."
         if subject.result[ANSWER].accepted and subject.answer.evidence == "cannot tell"
@@ -121,14 +126,18 @@ def _unadjusted(subject: Subject) -> Message:
     )
 
 
-def _size(subject: Subject, gap: float) -> Message:
+def _size(subject: Subject, gap: float, with_unit: bool = True) -> Message:
     size = subject.short(gap)
-    if size.style != "points":
-        return say("{size}", about=subject.about, size=size)
-    # Where privacy must round it, it goes back to being a gap in rates.
-    spelled = Number(100 * abs(gap), "decimal", places=1)
     usual = say("{size}", about=subject.about, size=size)
-    return say("{size} percentage points", about=subject.about, otherwise=usual, size=spelled)
+    if size.style != "points":
+        return usual
+    # Where privacy must round it, it goes back to being a gap in rates.
+    return say(
+        "{size} percentage points" if with_unit else "{size}",
+        about=subject.about,
+        otherwise=usual,
+        size=Number(100 * abs(gap), "decimal", places=1),
+    )
 
 
 def _among_alike(subject: Subject) -> Message:
@@ -149,13 +158,28 @@ def _among_alike(subject: Subject) -> Message:
         about=subject.about,
         people=subject.words.people,
         factors=subject.factors(MOST_FACTORS),
-        raw=_size(subject, raw),
+        raw=_size(subject, raw, with_unit=False),
         left=say(
-            "{size}, which is unlikely to be due to chance"
-            if is_shown(answer.evidence)
-            else "{size}, which could be due to chance",
+            "{size}, and what remains is unlikely to be due to chance"
+            if answer.evidence == "strong"
+            else "{size}, with some evidence that what remains is more than chance"
+            if answer.evidence == "some"
+            else "{size}, and what remains could be due to chance",
             size=size,
         ),
+    )
+
+
+def _compared(subject: Subject) -> Message:
+    return say(
+        "The comparison is of {own} stops of {group} and {theirs} of {others}."
+        if subject.words.is_of_stops
+        else "The comparison is of {own} {group} and {theirs} {others}.",
+        about=subject.about,
+        otherwise=UNSAID,
+        own=count(subject.answer.own.people),
+        theirs=count(subject.answer.theirs.people),
+        **subject.sides,
     )
 
 
@@ -184,7 +208,7 @@ def _lacking(subject: Subject, least_unknown: float) -> Message | None:
 def _allowed_for(subject: Subject) -> Message:
     return say(
         "The second bar allows for {factors}. Where its interval crosses zero, the gap could be "
-        "chance.",
+        "due to chance.",
         factors=subject.factors(len(subject.allowed_for)),
     )
 
@@ -219,7 +243,7 @@ def _two_gaps(subject: Subject) -> BarChart:
             "{group} fared worse overall, but among similar {people} the gap could be due to chance"
             if outcome.numeric
             else "{group} were {bad} more often, but among similar {people} the gap could be "
-            "chance",
+            "due to chance",
             about=subject.about,
             otherwise=UNSAID,
             bad=words.bad,

@@ -105,8 +105,8 @@ def _counts(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> Message
         return None
     ours, other = own.of(_HARM), theirs.of(_HARM)
     return say(
-        "Of {size} {group} who {merited}, {hits} had been {bad}; of {their_size} such {others}, "
-        "{their_hits} had.",
+        "Among those who {merited}, the share {bad} was {own} ({hits} of {size}) for {group}, and "
+        "{theirs} ({their_hits} of {their_size}) for {others}.",
         about=_about(own, theirs),
         otherwise=UNSAID,
         merited=actual_phrases(words)[0],
@@ -115,6 +115,7 @@ def _counts(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> Message
         size=count(ours.people),
         their_hits=count(other.hits),
         their_size=count(other.people),
+        **_rates(own, theirs, _HARM),
         **_sides(own, theirs, words),
     )
 
