@@ -1,13 +1,13 @@
 """A year of US mortgage applications, simulated from one lender's file and kept in a folder."""
 
 import os
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute
-import pyarrow.csv
+import pyarrow.compute as pc
 
 LENDERS, COUNTIES, TRACTS = 5_000, 3_000, 80_000
 CHUNK = 250_000
@@ -30,24 +30,37 @@ def skewed(rng, values, rows):
     return rng.choice(values, rows, p=shares / shares.sum())
 
 
+def as_text(values):
+    return pa.array(values).cast(pa.string())
+
+
 def applications(lender, rows, rng):
+    """The bytes of so many lines. No cell of the lender's file needs quotation marks."""
     drawn = rng.integers(len(lender), size=rows)
-    table = pa.Table.from_pandas(lender, preserve_index=False).take(drawn)
     tract = rng.integers(TRACTS, size=rows)
     county = 10_000 + tract % COUNTIES
-    columns = {
-        "lei": np.char.mod("LENDER%014d", np.arange(LENDERS))[skewed(rng, LENDERS, rows)],
-        "county_code": county.astype(str),
-        "census_tract": (county * 1_000_000 + tract).astype(str),
+    lenders = as_text([f"LENDER{number:014}" for number in range(LENDERS)])
+    changed = {
+        "lei": lenders.take(skewed(rng, LENDERS, rows)),
+        "county_code": as_text(county),
+        "census_tract": as_text(county * 1_000_000 + tract),
     }
     for name, decimals in DECIMALS.items():
         amounts = pd.to_numeric(lender[name], errors="coerce").to_numpy(float)[drawn]
         known = ~np.isnan(amounts)
         moved = np.round(np.where(known, amounts, 0) * rng.lognormal(0, 0.05, rows), decimals)
-        columns[name] = pa.compute.if_else(known, pa.array(moved).cast(pa.string()), table[name])
-    for name, values in columns.items():
-        table = table.set_column(table.column_names.index(name), name, pa.array(values))
-    return table
+        changed[name] = pc.if_else(known, as_text(moved), as_text(lender[name]).take(drawn))
+    pieces = []
+    for is_changed, names in groupby(lender.columns, changed.__contains__):
+        if is_changed:
+            pieces += [changed[name] for name in names]
+        else:
+            # Joined before they are drawn, neighbouring columns cost as much as one.
+            cells = [as_text(lender[name]) for name in names]
+            pieces.append(pc.binary_join_element_wise(*cells, ",").take(drawn))
+    pieces[-1] = pc.binary_join_element_wise(pieces[-1], "", "\n")
+    lines = pc.binary_join_element_wise(*pieces, ",")
+    return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()]
 
 
 def mortgage_file(millions, folder):
@@ -56,10 +69,9 @@ def mortgage_file(millions, folder):
         one_lender = Path(os.environ["FAIRDESK_DATA"]) / "hmda_2024_one_lender.csv"
         lender = pd.read_csv(one_lender, dtype=str, keep_default_na=False)
         draft, rng = path.with_suffix(".part"), np.random.default_rng(0)
-        bare = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
         with draft.open("wb") as stream:
             stream.write((",".join(lender.columns) + "\n").encode())
             for _ in range(millions * 1_000_000 // CHUNK):
-                pyarrow.csv.write_csv(applications(lender, CHUNK, rng), stream, bare)
+                stream.write(applications(lender, CHUNK, rng))
         draft.rename(path)
     return path

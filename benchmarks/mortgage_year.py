@@ -1,0 +1,62 @@
+"""Times the audit of a million mortgage applications beside `read_csv`, and then of a whole year.
+
+FAIRDESK_DATA=... python -m benchmarks.mortgage_year FOLDER [answer whole year]
+"""
+
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.mortgages import mortgage_file
+from benchmarks.scale import ENVIRONMENT, READ_CSV, measure
+
+# A title, millions of rows, and options. The lending job ranks the lenders by itself.
+WORK = {
+    "answer": ("The answer, 1 million rows", 1, ("--only", "answer")),
+    "whole": ("The whole audit, 1 million rows", 1, ()),
+    "year": ("The whole audit with lenders ranked, 12 million rows", 12, ()),
+}
+ROUNDS = 3
+
+
+def audit(name, folder):
+    _, millions, options = WORK[name]
+    path, out = mortgage_file(millions, folder), folder / f"mortgages-{name}.json"
+    command = [sys.executable, "-m", "fairdesk", "audit", path, "--job", "lending", *options]
+    return measure([*command, "--json", out], out.with_suffix(".log"))
+
+
+def read_csv(folder):
+    command = [sys.executable, "-W", "ignore", "-c", READ_CSV, mortgage_file(1, folder)]
+    return float(subprocess.check_output(command, env=ENVIRONMENT))
+
+
+def show(name, audits, readings=()):
+    elapsed, processor, memory = map(statistics.median, zip(*audits, strict=True))
+    reading = statistics.median(readings) if readings else None
+    beside = f"{reading:.1f} s | {elapsed / reading:.1f}" if reading else "|"
+    print(
+        f"| {WORK[name][0]} | {elapsed:.1f} s | {processor:.1f} s | {memory:.2f} GB | {beside} |",
+        flush=True,
+    )
+
+
+def main(folder, names):
+    folder.mkdir(exist_ok=True)
+    print("| Work | Elapsed | Processor | Peak memory | `read_csv` | Times as long |")
+    print("|---|--:|--:|--:|--:|--:|")
+    audits, readings = {name: [] for name in names if name != "year"}, []
+    for _ in range(ROUNDS if audits else 0):
+        readings.append(read_csv(folder))
+        for name, measured in audits.items():
+            measured.append(audit(name, folder))
+    for name, measured in audits.items():
+        show(name, measured, readings)
+    # `read_csv` would need over 20 GB for the year.
+    if "year" in names:
+        show("year", [audit("year", folder)])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:] or WORK)
