@@ -13,6 +13,8 @@ Mask = NDArray[np.bool_]
 
 # cumsum keeps Python's lock, which over millions of rows would stall the window.
 _ROWS_AT_ONCE = 2**19
+# numpy widens narrow codes before it uses them, which is quick while they fit the cache.
+_ROWS_IN_CACHE = 2**16
 
 
 def combine(
@@ -83,6 +85,23 @@ def examples(codes: Ints, size: int) -> Ints:
     """For each code, one row that holds it. Every code must occur, as after `combine`."""
     rows = np.empty(size, dtype=np.int64)
     rows[codes] = np.arange(len(codes))
+    return rows
+
+
+def looked_up(values: NDArray[Any], codes: Ints) -> NDArray[Any]:
+    """`values[codes]`, several times quicker for narrow codes."""
+    found = np.empty(len(codes), dtype=values.dtype)
+    for start in range(0, len(codes), _ROWS_IN_CACHE):
+        part = slice(start, start + _ROWS_IN_CACHE)
+        found[part] = values.take(codes[part])
+    return found
+
+
+def rows_by(codes: Ints, size: int) -> Ints:
+    """How many rows hold each code."""
+    rows, step = np.zeros(size, dtype=np.int64), max(_ROWS_IN_CACHE, 4 * size)
+    for start in range(0, len(codes), step):
+        rows += np.bincount(codes[start : start + step], minlength=size)
     return rows
 
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from fairdesk.engine.audit import runner
+from fairdesk.engine.table.formats import grid, text
 from fairdesk.examples import EXAMPLES
 from fairdesk.ui.fault_dialog import FaultDialog, fault_details
 from tests.tables import HIRING, applicants, write_csv
@@ -107,6 +108,29 @@ def test_cancel_stops_the_workers_and_keeps_what_had_finished(app, file, stuck):
     assert "Women" in app.text(app.go("rates"))
     assert not app.go("graph").viewer.is_showing_result
     assert "has not been worked out" in app.text()
+
+
+def test_cancel_stops_a_read_at_the_next_block(app, file, monkeypatch):
+    reached, clicked, blocks = threading.Event(), threading.Event(), []
+
+    def held_up(self, share_read):
+        blocks.append(share_read)
+        reached.set()
+        clicked.wait(60)
+
+    monkeypatch.setattr(text, "BLOCK", 256)
+    monkeypatch.setattr(grid.Grid, "check_room", held_up)
+    app.session.open(file)
+    app.qtbot.waitUntil(reached.is_set, timeout=60_000)
+    app.click("Cancel", wait=False)
+    clicked.set()
+    app.qtbot.waitUntil(
+        lambda: not any(t.name == "job" for t in threading.enumerate()), timeout=60_000
+    )
+    assert len(blocks) == 1 and blocks[0] < 1
+    assert app.session.table is None
+    app.open(file, run=False, **HIRING)
+    assert len(blocks) > 3
 
 
 def test_closing_during_a_run_waits_for_the_workers(app, file, stuck):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fairdesk.engine.arrays import Ints, Mask, combine
+from fairdesk.engine.arrays import Ints, Mask, rows_by
 from fairdesk.engine.study.outcome import Outcome
 from fairdesk.engine.table.model import Column
 
@@ -22,7 +22,8 @@ def recodes(column: Column, outcome: Outcome, people: int) -> bool:
     held = column.missing_code + bool(column.missing.any())
     if people < PEOPLE_PER_VALUE * held:
         return False
-    sides = [(decision.codes, decision.missing_code), (outcome.favourable.astype(np.int8), 2)]
+    sides: list[tuple[Ints | Mask, int]] = [(decision.codes, decision.missing_code)]
+    sides.append((outcome.favourable, 2))
     return any(held == size == _pairs(column, codes, size) for codes, size in sides)
 
 
@@ -31,7 +32,7 @@ def settles(column: Column, outcome: Outcome, people: int) -> bool:
     if outcome.numeric:
         return False
     # Nearly every column shows a value with both outcomes in its first rows.
-    rows = np.arange(min(len(column.codes), _FIRST_ROWS))
+    rows = np.arange(min(column.rows, _FIRST_ROWS))
     first, favourable = column.at(rows), outcome.favourable[rows]
     if (_codes_held(first, favourable) & _codes_held(first, ~favourable)).any():
         return False
@@ -46,11 +47,10 @@ def settles(column: Column, outcome: Outcome, people: int) -> bool:
     return bool(column.ordered and one_threshold and people >= 4 * PEOPLE_PER_VALUE)
 
 
-def _pairs(column: Column, codes: Ints, size: int) -> int:
-    return combine([(column.codes, column.size), (codes, size)], len(codes))[1]
+def _pairs(column: Column, codes: Ints | Mask, size: int) -> int:
+    pairs = column.by_row(np.arange(column.size, dtype=np.int32) * size) + codes
+    return int(np.count_nonzero(rows_by(pairs, column.size * size)))
 
 
 def _codes_held(column: Column, rows: Mask) -> Mask:
-    held = np.zeros(column.size, dtype=bool)
-    held[column.codes[rows]] = True
-    return held
+    return column.at(rows).rows_by_code() > 0

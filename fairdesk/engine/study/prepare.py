@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -69,7 +70,7 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     notices += reading_notices(table, plan, chosen)
     merited = _merited(table, plan, used)
 
-    keys = [(column.codes, column.size) for column in (*columns, row_outcome.column)]
+    keys: list[tuple[Ints, int]] = []
     if merited is not None:
         keys.append((merited + 1, 3))
     if survey:
@@ -77,8 +78,9 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     if cluster:
         # Last, so that the order of blank rows tells only equal rows apart.
         keys.append((cluster_codes(cluster), cluster.size + ledger.used))
-    merged, count = combine(keys, ledger.used, progress.check)
-    # Or every column would be held twice while it is replaced below.
+    # One column is unpacked at a time, and none once every row differs.
+    unpacked = ((c.changed().codes, c.size) for c in (*columns, row_outcome.column))
+    merged, count = combine(chain(unpacked, keys), ledger.used, progress.check)
     del keys
     progress.step(0.8)
     example = examples(merged, count)
@@ -90,7 +92,7 @@ def prepare(table: Table, plan: Plan, progress: Progress) -> Study:
     notices += design_notices(plan, sample, cluster)
     for place, column in enumerate(columns):
         progress.check()
-        columns[place] = column.take(example)
+        columns[place] = column.at(example)
     progress.check()
     outcome = outcome_of(row_outcome.column.take(example), sample.weights, plan)
     by_name = {column.name: column for column in columns}
@@ -135,7 +137,7 @@ def _review_columns(
 ) -> tuple[list[Column], frozenset[str], list[Notice]]:
     """The columns that take part, those ignored by default, and what to tell the analyst."""
     columns, set_aside, notices = [], set(), []
-    counted = people > len(outcome.y)
+    counted, rows = people > len(outcome.y), np.flatnonzero(used)
     for place, name in enumerate(sorted(table.names)):
         progress.step(place / len(table.names))
         role = plan.role(name)
@@ -148,7 +150,7 @@ def _review_columns(
         if name == plan.cluster:
             reason = "it says which rows go together"
         if role is not None or not reason:
-            column = column.take(used)
+            column = column.take(rows)
         if role != "protected" and not reason and recodes(column, outcome, people):
             reason = f'it is the decision "{outcome.name}" in other words'
         if reason:

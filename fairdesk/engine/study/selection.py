@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fairdesk.engine.arrays import Ints, Mask
+from fairdesk.engine.arrays import Ints, Mask, tally
 from fairdesk.engine.conditions import Condition, Group, Value
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan import Plan
@@ -58,7 +58,7 @@ def select(table: Table, plan: Plan) -> tuple[Mask, Ints, Ledger]:
         decision = table.column(plan.decision)
         for code in _neither(decision, plan):
             reason = f'the decision "{decision.name}" is "{decision.text(code)}"'
-            leave_out(decision.codes == code, f"{reason}, neither good nor bad", by_group=True)
+            leave_out(decision.holds(code), f"{reason}, neither good nor bad", by_group=True)
     if not used.any():
         reasons = "; ".join(f"{entry.count:,} rows: {entry.reason}" for entry in left_out)
         raise InputError(f"No rows are left to audit ({reasons or 'the table is empty'}).")
@@ -122,12 +122,18 @@ def _by_group(
     table: Table, plan: Plan, used: Mask, rows: Mask, weights: Ints
 ) -> tuple[tuple[Group, int], ...]:
     counts: list[tuple[Group, int]] = []
+    kept, leaving = np.flatnonzero(used), np.flatnonzero(rows)
     for name in plan.protected:
-        column = table.column(name).take(used)
-        groups = grouping_of(
-            column, Sample(weights[used]), np.zeros(len(column.codes)), plan
-        ).column
-        tallies = np.bincount(groups.codes[rows[used]], minlength=groups.missing_code)
+        column = table.column(name)
+        if plan.count is None:
+            people = column.at(kept).rows_by_code()
+        else:
+            people = tally(column.at(kept).codes, weights[kept], column.size)
+        # A row for each value, with its people as the count, falls into the same groups.
+        held = np.flatnonzero(people)
+        values = column.changed(codes=held.astype(np.int32)).take(np.arange(len(held)))
+        groups = grouping_of(values, Sample(people[held]), np.zeros(len(held)), plan).column
+        tallies = tally(groups.codes, column.at(leaving).rows_by_code()[held], groups.missing_code)
         pairs = zip(groups.labels, tallies, strict=True)
         counts += [(((name, label),), int(count)) for label, count in pairs if count]
     return tuple(counts)

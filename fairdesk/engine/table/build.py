@@ -46,7 +46,7 @@ def make_table(source: Source, edits: Sequence[Edit], progress: Progress) -> Tab
         names = _names(whole, edits)
         found = _infer_parts(whole, names, edits, progress.part(0, 0.9))
         columns = [
-            replace(each.column, set_aside=_WHICH_FILE)
+            each.column.changed(set_aside=_WHICH_FILE)
             if cells.name == whole.file_column
             else each.column
             for each, cells in zip(found, whole.columns, strict=True)
@@ -174,7 +174,7 @@ def _without_copies(columns: list[Column]) -> list[Column]:
             and np.array_equal(first.numbers, column.numbers)
             and np.array_equal(first.codes, column.codes)
         ):
-            columns[place] = replace(column, set_aside=f'it is a copy of "{first.name}"')
+            columns[place] = column.changed(set_aside=f'it is a copy of "{first.name}"')
     return columns
 
 
@@ -204,7 +204,7 @@ def _extended(
     columns = table.columns
     if isinstance(edit, Bin | Combine | RaceAndEthnicity):
         reason = f'"{edit.name}" takes its place'
-        columns = tuple(replace(c, set_aside=reason) if c in inputs else c for c in columns)
+        columns = tuple(c.changed(set_aside=reason) if c in inputs else c for c in columns)
     return replace(table, columns=(*columns, column), notices=(*table.notices, *notices))
 
 

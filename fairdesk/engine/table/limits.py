@@ -1,8 +1,7 @@
 """How large a table may be, and how long work on it stays cancellable."""
 
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -58,20 +57,18 @@ def within_memory() -> Iterator[None]:
         raise InputError(f"There is not enough free memory for this table. {_SMALLER}") from None
 
 
+def aside(work: Callable[[], T]) -> Future[T]:
+    """Start work on a thread of its own, which ends with it."""
+    pool = ThreadPoolExecutor(1, "reading")
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    return future
+
+
 def cancellably(work: Callable[[], T], progress: Progress) -> T:
     """Run one long library call aside, so that Cancel need not wait for its end."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
     progress.check()
-    thread = threading.Thread(target=run, name="reading")
-    thread.start()
+    future = aside(work)
     while not wait([future], timeout=0.1).done:
         progress.check()
-    thread.join()
     return future.result()

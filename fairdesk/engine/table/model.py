@@ -7,18 +7,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from fairdesk.engine.arrays import Floats, Ints, Mask
+from fairdesk.engine.arrays import Floats, Ints, Mask, looked_up, rows_by
 from fairdesk.engine.conditions import Condition, Value, spell_number
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.additions import Addition
 from fairdesk.engine.plan.questions import Question
 from fairdesk.engine.table.days import as_days, as_years
+from fairdesk.engine.table.packed import Codes, Packed, rows_holding
 
 Kind = Literal["category", "number", "date"]
 NUMERIC_LABEL = r"-?[0-9]{1,15}(\.[0-9]+)?"
@@ -34,10 +36,13 @@ def category_order(label: str) -> tuple[int, float, str]:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Row i holds level `codes[i]`. The code after the last level means missing."""
+    """Row i holds level `codes[i]`. The code after the last level means missing.
+
+    Reading `codes` may cost four bytes a row from then on. The methods here do not.
+    """
 
     name: str
-    codes: Ints
+    codes: Codes = Codes()  # noqa: RUF009
     kind: Kind = "category"
     # A category's levels.
     labels: tuple[str, ...] = ()
@@ -47,6 +52,11 @@ class Column:
     set_aside: str = ""
     # For a computed column, the columns behind it.
     made_from: tuple[str, ...] = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def _stored(self) -> Ints | Packed: ...
 
     @staticmethod
     def of_numbers(name: str, values: Floats) -> "Column":
@@ -78,12 +88,55 @@ class Column:
         return self.missing_code + 1
 
     @property
+    def rows(self) -> int:
+        stored = self._stored
+        return len(stored.keys if isinstance(stored, Packed) else stored)
+
+    @property
     def missing(self) -> Mask:
-        return self.codes == self.missing_code
+        return self.holds(self.missing_code)
+
+    def holds(self, code: int | None) -> Mask:
+        """For each row, whether it has this code."""
+        stored = self._stored
+        if isinstance(stored, Packed):
+            return rows_holding(stored.keys, stored.recode == code)
+        return np.asarray(stored == code)
+
+    def among(self, accepted: Mask) -> Mask:
+        """For each row, whether its code is accepted."""
+        return rows_holding(*self._keyed(accepted))
+
+    def by_row(self, by_code: NDArray[Any]) -> NDArray[Any]:
+        """`by_code[codes]`."""
+        keys, by_key = self._keyed(by_code)
+        return looked_up(by_key, keys)
+
+    def _keyed(self, by_code: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
+        stored = self._stored
+        if isinstance(stored, Packed):
+            return stored.keys, by_code[stored.recode]
+        return stored, by_code
+
+    def code_at(self, row: int) -> int:
+        stored = self._stored
+        return int(stored.recode[stored.keys[row]] if isinstance(stored, Packed) else stored[row])
+
+    def rows_by_code(self) -> Ints:
+        """How many rows hold each code, the missing one included."""
+        stored = self._stored
+        if isinstance(stored, Packed):
+            by_key = rows_by(stored.keys, len(stored.recode))
+            return np.bincount(stored.recode, by_key, self.size).astype(np.int64)
+        return rows_by(stored, self.size)
 
     def floats(self) -> Floats:
         """Each row's number, with NaN for missing."""
-        return np.append(self.numbers, np.nan)[self.codes]
+        return self.by_row(np.append(self.numbers, np.nan))
+
+    def changed(self, **fields: Any) -> "Column":
+        """As `dataclasses.replace`, which would unpack the codes."""
+        return replace(self, **{"codes": self._stored, **fields})
 
     def value(self, code: int) -> Value:
         """The level as a condition holds it."""
@@ -139,43 +192,40 @@ class Column:
 
     def meets(self, condition: Condition) -> Mask:
         """For each row, whether it meets the condition."""
-        accepted = self.accepts(condition)
-        changes = (np.flatnonzero(accepted[1:] != accepted[:-1]) + 1).tolist()
-        if len(changes) > 2:
-            return accepted[self.codes]
-        # Comparing codes is several times quicker than looking each one up.
-        mask = np.full(len(self.codes), accepted[0])
-        for code in changes:
-            mask ^= self.codes >= code
-        return mask
+        return self.among(self.accepts(condition))
 
     def varies(self) -> bool:
         """Whether any two rows differ."""
-        return bool((self.codes != self.codes[:1]).any())
+        return bool(self.rows and not self.holds(self.code_at(0)).all())
 
     def at(self, rows: Ints | Mask) -> "Column":
         """These rows alone, with every level and so the same codes."""
-        return replace(self, codes=self.codes[rows])
+        stored = self._stored
+        return replace(self, codes=stored.at(rows) if isinstance(stored, Packed) else stored[rows])
 
     def take(self, rows: Ints | Mask) -> "Column":
         """These rows alone, without the levels that none of them holds."""
-        codes = self.codes[rows]
-        held = np.zeros(self.size, dtype=bool)
-        held[codes] = True
+        column = self.at(rows)
+        held = column.rows_by_code() > 0
         held[-1] = True
         if held.all():
-            return replace(self, codes=codes)
-        codes = (np.cumsum(held, dtype=np.int32) - 1)[codes]
+            return column
+        recode, stored = np.cumsum(held, dtype=np.int32) - held, column._stored
+        codes = (
+            Packed(stored.keys, recode[stored.recode])
+            if isinstance(stored, Packed)
+            else recode[stored]
+        )
         if self.ordered:
             return replace(self, codes=codes, numbers=self.numbers[held[:-1]])
-        labels = tuple(self.labels[code] for code in np.flatnonzero(held[:-1]))
+        labels = tuple(self.labels[code] for code in np.flatnonzero(held[:-1]).tolist())
         return replace(self, codes=codes, labels=labels)
 
     def as_categories(self) -> "Column":
         if not self.ordered:
             return self
         labels = tuple(map(self.text, range(self.missing_code)))
-        return Column(self.name, self.codes, labels=labels, set_aside=self.set_aside)
+        return Column(self.name, self._stored, labels=labels, set_aside=self.set_aside)
 
     @cached_property
     def _label_codes(self) -> dict[str, int]:
@@ -213,7 +263,7 @@ def column_named(columns: Iterable[Column], name: str) -> Column:
 
 
 def rows_meeting(columns: Sequence[Column], conditions: Iterable[Condition]) -> Mask:
-    mask = np.ones(len(columns[0].codes), dtype=bool)
+    mask = np.ones(columns[0].rows, dtype=bool)
     for condition in conditions:
         mask &= column_named(columns, condition.column).meets(condition)
     return mask
@@ -235,7 +285,7 @@ class Table:
 
     @property
     def rows(self) -> int:
-        return len(self.columns[0].codes)
+        return self.columns[0].rows
 
     @property
     def names(self) -> tuple[str, ...]:

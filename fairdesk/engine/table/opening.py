@@ -235,7 +235,7 @@ def _chosen(members: tuple[str, ...], reading: Reading) -> str:
 
 
 def _read_text(file: _File, reading: Reading, progress: Progress) -> Source:
-    codec = reading.encoding or encoding_of(file.rewound())
+    codec = reading.encoding or encoding_of(file.rewound(), progress)
     layout = Layout("text", codec, separator="", header_row=1)
     try:
         blocks = text_blocks(file.rewound(), codec)

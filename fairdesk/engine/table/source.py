@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairdesk.engine.arrays import Ints, Mask
+from fairdesk.engine.arrays import Ints, Mask, looked_up, rows_by
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.additions import AddedFile
@@ -43,7 +43,10 @@ def distinct(values: Texts) -> tuple[Ints, Texts]:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Row i holds the text `values[codes[i]]`. Values are distinct, and some row holds each."""
+    """Row i holds the text `values[codes[i]]`. Values are distinct, and some row holds each.
+
+    The codes may be as narrow as a byte, so widen them before any arithmetic.
+    """
 
     name: str
     codes: Ints
@@ -61,12 +64,11 @@ class Cells:
 
     def take(self, rows: Ints | Mask | slice) -> "Cells":
         codes = self.codes[rows]
-        held = np.zeros(len(self.values), dtype=bool)
-        held[codes] = True
+        held = rows_by(codes, len(self.values)) > 0
         if held.all():
             return replace(self, codes=codes)
-        recode = np.cumsum(held, dtype=np.int32) - 1
-        return replace(self, codes=recode[codes], values=self.values.filter(held))
+        recode = (np.cumsum(held) - held).astype(codes.dtype)
+        return replace(self, codes=looked_up(recode, codes), values=self.values.filter(held))
 
     def below_blanks(self, count: int) -> "Cells":
         codes = np.concatenate([np.full(count, len(self.values)), self.codes])

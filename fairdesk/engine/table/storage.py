@@ -17,7 +17,7 @@ from fairdesk.engine.errors import InputError
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.questions import Question
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.table.formats.grid import ColumnChunks
+from fairdesk.engine.table.formats.chunks import ColumnChunks
 from fairdesk.engine.table.limits import check_memory, check_shape, within_memory
 from fairdesk.engine.table.source import Layout, Source
 
@@ -78,7 +78,7 @@ def _read(file: pq.ParquetFile, progress: Progress) -> Source:
     stored, rows = decode(StoredSource, content.get("source")), file.metadata.num_rows
     names = file.schema_arrow.names
     check_shape(rows, len(names))
-    check_memory(8 * rows * len(names))
+    check_memory(4 * rows * len(names))
     if not (rows and names) or not all(0 <= row < rows for row in stored.unread):
         raise CodecError("the rows do not match their description")
     label_codes = stored.label_codes or ((),) * len(names)
@@ -88,7 +88,7 @@ def _read(file: pq.ParquetFile, progress: Progress) -> Source:
     for group in range(file.num_row_groups):
         progress.step(0.8 * group / file.num_row_groups)
         for chunks, values in zip(columns, file.read_row_group(group).columns, strict=True):
-            chunks.add(values.combine_chunks().fill_null(""))
+            chunks.add(values.fill_null(""))
     cells = tuple(
         replace(chunks.finish(name, progress), declared=declared, label_codes=coded)
         for chunks, name, declared, coded in zip(

@@ -23,7 +23,7 @@ class Summary:
 
 
 def summarise(column: Column) -> Summary:
-    counts = np.bincount(column.codes, minlength=column.size)
+    counts = column.rows_by_code()
     rows = counts[:-1]
     listed = np.arange(len(rows))
     if len(rows) > MOST_LISTED and column.ordered:

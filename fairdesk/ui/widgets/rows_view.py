@@ -42,7 +42,7 @@ class RowsView(ExportingView):
         self._model.show(table.columns, np.arange(table.rows) if rows is None else rows)
         measure = self.fontMetrics().horizontalAdvance
         for place, each in enumerate(table.columns):
-            cells = [each.text(code) for code in each.codes[self._model.rows[:30]]]
+            cells = [each.text(code) for code in map(each.code_at, self._model.rows[:30])]
             width = measure(max(cells, key=len, default="")[:60]) + CELL_PADDING + 6
             self.setColumnWidth(
                 place, max(min(width, WIDEST_COLUMN), self.header.least_width(place))
@@ -52,7 +52,7 @@ class RowsView(ExportingView):
         columns, rows = self._model.columns, self._model.rows
         most = MOST_COPIED_CELLS // max(len(columns), 1)
         lines = (
-            blocks.Row((Number(int(r) + 1, "count"), *(c.text(c.codes[r]) for c in columns)))
+            blocks.Row((Number(int(r) + 1, "count"), *(c.text(c.code_at(r)) for c in columns)))
             for r in rows[:most]
         )
         return blocks.Table("Rows", ("Row", *(c.name for c in columns)), tuple(lines))
@@ -93,7 +93,7 @@ class _RowsModel(QAbstractTableModel):
         if role != _DISPLAY:
             return None
         each = self.columns[index.column()]
-        return each.text(int(each.codes[self.rows[index.row()]]))
+        return each.text(each.code_at(self.rows[index.row()]))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role != _DISPLAY:

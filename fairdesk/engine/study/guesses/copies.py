@@ -35,6 +35,8 @@ def copy_columns(rows: Rows, plan: Plan, names: Sequence[str]) -> Reasons:
             elif trait == "sex" and _holds_titles(column):
                 found[name] = "titles such as Mr and Ms record sex again"
             elif telling and column.missing_code <= protected.size:
+                if not determines(rows.first(protected.name), rows.first(name).codes):
+                    continue
                 found[name] = _follows_from(rows.column(name), protected)
     return {name: found[name] for name in sorted(found) if found[name]}
 
@@ -44,7 +46,7 @@ def _holds_titles(column: Column) -> bool:
 
 
 def _follows_from(column: Column, protected: Column) -> str:
-    if not determines(protected, column.codes) or not column.varies():
+    if not column.varies() or not determines(protected, column.codes):
         return ""
     if determines(column, protected.codes):
         return f'it is "{protected.name}" in other words'

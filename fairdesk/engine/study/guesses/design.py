@@ -21,7 +21,7 @@ def person_column(rows: Rows, plan: Plan, names: Sequence[str]) -> Guess | None:
     traits = [c for c in map(rows.column, sorted(plan.protected)) if topic_of(c) != "age"]
     found = []
     for column in (rows.column(name) for name in names if called.names_identifier(name)):
-        if repeating_person(column.take(np.arange(len(column.codes)))):
+        if repeating_person(column.take(np.arange(column.rows))):
             found.append((column.missing_code, Guess(column.name, "it is an ID that repeats")))
             continue
         if plan.count or not traits or column.missing_code < FEWEST_ROWS:

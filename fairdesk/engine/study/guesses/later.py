@@ -116,15 +116,15 @@ def _filled(column: Column) -> Mask | None:
     if len(column.labels) <= 100:
         for code, label in enumerate(column.labels):
             if _PLACEHOLDER.fullmatch(label):
-                filled &= column.codes != code
+                filled &= ~column.holds(code)
     return None if filled.all() else filled
 
 
 def _only_among(rows: Rows, marked: Mask, side: Mask) -> bool:
     """Whether hardly anyone off this side is marked, though many would be by chance."""
-    inside, size = float(rows.counts @ (marked & side)), float(rows.counts @ side)
+    inside, size = rows.people_in(marked & side), rows.people_in(side)
     expected = inside / max(size, 1) * (rows.people - size)
-    stray = float(rows.counts @ marked) - inside
+    stray = rows.people_in(marked) - inside
     return bool(min(expected, inside) >= _FEWEST_EXPECTED and stray <= _STRAY_SHARE * expected)
 
 

@@ -35,10 +35,23 @@ class Rows:
     def people(self) -> float:
         return float(self.counts.sum())
 
+    @cached_property
+    def _places(self) -> Ints:
+        return np.flatnonzero(self.used)
+
+    def people_in(self, rows: Mask) -> float:
+        one_each = self.people == len(self.counts)
+        return float(np.count_nonzero(rows) if one_each else self.counts @ rows)
+
     def column(self, name: str) -> Column:
         """With every level of the table's column."""
         column = self.table.column(name)
-        return column if len(self.counts) == self.table.rows else column.at(self.used)
+        # A copy, so that the table's own column stays packed.
+        return column.changed() if self.used.all() else column.at(self._places)
+
+    def first(self, name: str) -> Column:
+        """Enough rows to rule most columns out."""
+        return self.table.column(name).at(self._places[:_FIRST_ROWS])
 
     def tally(self, column: Column) -> Floats:
         """How many people have each code."""
@@ -47,10 +60,11 @@ class Rows:
 
 def determines(column: Column, codes: Ints | Mask) -> bool:
     """Whether rows that agree in the column always agree in `codes`."""
+    first = column.at(np.arange(min(column.rows, _FIRST_ROWS)))
     last = np.zeros(column.size, dtype=codes.dtype)
     # Nearly every column fails within its first rows.
-    for rows in (slice(_FIRST_ROWS), slice(None)):
-        last[column.codes[rows]] = codes[rows]
-        if (last[column.codes[rows]] != codes[rows]).any():
+    for part in (first, column):
+        last[part.codes] = codes[: part.rows]
+        if (last[part.codes] != codes[: part.rows]).any():
             return False
     return True

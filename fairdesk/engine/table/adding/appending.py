@@ -87,7 +87,8 @@ def _notices(
 
 def _stacked(name: str, parts: Sequence[Cells], given: Sequence[Cells]) -> Cells:
     starts = np.cumsum([0, *(len(part.values) for part in parts)])
-    codes = np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=False)])
+    pairs = zip(parts, starts, strict=False)
+    codes = np.concatenate([part.codes.astype(np.int64) + start for part, start in pairs])
     cells = Cells.of(name, codes, pa.concat_arrays([part.values for part in parts]))
     declared = given[0].declared if len({each.declared for each in given}) == 1 else ""
     label_codes = dict(pair for each in reversed(given) for pair in each.label_codes)

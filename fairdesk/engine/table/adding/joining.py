@@ -150,6 +150,6 @@ def filled_in(ours: Cells, theirs: Cells) -> Cells | None:
     same = pc.equal(ours.values.take(ours.codes[both]), theirs.values.take(theirs.codes[both]))
     if not as_mask(same).all():
         return None
-    codes = np.where(own_blank, theirs.codes + len(ours.values), ours.codes)
+    codes = np.where(own_blank, theirs.codes.astype(np.int64) + len(ours.values), ours.codes)
     merged = Cells.of(ours.name, codes, pa.concat_arrays([ours.values, theirs.values]))
     return replace(ours, codes=merged.codes, values=merged.values)

@@ -23,7 +23,7 @@ from fairdesk.engine.table.formats.dialect import Dialect, declared_separator, s
 from fairdesk.engine.table.formats.grid import Grid
 from fairdesk.engine.table.formats.header import HEAD_ROWS, Row
 from fairdesk.engine.table.formats.margins import lines_named
-from fairdesk.engine.table.source import Layout, Source, Texts
+from fairdesk.engine.table.source import Layout, Source
 
 _CELLS_AT_A_TIME = 100_000
 
@@ -136,9 +136,9 @@ def add_body(
     grid: Grid, lines: Lines, dialect: Dialect, share_read: Callable[[], float], progress: Progress
 ) -> None:
     while block := lines.block():
-        if columns := _whole_rows(block, dialect, grid.width):
-            grid.add_columns(columns, lines.number + np.arange(len(columns[0])))
-            lines.number += len(columns[0])
+        if (table := _whole_rows(block, dialect, grid.schema)) is not None:
+            grid.add_table(table, lines.number + np.arange(table.num_rows))
+            lines.number += table.num_rows
         else:
             lines.unpack(block)
             rows = lines.rows(dialect)
@@ -149,14 +149,15 @@ def add_body(
         grid.check_room(share_read())
 
 
-def _whole_rows(block: str, dialect: Dialect, width: int) -> list[Texts] | None:
-    """The block's columns, if each of its lines is a row of this width."""
-    mark = dialect.separator
-    if mark == " " or not mark.isascii() or f"{mark} {dialect.quote}" in block:
+def _whole_rows(block: str, dialect: Dialect, schema: pa.Schema) -> pa.Table | None:
+    """The block's rows, if each of its lines is a row with these columns."""
+    mark, names = dialect.separator, schema.names
+    # Looking for one character is ten times quicker than for three.
+    spaced = dialect.quote in block and f"{mark} {dialect.quote}" in block
+    if mark == " " or not mark.isascii() or spaced:
         return None
-    names = [str(place) for place in range(width)]
     # The added row is swallowed if the block ends inside quotation marks.
-    content = (block + mark * (width - 1) + "\n").encode()
+    content = (block + mark * (len(names) - 1) + "\n").encode()
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(content),
@@ -168,10 +169,10 @@ def _whole_rows(block: str, dialect: Dialect, width: int) -> list[Texts] | None:
                 newlines_in_values=True,
                 ignore_empty_lines=False,
             ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            arrow_csv.ConvertOptions(column_types=schema, check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
     if table.num_rows != content.count(b"\n"):
         return None
-    return [column.combine_chunks()[:-1] for column in table.columns]
+    return table.slice(0, table.num_rows - 1)

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from fairdesk.engine.arrays import Ints
 from fairdesk.engine.errors import InputError
@@ -15,40 +14,15 @@ from fairdesk.engine.plan.questions import Answer, Question
 from fairdesk.engine.plan.reading import Reading
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits
+from fairdesk.engine.table.formats.chunks import TableChunks
 from fairdesk.engine.table.formats.header import Row, find_header
 from fairdesk.engine.table.formats.likeness import Likeness
 from fairdesk.engine.table.formats.margins import lines_named, margins, skipped_notice
 from fairdesk.engine.table.inference.names import names_identifier
-from fairdesk.engine.table.source import Cells, Layout, Source, Texts, distinct, texts
+from fairdesk.engine.table.source import Layout, Source
 
 # Leaving out more than this share of the rows could tilt an audit, so the analyst decides.
 MOST_UNREAD_SHARE = 0.1
-
-
-class ColumnChunks:
-    """One column, encoded a chunk at a time so that repeated text is never held twice."""
-
-    def __init__(self) -> None:
-        self._codes: list[Ints] = []
-        self._values: list[Texts] = []
-        self.nbytes = 0
-
-    def add(self, cells: Texts) -> None:
-        codes, values = distinct(cells)
-        if len(values) and pc.max(pc.utf8_length(values)).as_py() > limits.LONGEST_CELL:
-            raise limits.cell_too_long("in the table")
-        self._codes.append(codes.astype(np.min_scalar_type(len(values))))
-        self._values.append(values)
-        self.nbytes += 4 * len(codes) + values.nbytes
-
-    def finish(self, name: str, progress: Progress) -> Cells:
-        chunks, self._codes = self._codes, []
-        sizes = [len(values) for values in self._values]
-        every, self._values = pa.concat_arrays([texts([]), *self._values]), []
-        places, values = limits.cancellably(lambda: distinct(every), progress)
-        parts = np.split(places, np.cumsum(sizes))
-        codes = [part[chunk] for part, chunk in zip(parts, chunks, strict=False)]
-        return Cells(name, np.concatenate([places[:0], *codes]), values)
 
 
 class Grid:
@@ -67,7 +41,8 @@ class Grid:
         self._fit_names([cells for _, cells in body if any(cells)])
         self.width = len(self.names)
         limits.check_shape(0, self.width)
-        self._columns = [ColumnChunks() for _ in self.names]
+        self.schema = pa.schema((str(place), pa.string()) for place in range(self.width))
+        self._chunks = TableChunks(self.width)
         self._lines: list[Ints] = []
         self._uneven: dict[int, list[str]] = {}
         self.rows = 0
@@ -108,9 +83,8 @@ class Grid:
             cells if len(cells) == self.width else self._evened(self.rows + place, cells)
             for place, (_, cells) in enumerate(rows)
         ]
-        flat = texts([cell for cells in even for cell in cells])
-        columns = [flat[place :: self.width] for place in range(self.width)]
-        self.add_columns(columns, np.array([line for line, _ in rows]))
+        columns = [pa.array(cells, pa.string()) for cells in zip(*even, strict=True)]
+        self.add_table(pa.table(columns, self.schema.names), np.array([line for line, _ in rows]))
 
     def _evened(self, row: int, cells: list[str]) -> list[str]:
         blank = [""] * self.width
@@ -121,23 +95,22 @@ class Grid:
             self._uneven[row] = cells
         return blank
 
-    def add_columns(self, columns: Sequence[Texts], lines: Ints) -> None:
+    def add_table(self, rows: pa.Table, lines: Ints) -> None:
         self.rows += len(lines)
         limits.check_shape(self.rows, self.width)
         self._lines.append(lines.astype(np.int32))
-        for chunks, cells in zip(self._columns, columns, strict=True):
-            chunks.add(cells)
+        self._chunks.add(rows)
 
     def check_room(self, share_read: float) -> None:
         """Refuse now if the rest of the file, going by what was read, will not fit."""
-        held = sum(chunks.nbytes for chunks in self._columns)
+        held = self.rows * self._chunks.bytes_a_row
         if share_read > 0:
             limits.check_memory(2 * held / share_read - held)
             limits.check_shape(int(0.8 * self.rows / share_read), self.width)
 
     def finish(self, layout: Layout, progress: Progress) -> Source:
-        columns = []
-        for place, (chunks, name) in enumerate(zip(self._columns, self.names, strict=True)):
+        columns, encoded = [], self._chunks.finish()
+        for place, (chunks, name) in enumerate(zip(encoded, self.names, strict=True)):
             progress.step(place / self.width)
             cells = chunks.finish(name, progress)
             if name or not cells.blank_values().all():

@@ -12,6 +12,7 @@ from fairdesk.engine.progress import Progress
 from fairdesk.engine.table.formats.header import FIGURE, Row
 from fairdesk.engine.table.formats.likeness import Likeness
 from fairdesk.engine.table.inference.numbers import parse_numbers
+from fairdesk.engine.table.packed import rows_holding
 from fairdesk.engine.table.source import Cells, among, matching, tidy_name
 from fairdesk.engine.wording import quoted
 
@@ -80,7 +81,7 @@ def blank_rows(columns: Sequence[Cells], progress: Progress) -> Mask:
     for cells in columns:
         progress.check()
         if blank.any():
-            blank &= cells.blank_values()[cells.codes]
+            blank &= rows_holding(cells.codes, cells.blank_values())
     return blank
 
 
@@ -143,7 +144,8 @@ def _totals(columns: Sequence[Cells], progress: Progress) -> list[int]:
     rows: set[int] = set()
     for place, cells in enumerate(columns[:3] if len(columns) > 1 else ()):
         progress.check()
-        for row in np.flatnonzero(matching(cells.values, _TOTAL)[cells.codes])[:_MOST_TOTALS]:
+        totals = rows_holding(cells.codes, matching(cells.values, _TOTAL))
+        for row in np.flatnonzero(totals)[:_MOST_TOTALS]:
             progress.check()
             before = [other.text(row).strip() for other in columns[:place]]
             after = [other.text(row).strip() for other in columns[place + 1 :]]
@@ -160,5 +162,5 @@ def _repeated_headers(columns: Sequence[Cells]) -> list[int]:
     for cells in named:
         if same.any():
             spellings = (cells.name, f" {cells.name}", f"\ufeff{cells.name}")
-            same &= among(cells.values, spellings)[cells.codes]
+            same &= rows_holding(cells.codes, among(cells.values, spellings))
     return list(np.flatnonzero(same).tolist())

@@ -8,19 +8,23 @@ import chardet
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.plan.reading import ENCODINGS, MIXED
+from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits
 
 BLOCK = 2**21
-_EXAMINED = 2**28
+_EXAMINED, _JUDGED = 2**28, 2**25
 _UNICODE = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _CANDIDATES = (*_UNICODE, *(name for name in ENCODINGS if name != MIXED))
 _AS_WESTERN = dict(enumerate(bytes(range(256)).decode("windows-1252", "replace"), start=0xDC00))
 
 
-def encoding_of(stream: IO[bytes]) -> str:
-    guess = chardet.detect(
-        stream.read(_EXAMINED), max_bytes=_EXAMINED, include_encodings=_CANDIDATES
-    )
+def encoding_of(stream: IO[bytes], progress: Progress) -> str:
+    # chardet keeps Python's lock, so it is spared the blocks that say nothing of the encoding.
+    telling = bytearray(stream.read(BLOCK))
+    while stream.tell() < _EXAMINED and len(telling) < _JUDGED and (block := stream.read(BLOCK)):
+        progress.check()
+        telling += b"" if block.isascii() else block
+    guess = chardet.detect(bytes(telling), max_bytes=_EXAMINED, include_encodings=_CANDIDATES)
     found = guess["encoding"] or "ascii"
     codec = codecs.lookup("utf-8" if found in ("ascii", "UTF-8-SIG") else found).name
     return next((n for n in _CANDIDATES if codecs.lookup(n).name == codec), codec)

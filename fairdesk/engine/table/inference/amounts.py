@@ -66,7 +66,7 @@ def _outlier_question(column: Column, kept: frozenset[str]) -> Question | None:
         far[place] = text not in kept and not is_code(text)
     if not far.any() or not ordinary:
         return None
-    rows = np.flatnonzero(np.append(far, False)[column.codes]) + 1
+    rows = np.flatnonzero(column.among(np.append(far, False))) + 1
     if len(rows) > _MOST_OUTLIERS and sizes[far].max() < INCALCULABLE:
         return None
     name, values = column.name, [column.text(place) for place in np.flatnonzero(far).tolist()]

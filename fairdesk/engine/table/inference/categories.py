@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairdesk.engine.arrays import Ints, Mask
+from fairdesk.engine.arrays import Ints, Mask, rows_by
 from fairdesk.engine.table.inference.names import names_place
 from fairdesk.engine.table.inference.spellings import NO, SYNONYMS, YES
 from fairdesk.engine.table.model import NUMERIC_LABEL, Column
+from fairdesk.engine.table.packed import Packed
 from fairdesk.engine.table.source import Cells, Texts, distinct, matching
 
 _LABELS_AT_A_TIME = 100_000
@@ -22,7 +23,7 @@ def encode_categories(cells: Cells, spelled: Texts, keys: Texts, missing: Mask) 
     given = np.flatnonzero(~missing)
     if len(names) < len(keys):
         places, spellings = distinct(spelled)
-        rows = np.bincount(places, np.bincount(cells.codes, minlength=len(keys)))[places]
+        rows = np.bincount(places, rows_by(cells.codes, len(keys)))[places]
         ranks = pa.table(
             {
                 "rows": -rows[given],
@@ -38,7 +39,7 @@ def encode_categories(cells: Cells, spelled: Texts, keys: Texts, missing: Mask) 
     code_of_group = np.full(len(names), len(given), dtype=np.int32)
     code_of_group[groups[given[order]]] = np.arange(len(given))
     recode = np.where(missing, len(given), code_of_group[groups]).astype(np.int32)
-    return Column(cells.name, recode[cells.codes], labels=_as_tuple(labels.take(order)))
+    return Column(cells.name, Packed(cells.codes, recode), labels=_as_tuple(labels.take(order)))
 
 
 def _sorted(keys: pa.Table) -> Ints:

@@ -18,6 +18,7 @@ from fairdesk.engine.table.inference.dates import FIRST_OLD_YEAR, from_serials, 
 from fairdesk.engine.table.inference.identifiers import reason_to_set_aside, repeat_notices
 from fairdesk.engine.table.inference.numbers import Numbers, parse_numbers
 from fairdesk.engine.table.model import Column, Kind
+from fairdesk.engine.table.packed import Packed
 from fairdesk.engine.table.source import Cells, Texts, among, as_mask, distinct, texts
 from fairdesk.engine.wording import quoted
 
@@ -51,7 +52,7 @@ def infer(cells: Cells, corrections: Sequence[Correction], habits: Habits) -> In
     column = inference.run()
     if inference.scales and column.kind != "number":
         raise InputError(f'"{column.name}" is not read as numbers, so it cannot be multiplied.')
-    found.column = replace(column, set_aside=reason_to_set_aside(column))
+    found.column = column.changed(set_aside=reason_to_set_aside(column))
     found.notices += repeat_notices(found.column)
     if found.column.set_aside:
         found.questions = [question for question in found.questions if question.blocks]
@@ -121,7 +122,8 @@ class _Inference(Corrected):
             self._note_missing(blank)
         else:
             self._note_missing(~read)
-        return Column(self.name, places.astype(np.int32)[self.cells.codes], kind, numbers=levels)
+        codes = Packed(self.cells.codes, places.astype(np.int32))
+        return Column(self.name, codes, kind, numbers=levels)
 
     def _note_missing(self, missing: Mask) -> None:
         # The usual ways of writing a blank are no news, and a DataFrame would not show them.

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from fairdesk.engine.arrays import Ints
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.table.inference import names
 from fairdesk.engine.table.model import ALL_DIFFERENT, Column
@@ -72,7 +71,7 @@ def repeat_notices(column: Column) -> list[Notice]:
         return []
     if column.set_aside != IDENTIFIER or not names.names_identifier(column.name):
         return []
-    rows: Ints = np.bincount(column.codes, minlength=column.size)[:-1]
+    rows = column.rows_by_code()[:-1]
     repeated = np.flatnonzero(rows > 1)
     if not len(repeated):
         return []

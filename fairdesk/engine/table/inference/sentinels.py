@@ -40,7 +40,7 @@ def code_questions(column: Column, kept: frozenset[str]) -> Iterator[Question]:
         )
         real = keep_answer("Keep as real", column.name, codes)
         # If it is real after all, a rare one may be a person's own pay.
-        rare = min(int((column.codes == column.find(code)).sum()) for code in codes) < _MANY_HOLD
+        rare = min(np.count_nonzero(column.holds(column.find(code))) for code in codes) < _MANY_HOLD
         hidden = f'"{column.name}" holds a number that may stand for missing. It counts as real.'
         discreet = hidden if rare else ""
         answers = (missing_answer(column.name, codes), real)
@@ -83,7 +83,7 @@ def _out_of_place(column: Column) -> list[float]:
     places = np.flatnonzero(np.isin(levels, _REPEATED))
     if not len(places):
         return []
-    rows = np.bincount(column.codes, minlength=column.size)[:-1]
+    rows = column.rows_by_code()[:-1]
 
     def stands_out(place: int) -> bool:
         if place == 0 and levels[1:2].sum() > 4 * levels[0]:
