@@ -67,7 +67,7 @@ class Cells:
         held = rows_by(codes, len(self.values)) > 0
         if held.all():
             return replace(self, codes=codes)
-        recode = (np.cumsum(held) - held).astype(codes.dtype)
+        recode: Ints = (np.cumsum(held) - held).astype(codes.dtype)
         return replace(self, codes=looked_up(recode, codes), values=self.values.filter(held))
 
     def below_blanks(self, count: int) -> "Cells":
