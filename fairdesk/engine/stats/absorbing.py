@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from fairdesk.engine.arrays import Floats, Ints, sums_by
 from fairdesk.engine.progress import Progress
@@ -15,7 +16,7 @@ _MOST_CODES = 12
 _MOST_BENDS = 7
 _PEOPLE_PER_TERM = 25
 # The coefficients' error bears on a gap only in the second order, so a part of the rows will do.
-_MOST_FITTED = 150_000
+_MOST_FITTED = 50_000
 _SWEEPS = 8
 
 
@@ -30,11 +31,17 @@ class _Levels:
 
 
 def demeaned(values: Floats, factors: Sequence[Ints], weights: Floats) -> Floats:
-    """By alternating projections. The first factor comes last, so its means are exactly zero."""
-    totals = [np.maximum(sums_by(codes, weights), 1e-300) for codes in factors]
+    """By alternating projections. The first factor comes last, so its means are exactly zero.
+
+    `values` has an entry for each row, or a row of several.
+    """
+    means = []
+    for codes in factors[::-1]:
+        shares = weights / np.maximum(sums_by(codes, weights), 1e-300)[codes]
+        means.append((csc_array((shares, codes, np.arange(len(codes) + 1))), codes))
     for _ in range(_SWEEPS if len(factors) > 1 else 1):
-        for codes, total in zip(factors[::-1], totals[::-1], strict=True):
-            values = values - (sums_by(codes, weights * values) / total)[codes]
+        for mean, codes in means:
+            values = values - (mean @ values).take(codes, axis=0)
     return values
 
 
@@ -67,11 +74,8 @@ def partial_out(
 
     part = slice(None, None, -(-len(weights) // _MOST_FITTED))
     few, light = [codes[part] for codes in factors], weights[part]
-    terms = []
-    for codes, table in tables:
-        progress.check()
-        terms += [demeaned(each[codes[part]].astype(float), few, light) for each in table]
-    design = np.array(terms)
+    terms = np.hstack([table.T.take(codes[part], axis=0) for codes, table in tables], dtype=float)
+    design = demeaned(terms, few, light).T
     equations = NormalEquations.ridged(gram(design, light, progress))
     residuals = []
     for target in targets:

@@ -20,6 +20,10 @@ from fairdesk.engine.stats.sample import Sample
 MOST_STEPS = 200
 # It stops when a step would gain less penalised log-likelihood than this.
 CLOSE_ENOUGH = 1e-8
+# In a large sample a step is costly, and one that gains this little moves a thousandth of an error.
+CLOSE_ENOUGH_FOR_MANY, MANY_ROWS = 1e-5, 10_000
+# A row's leverage below this share of its weight is left out of the curvature, not of the slope.
+_SLIGHT_LEVERAGE = 0.02
 # A term's direction with less than this share of the largest one's spread is rounding.
 _RANK_TOLERANCE = 1e-9
 _LARGEST_LOG = 700.0
@@ -74,21 +78,29 @@ def _maximised(
 ) -> tuple[float, _Fit] | None:
     def fitted(logits: Floats) -> _Fit:
         products = gram(design, weights * expit(logits) * expit(-logits), progress)
-        likelihood = weights @ (y * log_expit(logits) + (1 - y) * log_expit(-logits))
+        likelihood = weights @ (log_expit(logits) - (1 - y) * logits)
         objective = float(likelihood + np.linalg.slogdet(products)[1] / 2)
         return _Fit(logits, NormalEquations(products), objective)
 
+    is_large = len(y) > MANY_ROWS
+    close_enough = CLOSE_ENOUGH_FOR_MANY if is_large else CLOSE_ENOUGH
+    # Leverage is half of the work, and there it needs only a few digits.
+    rough = design.astype(np.float32) if is_large else design
     coefficient, fit = 0.0, fitted(np.zeros(len(y)))
     for _ in range(MOST_STEPS):
-        chance, inverse = expit(fit.logits), fit.equations.inverse
-        parts = (design[:, part] for part in chunks(len(y), progress))
-        variance = np.concatenate([((inverse @ part) * part).sum(axis=0) for part in parts])
-        leverage = weights * chance * (1 - chance) * variance
+        values, vectors = np.linalg.eigh(fit.equations.inverse)
+        root = (vectors * np.sqrt(np.maximum(values, 0))).T.astype(rough.dtype)
+        parts = (root @ rough[:, part] for part in chunks(len(y), progress))
+        variance = np.concatenate([np.einsum("ij,ij->j", part, part) for part in parts])
+        chance = expit(fit.logits)
+        spread = chance * (1 - chance)
+        leverage = weights * spread * variance
         slope = design @ (weights * (y - chance) + leverage * (0.5 - chance))
         # The penalty adds each row's leverage to its weight, so the curvature does too.
-        curvature = gram(design, (weights + leverage) * chance * (1 - chance), progress)
-        step = NormalEquations(curvature).solve(slope)
-        if step @ slope < CLOSE_ENOUGH:
+        heavy = np.flatnonzero(leverage > _SLIGHT_LEVERAGE * weights)
+        added = gram(design[:, heavy], (leverage * spread)[heavy], progress)
+        step = NormalEquations(fit.equations.gram + added).solve(slope)
+        if step @ slope < close_enough:
             return coefficient, fit
         move = step @ design
         for length in 0.5 ** np.arange(20):

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from fairdesk.engine.arrays import Floats, Ints
 from fairdesk.engine.methods.adjustment.cohort import FOLDS, Cohort
@@ -25,6 +26,7 @@ MOST_PAIRS = 6
 # A needless pair costs little, so the bar is low.
 CHANCE = 0.2
 PRIOR_PEOPLE = 5
+_CELLS_AT_ONCE = 500_000
 
 
 def pair_features(
@@ -41,15 +43,9 @@ def pair_features(
     variances *= [max(cohort.sample.design_effect(each), 1) for each in residuals]
     codes = [_coarse(column, cohort) for column in columns]
     pairs = list(combinations(codes, 2))
-    clarity = np.zeros((len(pairs), len(targets)))
-    for place, (first, second) in enumerate(pairs):
-        progress.check()
-        cells = first * (MOST_VALUES + 1) + second
-        people = np.bincount(cells, cohort.weights)
-        squares = np.array([np.bincount(cells, row) ** 2 for row in weighted])
-        chi_square = (squares / np.maximum(people, 1)).sum(axis=1) / variances
-        freedom = max(int(np.count_nonzero(people)) - int(first.max() + second.max()) - 1, 1)
-        clarity[place] = chi_square / critical_chi_square(freedom, CHANCE / clarity.size)
+    chi_squares, freedom = _tests(codes, np.vstack([cohort.weights, weighted]), progress)
+    bars = {each: critical_chi_square(each, CHANCE / chi_squares.size) for each in set(freedom)}
+    clarity = chi_squares / variances / np.array([bars[each] for each in freedom])[:, None]
     features = []
     for place in np.argsort(-clarity.max(axis=1), kind="stable")[:MOST_PAIRS]:
         if clarity[place].max() > 1:
@@ -59,6 +55,33 @@ def pair_features(
                 people = np.maximum(np.bincount(cells, cohort.weights), 1)
                 features.append((np.bincount(cells, weighted[target]) / people)[cells])
     return [feature / (feature.std() or 1) for feature in features]
+
+
+def _tests(codes: list[Ints], amounts: Floats, progress: Progress) -> tuple[Floats, list[int]]:
+    """For each pair, each target's sum of squares between cells, and its degrees of freedom.
+
+    `amounts` holds the weights, and then the targets' weighted residuals.
+    """
+    by_row, rows = np.ascontiguousarray(amounts.T), amounts.shape[1]
+    stacked = np.array(codes, dtype=np.int32).T
+    tops, size = stacked.max(axis=0), (MOST_VALUES + 1) ** 2
+    at_once = max(_CELLS_AT_ONCE // rows, 1)
+    squares, freedom = [], []
+    for first in range(len(codes) - 1):
+        for start in range(first + 1, len(codes), at_once):
+            progress.check()
+            seconds = slice(start, start + at_once)
+            cells = stacked[:, first, None] * (MOST_VALUES + 1) + stacked[:, seconds]
+            count = cells.shape[1]
+            cells += np.arange(count, dtype=np.int32) * size
+            ends = np.arange(0, cells.size + 1, count, dtype=np.int32)
+            members = csc_array((np.ones(cells.size), cells.ravel(), ends), (count * size, rows))
+            sums = (members @ by_row).reshape(count, size, -1)
+            people = sums[..., 0]
+            squares.append((sums[..., 1:] ** 2 / np.maximum(people, 1)[..., None]).sum(axis=1))
+            left = np.count_nonzero(people, axis=1) - tops[first] - tops[seconds] - 1
+            freedom += np.maximum(left, 1).tolist()
+    return np.vstack(squares), freedom
 
 
 def mean_in_other_folds(codes: Ints, values: Floats, cohort: Cohort, prior: float) -> Floats:

@@ -1,11 +1,11 @@
 """Measures each group's gap within every value at once, and marks the outliers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Mask
+from fairdesk.engine.arrays import Floats, Ints, Mask
 from fairdesk.engine.methods.adjustment.cohort import FEWEST_IN_GROUP, Pair
 from fairdesk.engine.methods.adjustment.gaps import LEAST_OVERLAP
 from fairdesk.engine.methods.breakdown.model import Breakdown, ValueGap
@@ -178,7 +178,7 @@ def _residuals(
 def _entry(column: str, slices: Slices, fit: _Fit, comparisons: int, groups: int) -> Breakdown:
     size = fit.people.sum(axis=0)
     order = np.lexsort((-size, fit.rank)) if slices.kind == "values" else np.arange(len(size))
-    values = (_value(slices.labels[v], fit, v, comparisons) for v in order.tolist() if size[v])
+    values = _values(slices.labels, fit, order[size[order] > 0], comparisons)
     return Breakdown(
         column,
         slices.kind,
@@ -192,20 +192,22 @@ def _entry(column: str, slices: Slices, fit: _Fit, comparisons: int, groups: int
     )
 
 
-def _value(label: str, fit: _Fit, code: int, comparisons: int) -> ValueGap:
-    own, theirs, rest, p = (
-        None if np.isnan(each) else float(each)
-        for each in (*fit.levels[:, code], fit.rest[code], fit.p_worse[code])
-    )
-    gap, hits = fit.gaps[code], fit.favourable
-    return ValueGap(
-        label,
-        (int(fit.people[0, code]), int(fit.people[1, code])),
-        (own, theirs),
-        None if hits is None else (round(hits[0, code]), round(hits[1, code])),
-        gap,
-        grade(gap, comparisons),
-        rest,
-        p,
-        p is not None and p <= ALPHA,
-    )
+def _values(labels: Sequence[str], fit: _Fit, codes: Ints, comparisons: int) -> Iterator[ValueGap]:
+    # As plain numbers, which thousands of lenders make much quicker to read one by one.
+    figures = np.vstack([fit.levels, fit.rest, fit.p_worse])[:, codes].T
+    known = np.where(np.isnan(figures), None, figures).tolist()
+    people = fit.people[:, codes].T.astype(int).tolist()
+    hits = None if fit.favourable is None else np.rint(fit.favourable[:, codes].T).astype(int)
+    for place, code in enumerate(codes.tolist()):
+        (own, theirs, rest, p), gap = known[place], fit.gaps[code]
+        yield ValueGap(
+            labels[code],
+            tuple(people[place]),
+            (own, theirs),
+            None if hits is None else tuple(hits[place].tolist()),
+            gap,
+            grade(gap, comparisons),
+            rest,
+            p,
+            p is not None and p <= ALPHA,
+        )

@@ -113,7 +113,8 @@ class Pattern:
                     yield (far,)
 
     def _point(self, tail: str, head: str) -> None:
-        self.remove(tail, head)
+        if self.joined(tail, head):
+            self.remove(tail, head)
         self.children[tail].add(head)
         self.parents[head].add(tail)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fairdesk.engine.methods.proxies.influence import MOST_BINS, influences
+from fairdesk.engine.methods.proxies.influence import MOST_BINS, influences, most_traced
 from fairdesk.engine.methods.proxies.models import MODELS, Folds, fitted_model, rule_list_model
 from fairdesk.engine.methods.proxies.obscurer import LEVELS
 from fairdesk.engine.methods.proxies.outputs import Influences
@@ -32,6 +32,12 @@ def _run(inputs: Inputs) -> Influences:
     found = influences(study, kind, folds, models, progress)
     if found.people < study.people:
         inputs.notify(f"Influence is measured on a sample of {found.people:,} people.")
+    if len({name for model in models for name in model.columns}) > (most := most_traced(study)):
+        inputs.notify(
+            f"With so many columns, each one's influence is traced through the {most} of the "
+            "model's columns that are most closely tied to it. A protected column's is traced "
+            "through all."
+        )
     for column in study.ordinary:
         if not column.ordered and column.missing_code > 2 * MOST_BINS:
             inputs.notify(

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from fairdesk.engine.arrays import Floats, Ints, Mask
+from fairdesk.engine.arrays import Floats, Ints, Mask, sums_by
 from fairdesk.engine.methods.proxies.models import Codes, Folds, Model
 from fairdesk.engine.methods.proxies.obscurer import LEVELS, joint_groups
 from fairdesk.engine.methods.proxies.outputs import Influence, Influences, Loss, Reliance
@@ -27,6 +28,12 @@ MOST_BINS, PEOPLE_PER_BIN = 10, 50
 FEWEST_DRAWS = 3_000
 # Every column is obscured by every other, so a wider table is tested on fewer people.
 MOST_TESTED, FEWEST_TESTED, CELL_BUDGET = 20_000, 3_000, 3_000_000
+# And beyond so many pairs of columns, an ordinary one is traced only in those closest to it.
+MOST_PAIRS, FEWEST_TRACED = 1_000, 10
+
+
+def most_traced(study: Study) -> int:
+    return max(MOST_PAIRS // len(study.columns), FEWEST_TRACED)
 
 
 def influences(
@@ -42,11 +49,11 @@ def influences(
         progress.step(place / len(subjects))
         rng = generator("influence", *sorted(names))
         rows, groups = trial.groups(names)
-        real = trial.obscured(rows, groups, names, rng)
+        traced = trial.traced(names, groups)
+        real = trial.obscured(traced, rows, groups, names, rng)
         clusters = trial.sample.take(rows).clusters
-        noise = [
-            trial.obscured(rows, permuted(groups, clusters, rng), (), rng) for _ in range(SHUFFLES)
-        ]
+        shuffles = (permuted(groups, clusters, rng) for _ in range(SHUFFLES))
+        noise = [trial.obscured(traced, rows, each, (), rng) for each in shuffles]
         entries.append(trial.influence(names, real, noise, rng))
         if names[0] in study.protected:
             reliances += trial.reliances(names, real, noise)
@@ -109,10 +116,35 @@ class _Trial:
             groups = bins[column.codes]
         return rows, np.unique(groups, return_inverse=True)[1]
 
+    def traced(self, names: tuple[str, ...], groups: Ints) -> list[str]:
+        """The model's columns to obscure. One unrelated to the groups would add only noise."""
+        used, most = list(self._codes), most_traced(self._study)
+        if len(used) <= most or names[0] in self._study.protected:
+            return used
+        shape = len(used), int(groups.max()) + 1, int(self._bins.max()) + 1
+        cells = np.ravel_multi_index((np.arange(len(used))[:, None], groups, self._bins), shape)
+        weights = np.tile(self.sample.weights, len(used))
+        seen = sums_by(cells.ravel(), weights, math.prod(shape)).reshape(shape)
+        due = seen.sum(axis=2, keepdims=True) * seen.sum(axis=1, keepdims=True) / seen[0].sum()
+        chi_square = ((seen - due) ** 2 / np.maximum(due, 1e-12)).sum(axis=(1, 2))
+        freedom = (shape[1] - 1) * (np.count_nonzero(seen.sum(axis=1), axis=1) - 1)
+        closest = np.argsort(freedom - chi_square, kind="stable")[:most]
+        return [name for place, name in enumerate(used) if place in closest or name in names]
+
+    @cached_property
+    def _bins(self) -> Ints:
+        columns = [self._columns[name] for name in self._codes]
+        return np.array([bins_of(c, self.sample.weights, MOST_BINS)[c.codes] for c in columns])
+
     def obscured(
-        self, rows: Ints, groups: Ints, own: tuple[str, ...], rng: np.random.Generator
+        self,
+        traced: Sequence[str],
+        rows: Ints,
+        groups: Ints,
+        own: tuple[str, ...],
+        rng: np.random.Generator,
     ) -> Codes:
-        codes = {name: each.copy() for name, each in self._codes.items()}
+        codes = {name: self._codes[name].copy() for name in traced}
         moved = slice(None) if len(rows) == self.people else rows
         weights = self.sample.weights[moved]
         for name in codes if len(rows) else ():
