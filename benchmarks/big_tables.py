@@ -62,6 +62,8 @@ SHAPES = {
     "1m": (1_000_000, {}),
     "10m": (10_000_000, {}),
     "wide": (50_000, {"extra_columns": 88}),
+    "30-columns": (2_000, {"extra_columns": 18}),
+    "300-columns": (2_000, {"extra_columns": 288}),
     "many-values": (50_000, {"districts": 5000}),
 }
 

@@ -1,6 +1,6 @@
 """Times the whole default audit of large tables from the command line, and measures its memory.
 
-python -m benchmarks.scale FOLDER [100k 1m 10m wide many-values]
+python -m benchmarks.scale FOLDER [100k 1m 10m wide many-values 30-columns 300-columns]
 """
 
 import json
@@ -18,8 +18,8 @@ READ_CSV = (
     "print(time.perf_counter() - start)"
 )
 # The tables that are quick enough are audited several times, in turns with `read_csv`.
-ROUNDS = {"100k": 3, "1m": 5}
-TENFOLD = {"1m": "100k", "10m": "1m"}
+ROUNDS = {"100k": 3, "1m": 3, "30-columns": 3}
+TENFOLD = {"1m": "100k", "10m": "1m", "300-columns": "30-columns"}
 # As on an analyst's machine, nothing limits the libraries' threads or forbids bytecode.
 ENVIRONMENT = {
     name: value
@@ -43,7 +43,7 @@ def main(folder, names):
     folder.mkdir(exist_ok=True)
     print(
         "| Table | Elapsed | Processor | Peak memory | `read_csv` | Times as long "
-        "| Time and memory over a tenth of the rows | Findings | Notices |"
+        "| Time and memory over a tenth of the table | Findings | Notices |"
     )
     print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
     measured = {}

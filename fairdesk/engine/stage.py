@@ -32,6 +32,8 @@ class Stage(Generic[T]):
     by_default: Callable[[Plan], bool] = lambda plan: True
     # How long it usually takes beside the others, which settles the order. 0 is next to no time.
     effort: int = 1
+    # The analyst waits for it, so no other stage starts until it is done.
+    urgent: bool = False
 
     def view(self, plan: Plan) -> Plan:
         return plan.narrowed(self.reads, (setting.name for setting in self.settings))

@@ -73,6 +73,8 @@ class Auditor:
             try:
                 while waiting or running:
                     ready = [stage for stage in waiting if _is_ready(stage, result)]
+                    if any(stage.urgent for stage in (*ready, *running.values())):
+                        ready = [stage for stage in ready if stage.urgent]
                     for stage in ready[: threads - len(running)]:
                         waiting.remove(stage)
                         running[pool.submit(_run_stage, stage, result, meter)] = stage

@@ -127,4 +127,5 @@ ANSWER = Stage(
     Answer.to_json,
     reads=("reference", "justified"),
     effort=0,
+    urgent=True,
 )
