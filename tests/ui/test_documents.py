@@ -71,14 +71,16 @@ def test_a_save_that_fails_keeps_the_window_and_the_work(app, file, tmp_path):
     assert app.window.documents.unsaved
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="checks POSIX file modes")
 def test_work_is_recovered_after_a_crash_from_private_files(app, file, tmp_path):
     environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
     assert subprocess.run([sys.executable, "-c", CRASH, file], env=environment).returncode == 9
     file.unlink()
     kept = [path for path in recovery_files() if path.name != "lock"]
-    assert [path.stat().st_mode & 0o777 for path in kept] == [0o600, 0o600]
-    assert kept[0].parent.stat().st_mode & 0o777 == 0o700
+    assert len(kept) == 2
+    # On Windows a file takes its permissions from its folder.
+    if sys.platform != "win32":
+        assert [path.stat().st_mode & 0o777 for path in kept] == [0o600, 0o600]
+        assert kept[0].parent.stat().st_mode & 0o777 == 0o700
 
     app.window.documents.offer_recovery()
     app.click("Recover it")
