@@ -44,7 +44,11 @@ class AnswerPage(ResultPage):
         detail = label("In detail", "heading")
         content = holder(column(self._quote, detail, self._scope, self._passages, None, spacing=10))
         content.setMaximumWidth(WIDEST * self.fontMetrics().averageCharWidth())
-        self.body.addWidget(scrolling(content), 1)
+        # A column would work out its height for the page's whole width, and leave it too little.
+        beside = row(spacing=0)
+        beside.addWidget(content, 1)
+        beside.addStretch()
+        self.body.addWidget(scrolling(beside), 1)
 
     def refresh(self) -> None:
         self.stages = (ANSWER if self.session.plan.decision else BENCHMARK,)

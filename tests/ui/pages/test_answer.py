@@ -8,6 +8,7 @@ from fairdesk.engine.audit import catalogue
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.report.sections.answer import story
 from fairdesk.report.sections.answer.headline import headline
+from fairdesk.ui.widgets.quote_view import QuoteView
 from tests.tables import HIRING, applicants, write_csv
 
 STEPS = ["firmness", "rates", "findings"]
@@ -93,3 +94,13 @@ def test_the_sentence_takes_what_is_typed_and_is_copied_and_saved(app, tmp_path,
     for _ in range(4):
         app.session.undo_stack.undo()
     assert "In the records analysed" in app.text() and not app.named("Years covered").text()
+
+
+def test_a_wide_window_leaves_the_answer_all_the_height_that_it_needs(app, tmp_path):
+    page = opened(app, tmp_path)
+    app.window.resize(1920, 720)
+    app.wait()
+    app.qtbot.wait(50)
+    content = page.findChild(QuoteView).parentWidget()
+    assert content.width() == content.maximumWidth()
+    assert content.height() >= content.heightForWidth(content.width())
