@@ -131,7 +131,9 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(holder(row(self.page_list, splitter, spacing=0)))
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        self.resize(1280, 760)
+        # At 150% scaling a laptop's screen is smaller than this. The title bar needs room too.
+        room = self.screen().availableSize()
+        self.resize(min(1280, room.width()), min(760, room.height() - 40))
         geometry = QSettings().value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)

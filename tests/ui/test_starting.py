@@ -3,6 +3,7 @@ import sys
 
 from PySide6.QtGui import QFontInfo, QRawFont
 
+from fairdesk.ui.window import MainWindow
 from tests.tables import applicants, write_csv
 
 # The event arrives as the application starts, as it does after a double click on macOS.
@@ -34,3 +35,10 @@ def test_a_file_named_in_an_event_is_opened(tmp_path, monkeypatch):
 def test_the_window_is_set_in_the_font_that_ships(app):
     assert QFontInfo(app.window.font()).family() == "Noto Sans"
     assert QRawFont.fromFont(app.window.font()).supportsCharacter(ord("ł"))
+
+
+def test_the_first_window_fits_a_small_screen(app, qtbot):
+    window = MainWindow()
+    qtbot.addWidget(window)
+    room = window.screen().availableSize()
+    assert window.size().boundedTo(room) == window.size()
