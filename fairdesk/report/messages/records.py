@@ -40,7 +40,7 @@ def origin(result: Result) -> Message | None:
     """For under a chart, where anything is known."""
     study, chosen = result.study, result.plan.reporting.words
     known = chosen.whose or chosen.years or result.plan.where or years_in(study) or holder_of(study)
-    return say("The figures are from {records}.", records=records(result)) if known else None
+    return say("Based on {records}.", records=records(result)) if known else None
 
 
 def years_in(study: Study) -> str:

@@ -30,6 +30,7 @@ def searches(result: Result) -> Passage | None:
     notes = sentences(
         origin(result),
         outcome_test.verdict(lead, words),
+        "The figures allow for no other difference between groups.",
         "The records do not show whether any group was stopped too often."
         if words.is_of_stops
         else None,
