@@ -9,12 +9,15 @@ from fairdesk.engine.arrays import Floats, Ints, sums_by
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.binning import Coded
 from fairdesk.engine.stats.regression import NormalEquations, gram
-from fairdesk.engine.stats.terms import dummies, splines
+from fairdesk.engine.stats.terms import (
+    MOST_BENDS,
+    MOST_CODES,
+    MOST_DUMMIES,
+    PEOPLE_PER_TERM,
+    dummies,
+    splines,
+)
 
-MOST_DUMMIES = 40
-_MOST_CODES = 12
-_MOST_BENDS = 7
-_PEOPLE_PER_TERM = 25
 # The coefficients' error bears on a gap only in the second order, so a part of the rows will do.
 _MOST_FITTED = 50_000
 _SWEEPS = 8
@@ -57,12 +60,12 @@ def partial_out(
     Also how many terms that took, without the strata. No array of terms by all rows is made.
     """
     factors, tables, used = [strata], [], 0.0
-    affordable = int(weights.sum() / _PEOPLE_PER_TERM / max(len(columns), 1))
+    affordable = int(weights.sum() / PEOPLE_PER_TERM / max(len(columns), 1))
     for column in columns:
         people = sums_by(column.codes, weights, column.size)
         held = int(np.count_nonzero(people))
-        if column.ordered and held > min(_MOST_CODES, max(affordable, 2)):
-            bends = int(np.clip(affordable - 1, 0, _MOST_BENDS))
+        if column.ordered and held > min(MOST_CODES, max(affordable, 2)):
+            bends = int(np.clip(affordable - 1, 0, MOST_BENDS))
             tables.append((column.codes, splines(_Levels(column), people, bends)))
         elif held > MOST_DUMMIES:
             factors.append(column.codes)

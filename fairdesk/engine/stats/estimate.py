@@ -12,9 +12,11 @@ from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.stats.sample import Sample
 
 # A cluster that all but settles an estimate would otherwise make its variance infinite.
-_MOST_LEVERAGE = 0.9
+MOST_LEVERAGE = 0.9
 # With fewer clusters, a variance below the independent one is more likely luck than design.
 MANY_CLUSTERS = 50
+# In standard deviations of the outcome. Where a formula decides, the fit's own error is as large.
+LEAST_ERROR = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +142,7 @@ def _clustered(
     others = np.zeros(len(totals))
     if held is not None:
         others[sample.clusters] = held
-    kept = 1 - np.minimum(leverage + others, _MOST_LEVERAGE)
+    kept = 1 - np.minimum(leverage + others, MOST_LEVERAGE)
     variance = float((totals**2 / (kept**2 if held is None else kept)).sum())
 
     together = sample.cluster_totals(loading) ** 2
@@ -150,7 +152,7 @@ def _clustered(
     excess = variance / independent - 1 if independent > 0 else 0.0
     shared = float(np.clip(excess / room, 0, 1)) if room > 1e-9 else 0.0
     units = _effective_number(shared * together + (1 - shared) * apart)
-    return variance, units * (1 - min(float(leverage @ others), _MOST_LEVERAGE))
+    return variance, units * (1 - min(float(leverage @ others), MOST_LEVERAGE))
 
 
 def _effective_number(shares: Floats, times: Ints | int = 1) -> float:

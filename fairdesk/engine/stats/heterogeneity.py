@@ -9,15 +9,12 @@ from scipy.special import ndtr, ndtri, stdtr
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, combine, examples, sums_by
 from fairdesk.engine.stats.contingency import chi_square_p
-from fairdesk.engine.stats.estimate import MANY_CLUSTERS
+from fairdesk.engine.stats.estimate import LEAST_ERROR, MANY_CLUSTERS, MOST_LEVERAGE
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.engine.stats.sample import Sample
 
 _TINY = 1e-300
 _LEAST_CHANCE = 0.01
-_MOST_LEVERAGE = 0.9
-# In standard deviations of the outcome. Where a formula decides, the fit's own error is as large.
-_LEAST_ERROR = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,7 +179,7 @@ class StratumGaps:
             people = np.maximum(self.total(sample.weights), _TINY)
             model = self.total(squared) * self.total(sample.weights * self._residuals**2) / people
         robust = self.total(squared * self._residuals**2)
-        least = _LEAST_ERROR**2 * sample.mean((self.harm - sample.mean(self.harm)) ** 2)
+        least = LEAST_ERROR**2 * sample.mean((self.harm - sample.mean(self.harm)) ** 2)
         return np.maximum(np.maximum(robust, model) / self.information**2, max(least, 1e-24))
 
     @cached_property
@@ -190,7 +187,7 @@ class StratumGaps:
         """For each row its cluster's part in its stratum, and each part's cluster and stratum."""
         clusters = self.sample.clusters
         assert clusters is not None
-        keys = [(self.strata, self.count), (clusters, int(clusters.max()) + 1)]
+        keys = [(self.strata, self.count), self.sample.cluster_key]
         cells, count = combine(keys, len(clusters))
         example = examples(cells, count)
         return cells, clusters[example], self.strata[example]
@@ -202,7 +199,7 @@ class StratumGaps:
         weighted = self.sample.weights * self.excess
         leverage = sums_by(cells, weighted * self.excess) / self.information[strata]
         return sums_by(cells, weighted * self._residuals) / (
-            1 - np.minimum(leverage, _MOST_LEVERAGE)
+            1 - np.minimum(leverage, MOST_LEVERAGE)
         )
 
     @cached_property

@@ -84,7 +84,7 @@ def rao_scott(
     if sample.clusters is None:
         mean = sample.squared_weights @ ((of_x - 1) * (of_y - 1) / whole)
     else:
-        unit = combine([(sample.clusters, int(sample.clusters.max()) + 1), strata], len(sample))
+        unit = combine([sample.cluster_key, strata], len(sample))
         pairs = totals(unit, x, y) * of_x * of_y - totals(unit, x) * of_x - totals(unit, y) * of_y
         mean = weights @ ((pairs + totals(unit)) / whole)
     return statistic, freedom, max(float(mean) / max(freedom, 1), _LEAST_DESIGN_EFFECT)

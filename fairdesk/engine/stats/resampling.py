@@ -96,15 +96,6 @@ def _shares(sizes: Ints, most: int) -> Floats:
     return np.where(raised, floor / np.maximum(sizes, 1), share)
 
 
-def bootstrap(sample: Sample, rng: np.random.Generator) -> Sample:
-    """As many independent units as there are, drawn with replacement."""
-    if sample.clusters is None:
-        return sample.with_counts(rng.multinomial(sample.size, sample.counts / sample.size))
-    held = np.bincount(sample.clusters, sample.counts) > 0
-    times = rng.multinomial(sample.units, held / held.sum())
-    return sample.with_counts(sample.counts * times[sample.clusters])
-
-
 def permuted(values: Ints, clusters: Ints | None, rng: np.random.Generator) -> Ints:
     """Single observations' values, shuffled so that those of a cluster stay together."""
     if clusters is None:

@@ -64,6 +64,12 @@ class Sample:
         return int(np.count_nonzero(np.bincount(self.clusters, self.counts)))
 
     @property
+    def cluster_key(self) -> tuple[Ints, int]:
+        """The clusters' codes and how many there can be, as `combine` takes a column."""
+        assert self.clusters is not None
+        return self.clusters, int(self.clusters.max()) + 1
+
+    @property
     def effective_size(self) -> float:
         """Kish's: so many equally weighted observations would be as precise."""
         return self.total_weight**2 / float(self.squared_weights.sum()) if self.size else 0.0

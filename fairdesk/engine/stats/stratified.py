@@ -60,7 +60,7 @@ def _gap(sample: Sample, hits: Mask, first: Mask, strata: Ints, tables: "Tables"
     # A stratum's rate bends towards each of its units, by that unit's share of it.
     unit_weight: Floats = sample.weights / sample.counts
     if sample.clusters is not None:
-        keys = [(strata, len(tables.a)), (sample.clusters, int(sample.clusters.max()) + 1)]
+        keys = [(strata, len(tables.a)), sample.cluster_key]
         cell, _ = combine(keys, len(strata))
         unit_weight = sums_by(cell, sample.weights)[cell]
     left = 1 - unit_weight / total

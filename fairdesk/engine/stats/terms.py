@@ -11,6 +11,10 @@ from fairdesk.engine.stats.descriptive import commonest
 # With this many bends or more, the tails get one each too.
 MANY_BENDS = 7
 _SKEWED = 1.0
+# How many terms a column may take, and how many people each needs.
+MOST_DUMMIES, MOST_BENDS, PEOPLE_PER_TERM = 40, 7, 25
+# A number with this few values may be a code, so each value gets a dummy.
+MOST_CODES = 12
 
 
 def dummies(codes: Ints, people: Floats, most: int) -> Floats:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fairdesk.engine.stats.resampling import bootstrap, folds, generator, subsample
+from fairdesk.engine.stats.resampling import folds, generator, subsample
 from fairdesk.engine.stats.sample import Sample
 
 
@@ -23,12 +23,11 @@ def test_folds_keep_clusters_whole_and_are_about_equal():
     assert np.ptp(dealt.sum(axis=1)) <= 8
 
 
-def test_a_draw_and_a_bootstrap_keep_clusters_whole():
+def test_a_draw_keeps_clusters_whole():
     sample = clustered(20_000)
     drawn = subsample(sample, 10_000, generator("test"))
     assert is_whole(sample, drawn.counts)
     assert drawn.size == pytest.approx(10_000, rel=0.1)
-    assert is_whole(sample, bootstrap(sample, generator("test")).counts)
 
 
 def test_a_draw_from_few_clusters_keeps_every_one():

@@ -14,12 +14,13 @@ from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats import resampling
 from fairdesk.engine.stats.descriptive import mid_ranks
+from fairdesk.engine.stats.rates import FEWEST_UNITS
 from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 
 FOLDS = 3
-FEWEST_IN_GROUP = 5
+FEWEST_IN_GROUP = FEWEST_UNITS
 MOST_INTERSECTED = 3
 MOST_GROUPS = 200
 # The work grows with rows times groups times columns, so wide tables get the smaller sample.
@@ -160,7 +161,7 @@ def _merged(study: Study, columns: list[Column], progress: Progress) -> tuple[In
         levels, codes = np.unique(sample.survey, return_inverse=True)
         keys.append((codes, len(levels)))
     if sample.clusters is not None:
-        keys.append((sample.clusters, int(sample.clusters.max()) + 1))
+        keys.append(sample.cluster_key)
     cells, count = combine(keys, len(sample), progress.check)
     rows = examples(cells, count)
     return rows, sample.take(rows).with_counts(tally(cells, sample.counts, count))

@@ -13,16 +13,18 @@ from fairdesk.engine.methods.adjustment.boosting import boosted_features
 from fairdesk.engine.methods.adjustment.cohort import Cohort, Pair, cohort_of
 from fairdesk.engine.methods.adjustment.interactions import mean_in_other_folds, pair_features
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.stats.terms import dummies, splines
+from fairdesk.engine.stats.terms import (
+    MOST_BENDS,
+    MOST_CODES,
+    MOST_DUMMIES,
+    PEOPLE_PER_TERM,
+    dummies,
+    splines,
+)
 from fairdesk.engine.study import Study
 from fairdesk.engine.table.model import Column
 
-MOST_DUMMIES = 40
 DUMMIES_IN_ALL = 1000
-# A number with this few values may be a code, so each value gets a dummy.
-MOST_CODES = 12
-MOST_BENDS = 7
-PEOPLE_PER_FEATURE = 25
 FEATURES_IN_ALL = 400
 # A value's mean decision is shrunk as if this many average people held it too.
 PRIOR_PEOPLE = 10
@@ -42,7 +44,7 @@ class Features:
         self.blocks: dict[str, Floats] = {}
         self._progress = progress
         self._interactions: dict[tuple[str, ...], tuple[Floats, list[Floats]]] = {}
-        affordable = min(cohort.people / PEOPLE_PER_FEATURE, FEATURES_IN_ALL)
+        affordable = min(cohort.people / PEOPLE_PER_TERM, FEATURES_IN_ALL)
         # A column that repeats another adds nothing to estimate.
         distinct = max(
             len({zlib.crc32(each.codes.tobytes()) for each in cohort.ordinary.values()}), 1

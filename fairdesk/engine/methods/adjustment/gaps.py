@@ -17,11 +17,10 @@ from fairdesk.engine.plan import Plan
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.amounts import why_no_share
 from fairdesk.engine.stats.descriptive import standard_deviation
-from fairdesk.engine.stats.estimate import Estimate, difference_of_means
+from fairdesk.engine.stats.estimate import LEAST_ERROR, Estimate, difference_of_means
 from fairdesk.engine.stats.measure import Measure
-from fairdesk.engine.stats.rates import compare_rates
+from fairdesk.engine.stats.rates import compare_rates, has_few_units
 from fairdesk.engine.stats.regression import Contrast, LeastSquares, NormalEquations, logistic
-from fairdesk.engine.stats.sample import Sample
 from fairdesk.engine.study import Study
 from fairdesk.engine.wording import quoted
 
@@ -34,8 +33,6 @@ FEWEST_DEGREES_OF_FREEDOM = 5
 LEAST_OVERLAP = 0.03
 # Someone has nobody to compare with where the reference is this much rarer than it is overall.
 UNMATCHED = 0.05
-# In standard deviations of the decision. Where a formula decides, the fit's own error is as large.
-LEAST_ERROR = 0.002
 
 
 @dataclass(frozen=True)
@@ -100,7 +97,7 @@ def raw_gap(study: Study, pair: Pair) -> AdjustedGap:
     if outcome.numeric or not sample.is_simple:
         estimate = difference_of_means(sample, outcome.sign * outcome.y, theirs, members)
         freedom = estimate.degrees_of_freedom
-        if _has_too_few(sample, members, theirs):
+        if has_few_units(sample, members, theirs):
             gap = Measure(estimate.value)
         elif outcome.numeric:
             gap = estimate.measure()
@@ -156,7 +153,7 @@ def _adjusted(
     def lacking(lack: Lack, reason: str, comparable: int = 0) -> AdjustedGap:
         return AdjustedGap(raw.raw, Measure.undefined(reason), (), comparable, lack)
 
-    if _has_too_few(sample, members, ~members):
+    if has_few_units(sample, members, ~members):
         return lacking("people", f"one side has fewer than {FEWEST_IN_GROUP} people")
     good = int(sample.counts @ (y > 0))
     if not cohort.numeric and min(good, sample.size - good) < FEWEST_OUTCOMES:
@@ -219,7 +216,3 @@ def _calibrated(adjusted: Estimate, sampled_raw: Estimate, raw: Measure) -> Esti
         float(weights @ sampled_raw.influence), 1e-300
     )
     return replace(adjusted, value=adjusted.value + slope * (raw.value - sampled_raw.value))
-
-
-def _has_too_few(sample: Sample, first: Mask, second: Mask) -> bool:
-    return min(sample.take(first).units, sample.take(second).units) < FEWEST_IN_GROUP

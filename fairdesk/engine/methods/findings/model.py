@@ -186,14 +186,6 @@ class Findings:
     near_copies: tuple[NearCopy, ...]
     # How many pairs of a group and a context were tested.
     candidates: int
-    # For findings about a reference, whose own entry in `decomposition` is against everyone else.
-    of_references: tuple[Decomposition, ...] = ()
-
-    def split_of(self, finding: Finding) -> Decomposition | None:
-        every = (*self.decomposition, *self.of_references)
-        return next(
-            (s for s in every if (s.group, s.against) == (finding.group, finding.against)), None
-        )
 
     def to_json(self) -> dict[str, Any]:
         lists = ("findings", "decomposition", "detectable", "simpson", "near_copies")

@@ -9,11 +9,12 @@ from scipy.special import expit, logit
 
 from fairdesk.engine.arrays import Floats, Mask
 from fairdesk.engine.conditions import Condition, Group
-from fairdesk.engine.methods.adjustment.cohort import FEWEST_IN_GROUP, Pair
+from fairdesk.engine.methods.adjustment.cohort import Pair
 from fairdesk.engine.methods.adjustment.features import Features
 from fairdesk.engine.methods.findings.comparison import Comparison
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.stats.estimate import Estimate
+from fairdesk.engine.stats.rates import has_few_units
 from fairdesk.engine.stats.regression import Contrast, LeastSquares, balanced, gram, logistic
 
 Context = tuple[Condition, ...]
@@ -82,7 +83,7 @@ class Comparer:
         cohort, progress = self.cohort, self._progress
         rows = rows & cohort.rows_of(pair)
         sample, members = cohort.sample.take(rows), cohort.mask(group=pair.group)[rows]
-        if min(sample.take(members).units, sample.take(~members).units) < FEWEST_IN_GROUP:
+        if has_few_units(sample, members, ~members):
             return None
         amounts, weights = amounts and cohort.numeric, sample.weights
         e_logit = self._chance(pair)[rows]

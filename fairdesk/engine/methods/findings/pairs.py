@@ -7,13 +7,13 @@ from itertools import combinations
 from fairdesk.engine.arrays import combine, examples, tally
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.adjustment.cohort import (
-    FEWEST_IN_GROUP,
     MOST_GROUPS,
     MOST_INTERSECTED,
     Cohort,
     Pair,
 )
 from fairdesk.engine.stage import Inputs
+from fairdesk.engine.stats.rates import has_few_units
 from fairdesk.engine.study import Grouping, Study
 
 FEWEST_IN_INTERSECTION = 20
@@ -64,8 +64,7 @@ def pairs_to_test(cohort: Cohort, inputs: Inputs) -> Pairs:
 
 def has_enough(cohort: Cohort, pair: Pair) -> bool:
     members = cohort.mask(group=pair.group)
-    sides = (members, cohort.rows_of(pair) & ~members)
-    return min(cohort.sample.take(side).units for side in sides) >= FEWEST_IN_GROUP
+    return not has_few_units(cohort.sample, members, cohort.rows_of(pair) & ~members)
 
 
 def _cells(study: Study, groupings: tuple[Grouping, ...]) -> list[tuple[int, Group]]:

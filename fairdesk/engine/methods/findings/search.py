@@ -118,7 +118,6 @@ def find(inputs: Inputs) -> Findings:
         known.simpson,
         known.copies,
         int(known.candidates.counts.sum()),
-        tuple(split(pair) for pair in found if pair not in listed),
     )
 
 

@@ -60,7 +60,7 @@ def gather(
     cell, cells = _split(profiles, count, grouping.column, progress)
     sample = study.sample
     if sample.clusters is not None:
-        keys = [(cell, cells), (sample.clusters, int(sample.clusters.max()) + 1)]
+        keys = [(cell, cells), sample.cluster_key]
         cell, cells = combine(keys, rows, progress.check)
     progress.check()
     example = examples(cell, cells)

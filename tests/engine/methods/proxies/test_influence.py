@@ -155,3 +155,16 @@ def test_compas_leans_most_on_priors(data):
     assert found.entries[0].columns == ("priors_count",)
     assert found.of("priors_count") == pytest.approx(0.11, abs=0.015)
     assert found.of("juv_fel_count") == pytest.approx(0.02, abs=0.01)
+
+
+def test_on_a_wide_table_influence_is_still_traced_through_the_closest_columns(monkeypatch):
+    monkeypatch.setattr("fairdesk.engine.methods.proxies.influence.MOST_PAIRS", 0)
+    monkeypatch.setattr("fairdesk.engine.methods.proxies.influence.FEWEST_TRACED", 2)
+    rng, frame = np.random.default_rng(0), redlined()
+    frame["school"] = np.where((frame.district == "north") ^ (rng.random(2000) < 0.1), "x", "y")
+    frame = frame.join(pd.DataFrame(rng.integers(0, 20, (2000, 6))).add_prefix("noise"))
+    settings = {"influence.model": "tree"}
+    result = fairdesk.audit(frame, **REDLINED, only=["influence"], settings=settings)
+    assert result[INFLUENCE].of("school") == pytest.approx(0.4, abs=0.04)
+    assert result[INFLUENCE].of("race") == pytest.approx(0.4, abs=0.04)
+    assert any("traced through the 2" in each.fact for each in result.notices)
