@@ -1,6 +1,6 @@
 """Measures the window: its longest stall, how soon Cancel takes hold, and what a change costs.
 
-xvfb-run -a python -m benchmarks.window FOLDER [100k 1m 10m wide many-values]
+xvfb-run -a python -m benchmarks.window FOLDER [100k 1m 10m wide many-values mortgages]
 """
 
 import os
@@ -15,6 +15,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QTabWidget
 
 from benchmarks.big_tables import CHOICES, SHAPES, table_file
+from benchmarks.mortgages import mortgage_file
 from fairdesk.choices import plan_from
 from fairdesk.engine.methods.graph import GRAPH
 from fairdesk.engine.methods.graph.edits import remove_arc
@@ -119,6 +120,24 @@ def responsiveness(window, path):
     )
 
 
+def opening(window, path):
+    """Up to Run: the file is read for the lending job, and Data and Set-up are shown."""
+    session, plan, waits = window.session, Plan(job="lending"), []
+    taken, stall = after(window, lambda: session.open(path, plan))
+    pages = [after(window, lambda key=key: window.show_page(key))[1] for key in ("data", "setup")]
+    for share in (0.02, 0.2, 0.5, 0.8):
+        session.open(path, plan)
+        until = time.perf_counter() + share * taken
+        watch(lambda until=until: session.workers.idle or time.perf_counter() > until)
+        session.workers.cancel_shown()
+        waits.append(watch(lambda: has_stopped(session.workers))[0])
+    print(
+        f"| {path.stem}, opened only | {taken:.1f} s | {stall * 1000:.0f} ms "
+        f"| {max(pages) * 1000:.0f} ms (Data or Set-up) | {max(waits):.2f} s | | |",
+        flush=True,
+    )
+
+
 def main(folder, names):
     start_application()
     print(
@@ -126,11 +145,13 @@ def main(folder, names):
         "| A changed role | A removed arc |\n|---|--:|--:|--:|--:|--:|--:|"
     )
     for name in names:
-        path = table_file(name, folder)
         window = MainWindow()
         window.show()
         build_pages_when_idle(window)
-        responsiveness(window, path)
+        if name == "mortgages":
+            opening(window, mortgage_file(1, folder))
+        else:
+            responsiveness(window, table_file(name, folder))
         window.documents.close()
         window.close()
         window.deleteLater()

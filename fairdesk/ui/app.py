@@ -13,7 +13,7 @@ from fairdesk.assets import asset
 from fairdesk.ui.faults import catch_faults
 from fairdesk.ui.menus import saved_theme
 from fairdesk.ui.pages import PAGES
-from fairdesk.ui.preload import preload
+from fairdesk.ui.preload import is_loaded, preload
 from fairdesk.ui.theme import theme
 from fairdesk.ui.window import MainWindow
 from fairdesk.ui.workers import collect_garbage_on_gui_thread
@@ -59,6 +59,9 @@ def build_pages_when_idle(window: MainWindow) -> None:
     def build_next() -> None:
         if window.session.table:
             window.page(waiting.pop(0))
+        elif is_loaded() and window.session.workers.shown:
+            # While a large file is read, so that it is not built and filled in one turn.
+            window.page("setup")
         if not waiting:
             timer.stop()
 

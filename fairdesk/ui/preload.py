@@ -18,6 +18,10 @@ _importing = threading.Lock()
 _done = threading.Event()
 
 
+def is_loaded() -> bool:
+    return _done.is_set()
+
+
 def preload(progress: Progress) -> None:
     with _importing:
         if _done.is_set():
