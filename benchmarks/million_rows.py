@@ -15,7 +15,8 @@ from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.thread_limits import load_libraries
 
-ROWS, ROWS_A_PERSON = 1_000_000, 4
+# DoubleML passes over every row for each cluster, so more of them would flatter fairdesk.
+ROWS, ROWS_A_PERSON = 1_000_000, 50
 TRUE_GAP = 0.5
 SMALL_SHARE, SMALL_GAP = 0.002, 0.07
 

@@ -30,6 +30,8 @@ class Focus:
     group: Group = ()
     conditions: tuple[Condition, ...] = ()
     columns: tuple[str, ...] = ()
+    # A question of Set-up, by its part's name.
+    question: str = ""
 
 
 class Session(QObject):

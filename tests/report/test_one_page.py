@@ -58,6 +58,7 @@ def test_a_mortgage_sentence_has_both_gaps_and_what_the_file_lacks():
     answer = story(result).lead.answer
     assert "US mortgage records" in text and "for 2023" in text
     assert all("do not include credit scores" in each for each in (text, chart.note))
+    assert text.count(". ") == 0 and "; among applicants alike in" in text
     assert [bar.value for bar in chart.bars] == [answer.raw.value, answer.unexplained.value]
     assert f"{abs(100 * answer.unexplained.value):.1f} percentage points" in text
     assert chart.source.startswith("Source: Home Mortgage Disclosure Act")

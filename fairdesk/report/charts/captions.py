@@ -14,6 +14,7 @@ from fairdesk.report.messages import name, say
 C = TypeVar("C", bound=Chart)
 # For `otherwise=` in a point: a report that may not give its figures keeps the plain title.
 UNSAID = name("")
+NOT_ADJUSTED = "The figures are not adjusted for other differences between the groups."
 
 
 def credit_of(table: Table, reporting: Reporting) -> str:

@@ -79,7 +79,7 @@ def whisker(
 
 def interval_key(upright: bool = False) -> Key:
     sign = [Path(((14, -5), (14, 5)), MUTED, 0.7)] if upright else whisker((2, 18), float, 0)
-    return say("95% interval"), sign
+    return say("Margin of error (95%)"), sign
 
 
 def axis_title(title: str, style: Style) -> str:

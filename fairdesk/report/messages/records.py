@@ -28,7 +28,9 @@ def records(result: Result) -> Message:
     kind = name(layout.records) if layout else say("records")
     if whose:
         kind = say("{records} from {whose}", records=kind, whose=name(whose))
-    if years:
+    if years and "," in whose:
+        kind = say("{records}, for {years}", records=kind, years=name(years))
+    elif years:
         kind = say("{records} for {years}", records=kind, years=name(years))
     if not (whose or years):
         kind = say("the {records} analysed", records=kind)

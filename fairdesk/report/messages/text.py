@@ -85,6 +85,11 @@ def sentences(*parts: str | None) -> Message:
     return _message(" ".join(f"{{{field}:sentence}}" for field in values), values)
 
 
+def as_one(first: Message, second: Message) -> Message:
+    """Two whole sentences as one, so that the second cannot be quoted away."""
+    return say("{first:before}; {second:after}", first=first, second=second)
+
+
 def listed(items: Iterable[Value], last: Literal["and", "or"] = "and", most: int = 0) -> Message:
     """Such as "a, b and c", or past `most`, "a, b and 3 more"."""
     every = list(items)
@@ -101,8 +106,8 @@ def name(text: str) -> Name:
     return Name(text)
 
 
-def names(texts: Iterable[str], last: Literal["and", "or"] = "and", most: int = 0) -> Message:
-    return listed(map(name, texts), last, most)
+def names(texts: Iterable[str], last: Literal["and", "or"] = "and") -> Message:
+    return listed(map(name, texts), last)
 
 
 def category(pairs: Group, text: str = "") -> Name:
@@ -208,7 +213,10 @@ def _filled(template: str, one: str, values: Mapping[str, Value | str], opens: b
 
 def _spelled(value: Value | str, form: str, opens: bool) -> str:
     if isinstance(value, Message):
-        return _filled(value.template, value.one, value.values, opens)
+        text = _filled(value.template, value.one, value.values, opens)
+        if form == "after" and not value.template.startswith("{"):
+            return text[:1].lower() + text[1:]
+        return text.removesuffix(".") if form == "before" else text
     if isinstance(value, Number):
         text = value.in_sentence(form)
     elif isinstance(value, Name) and value.kind in ("word", "group"):

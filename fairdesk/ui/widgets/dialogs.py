@@ -3,6 +3,7 @@
 PySide6 builds a class when it is first named, so the dialogs are named only when they are needed.
 """
 
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,7 +25,8 @@ def ask_open_path(parent: QWidget, title: str, suffixes: Sequence[str]) -> Path 
 def ask_save_path(parent: QWidget, title: str, name: str, kinds: Kinds) -> Path | None:
     """`name` has no suffix. The path returned ends in one of the kinds' suffixes."""
     filters = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds}
-    stem = "".join(c if c.isalnum() or c in " -_." else " " for c in name).strip()[:80]
+    safe = "".join(c if c.isalnum() or c in " -_." else " " for c in name)
+    stem = next(iter(textwrap.wrap(safe.strip(), 80)), "")
     start = str(_folder() / f"{stem or 'fairdesk'}{kinds[0][1]}")
     chosen, kind = QtWidgets.QFileDialog.getSaveFileName(parent, title, start, ";;".join(filters))
     if not chosen:

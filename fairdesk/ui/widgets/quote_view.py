@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
+from fairdesk.jobs.declaration import WORDS
 from fairdesk.report.charts.captions import credit_of
 from fairdesk.report.messages import Vocabulary
 from fairdesk.report.messages.actual_words import actual_phrases, score_name
 from fairdesk.report.messages.records import holder_of, years_in
 from fairdesk.report.one_page import export_one_page, public_quote
 from fairdesk.report.sections.answer import Quote
-from fairdesk.ui.session import Session
+from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets import dialogs
 from fairdesk.ui.widgets.basics import Banner, button, card, column, label, named, row
 from fairdesk.ui.widgets.chart_view import ChartView
@@ -61,7 +62,8 @@ class QuoteView(QWidget):
             button("Save both as a picture…", partial(self._save, PICTURES)),
             button("Save both as a PDF…", partial(self._save, [("PDF", ".pdf")])),
         )
-        rename = button("Rename the groups in Set-up", partial(session.navigate, "setup"), "link")
+        to_words = partial(session.navigate, "setup", Focus(question=WORDS.part))
+        rename = button("Rename the groups in Set-up", to_words, "link")
         self.setLayout(
             column(
                 row(*self._buttons, None, picker),

@@ -53,9 +53,9 @@ def worst(subject: Subject, located: bool = False) -> Passage:
             "The top of the answer says where the gap is clearest. A wider search for {group} "
             "added nothing to that."
             if located
-            else "The search found no place or kind of case where {group} are treated worse than "
-            "similar {others}, beyond what is said above. It takes a large gap to stand out "
-            "in a small part, so there may still be one.",
+            else "A wider search found no further place or kind of case where {group} are treated "
+            "worse than similar {others}. It takes a large gap to stand out in a small part, "
+            "so there may still be one.",
             about=subject.about,
             **subject.sides,
         )

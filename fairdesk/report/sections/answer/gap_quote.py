@@ -6,9 +6,10 @@ from typing import Any
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.jobs import job_named
+from fairdesk.jobs.layouts import Lack
 from fairdesk.report.blocks import BarChart
-from fairdesk.report.charts.captions import UNSAID
-from fairdesk.report.messages import Message, name, say, sentences
+from fairdesk.report.charts.captions import NOT_ADJUSTED, UNSAID
+from fairdesk.report.messages import Message, as_one, name, say, sentences
 from fairdesk.report.messages.actual_words import decided_by
 from fairdesk.report.messages.records import origin, records
 from fairdesk.report.numbers import Number, count, rate
@@ -21,18 +22,20 @@ from fairdesk.report.sections.outcomes import spoken, spoken_level
 from fairdesk.report.words import gap_style
 
 MOST_FACTORS = 2
-# The share of unknown group from which the chart mentions it, and the sentence too.
-WORTH_A_NOTE, WORTH_SAYING = 0.05, 0.2
+# The share of unknown group from which the chart mentions it.
+WORTH_A_NOTE = 0.05
 
 
 def gap_quote(subject: Subject) -> Quote:
     result, answer = subject.result, subject.answer
     alike = _is_like_for_like(subject)
-    text = sentences(
-        _averages(subject) if subject.words.study.outcome.numeric else _rates(subject),
-        _among_alike(subject) if alike else _unadjusted(subject),
-        _lacking(subject, WORTH_SAYING),
-    )
+    qualified = _among_alike(subject) if alike else _unadjusted(subject)
+    if subject.words.study.outcome.numeric:
+        text = sentences(_averages(subject), qualified)
+    else:
+        text = as_one(_rates(subject), qualified)
+    if not alike and (lack := lack_of(result)):
+        text = sentences(text, _without(lack))
     stairs = charts.waterfall(subject) if has_waterfall(subject) else None
     chart = stairs or (_two_gaps(subject) if alike else charts.levels_chart(subject))
     doubt = None
@@ -44,8 +47,8 @@ def gap_quote(subject: Subject) -> Quote:
         chart.note,
         doubt,
         _allowed_for(subject) if alike and not stairs else None,
-        None if alike or stairs else "The figures allow for no other difference between groups.",
-        _lacking(subject, WORTH_A_NOTE),
+        None if alike or stairs else NOT_ADJUSTED,
+        _lacking(subject),
     )
     return Quote(text, replace(chart, note=notes), answer.group)
 
@@ -113,13 +116,13 @@ def _unadjusted(subject: Subject) -> Message:
         if grade == "cannot tell"
         else "That could be due to chance, so the figures neither show nor rule out a real gap."
         if grade == "not shown"
-        else "The evidence suggests that the gap is more than chance, but the figures do not "
-        "allow for other differences between the groups."
+        else "The evidence suggests that the gap is more than chance, but the figures are not "
+        "adjusted for other differences between the groups."
         if grade == "some"
         else "The gap is unlikely to be due to chance, but there are too few {people} to compare "
         "like with like."
         if subject.result[ANSWER].accepted and subject.answer.evidence == "cannot tell"
-        else "The gap is unlikely to be due to chance, but the figures do not allow for other "
+        else "The gap is unlikely to be due to chance, but the figures are not adjusted for other "
         "differences between the groups.",
         about=subject.about,
         people=subject.words.people,
@@ -147,6 +150,12 @@ def _among_alike(subject: Subject) -> Message:
     if raw * left <= 0 and left:
         favoured = subject.sides["others" if left > 0 else "group"]
         size = say("{size} in favour of {favoured}", size=size, favoured=favoured)
+    factors = subject.factors(MOST_FACTORS)
+    if lack := lack_of(subject.result):
+        missing = name(lack.called)
+        factors = say(
+            "{known} (the records do not include {missing})", known=factors, missing=missing
+        )
     return say(
         "Among {people} alike in {factors}, the gap was instead {left}."
         if raw * left <= 0
@@ -157,14 +166,14 @@ def _among_alike(subject: Subject) -> Message:
         else "Among {people} alike in {factors}, the gap narrowed from {raw} to {left}.",
         about=subject.about,
         people=subject.words.people,
-        factors=subject.factors(MOST_FACTORS),
+        factors=factors,
         raw=_size(subject, raw, with_unit=False),
         left=say(
-            "{size}, and what remains is unlikely to be due to chance"
+            "{size}, which is unlikely to be due to chance"
             if answer.evidence == "strong"
-            else "{size}, with some evidence that what remains is more than chance"
+            else "{size}, with some evidence that this is more than chance"
             if answer.evidence == "some"
-            else "{size}, and what remains could be due to chance",
+            else "{size}, which could be due to chance but does not rule out a real difference",
             size=size,
         ),
     )
@@ -183,13 +192,17 @@ def _compared(subject: Subject) -> Message:
     )
 
 
-def _lacking(subject: Subject, least_unknown: float) -> Message | None:
+def _without(lack: Lack) -> Message:
+    return say("The records do not include {missing}.", missing=name(lack.called))
+
+
+def _lacking(subject: Subject) -> Message | None:
     words, column, lack = subject.words, subject.answer.group[0][0], lack_of(subject.result)
     missing = name(lack.called if lack else "")
-    alone = say("The records do not include {missing}.", missing=missing) if lack else None
+    alone = _without(lack) if lack else None
     for each in subject.result[ANSWER].unknown:
         share = each.side.people / words.study.people
-        if each.column == column and share >= least_unknown:
+        if each.column == column and share >= WORTH_A_NOTE:
             return say(
                 "The records do not include {missing}, and do not give the {column} of {share} of "
                 "{people}."
@@ -207,8 +220,8 @@ def _lacking(subject: Subject, least_unknown: float) -> Message | None:
 
 def _allowed_for(subject: Subject) -> Message:
     return say(
-        "The second bar allows for {factors}. Where its interval crosses zero, the gap could be "
-        "due to chance.",
+        "The second bar is adjusted for {factors}. Where its margin of error crosses zero, the gap "
+        "could be due to chance.",
         factors=subject.factors(len(subject.allowed_for)),
     )
 

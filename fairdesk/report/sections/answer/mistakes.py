@@ -10,7 +10,7 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph
 from fairdesk.report.charts.captions import UNSAID
-from fairdesk.report.messages import Message, Vocabulary, Who, say, sentences
+from fairdesk.report.messages import Message, Vocabulary, Who, as_one, say, sentences
 from fairdesk.report.messages.actual_words import actual_phrases, decided_by
 from fairdesk.report.messages.records import origin, records
 from fairdesk.report.numbers import Number, count, rate
@@ -22,6 +22,7 @@ from fairdesk.report.sections.rates.phrases import verdict
 
 _HARM: ErrorRate = "false_positive_rate"
 _LUCK: ErrorRate = "false_negative_rate"
+_DIFFERENT_SHARES = 0.02
 
 
 def mistakes(result: Result) -> Passage | None:
@@ -45,7 +46,7 @@ def mistakes(result: Result) -> Passage | None:
     theirs = by_group[own.reference]
     blocks: list[Block] = [Paragraph(sentences(_counts(own, theirs, words), _range(own, theirs)))]
     notes = sentences(origin(result), _bases(own, theirs, words))
-    text = sentences(_harm(own, theirs, result), _second(own, theirs, words))
+    text = as_one(_harm(own, theirs, result), _second(own, theirs, words))
     quote = Quote(text, replace(_chart(own, theirs, result), note=notes), own.group)
     links = [Link("See the mistakes, group by group", "rates", own.group)]
     if (scores := result.get(CUTOFFS)) and (ranks := prediction.summary(scores, own.group, words)):
@@ -69,11 +70,11 @@ def _rates(own: GroupErrors, theirs: GroupErrors, kind: ErrorRate) -> dict[str, 
 def _harm(own: GroupErrors, theirs: GroupErrors, result: Result) -> Message:
     words = Vocabulary.of(result)
     return say(
-        "Among {people} who {merited}, {own} of {group} had been {bad}, compared with {theirs} of "
-        "{others}, according to {records}.",
+        "According to {records}, among {people} who {merited}, {own} of {group} had been {bad}, "
+        "compared with {theirs} of {others}.",
+        people=words.people,
         about=_about(own, theirs),
         records=records(result),
-        people=words.people,
         merited=actual_phrases(words)[0],
         bad=decided_by(words.bad, result),
         **_rates(own, theirs, _HARM),
@@ -142,8 +143,10 @@ def _bases(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> Message 
         for side in (own, theirs)
     ]
     return say(
-        "Overall, {own} of {group} and {theirs} of {others} {unmerited}. Where those shares "
-        "differ, mistakes can fall unequally even if a result means the same for both groups.",
+        "Overall, {own} of {group} and {theirs} of {others} {unmerited}. That difference alone "
+        "can lead to unequal mistakes, even with a method that predicts equally well for both."
+        if abs(shares[0] - shares[1]) >= _DIFFERENT_SHARES
+        else "Overall, {own} of {group} and {theirs} of {others} {unmerited}.",
         about=_about(own, theirs),
         own=rate(shares[0]),
         theirs=rate(shares[1]),
@@ -176,20 +179,19 @@ def _chart(own: GroupErrors, theirs: GroupErrors, result: Result) -> BarChart:
         for side in (own, theirs)
     )
     point = say(
-        "Among {people} who {merited}, {group} were {bad} more often than {others}"
+        "Among those who {merited}, {group} were {bad} more often than {others}"
         if wronged is own
-        else "Among {people} who {merited}, {others} were {bad} more often than {group}"
+        else "Among those who {merited}, {others} were {bad} more often than {group}"
         if wronged is theirs
-        else "Among {people} who {merited}, the gap between {group} and {others} could be due to "
+        else "Among those who {merited}, the gap between {group} and {others} could be due to "
         "chance",
         about=_about(own, theirs),
         otherwise=UNSAID,
         bad=decided_by(words.bad, result),
-        people=words.people,
         merited=merited,
         **_sides(own, theirs, words),
     )
-    axis = "Share of each group"
+    axis = "How often each mistake was made"
     title = say("Rates of mistakes by {column}", column=words.column(own.group[0][0]))
     description = "How often a group and its reference got each outcome without meriting it."
     return BarChart(title, description, axis, "percent", bars, point=point, keep_order=True)

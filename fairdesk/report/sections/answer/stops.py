@@ -6,7 +6,8 @@ from fairdesk.engine.methods.outcome_test import GroupTest
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Block, Paragraph
-from fairdesk.report.messages import Message, Vocabulary, say, sentences
+from fairdesk.report.charts.captions import NOT_ADJUSTED
+from fairdesk.report.messages import Message, Vocabulary, as_one, say, sentences
 from fairdesk.report.messages.records import origin, records
 from fairdesk.report.numbers import rate
 from fairdesk.report.sections import benchmark, outcome_test
@@ -30,12 +31,12 @@ def searches(result: Result) -> Passage | None:
     notes = sentences(
         origin(result),
         outcome_test.verdict(lead, words),
-        "The figures allow for no other difference between groups.",
+        NOT_ADJUSTED,
         "The records do not show whether any group was stopped too often."
         if words.is_of_stops
         else None,
     )
-    text = sentences(_searched(lead, result), outcome_test.verdict(lead, words))
+    text = as_one(_searched(lead, result), outcome_test.verdict(lead, words))
     quote = Quote(text, replace(chart, note=notes), lead.own.group)
     return Passage(blocks, _link(result, "See the search and hit rates"), quote=quote)
 
@@ -97,7 +98,7 @@ def against_population(result: Result) -> Passage | None:
     )
     chart = benchmark.chart(comparisons, lead, words, stops)
     note = sentences(origin(result))
-    quote = Quote(sentences(shares, sure), replace(chart, note=note), lead.group)
+    quote = Quote(as_one(shares, sure), replace(chart, note=note), lead.group)
     return Passage(blocks, _link(result, "See the counts"), quote=quote)
 
 

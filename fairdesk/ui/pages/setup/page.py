@@ -14,6 +14,7 @@ from fairdesk.jobs.declaration import KNOWN_FILE, Ask
 from fairdesk.jobs.layouts import Layout, layout_of
 from fairdesk.report.messages import Vocabulary
 from fairdesk.report.words import counted
+from fairdesk.ui.deferred import in_turn
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.pages.data.checks import answer_actions, things_to_check
 from fairdesk.ui.pages.setup.guide import Guide
@@ -140,6 +141,11 @@ class SetupPage(Page):
             question.title.setText(f"{number}. {ask.title}")
             tell(question.hint, ask.hint)
             question.card.show()
+
+    def focus_on(self, focus: Focus) -> None:
+        if question := self._questions.get(focus.question):
+            # A page that has only now been shown is laid out in the next turn.
+            in_turn(self, lambda: self._scroll.verticalScrollBar().setValue(question.card.y()))
 
     def _show_basis(self) -> None:
         self._scroll.verticalScrollBar().setValue(self._questions[_BASIS].card.y())
