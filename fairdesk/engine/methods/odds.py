@@ -81,7 +81,8 @@ def _odds(
     _, design = terms_of(pair, features, together)
     estimate = log_odds_ratio(design, members, bad, cohort.sample.take(rows), progress)
     if estimate is None:
-        return GroupOdds(*pair, Measure.undefined("the logistic fit did not settle"))
+        reason = "the columns all but settle the decision, which makes odds unstable"
+        return GroupOdds(*pair, Measure.undefined(reason))
     return GroupOdds(*pair, as_ratio(estimate), grade(estimate.measure(), comparisons))
 
 

@@ -22,6 +22,9 @@ MOST_STEPS = 200
 CLOSE_ENOUGH = 1e-8
 # In a large sample a step is costly, and one that gains this little moves a thousandth of an error.
 CLOSE_ENOUGH_FOR_MANY, MANY_ROWS = 1e-5, 10_000
+# Where the terms leave less than this share of the outcome's variance, the ratio rests on a few
+# rows at the edge of a rule, and the penalised likelihood can have several peaks far apart.
+LEAST_LEFT = 0.05
 # A row's leverage below this share of its weight is left out of the curvature, not of the slope.
 _SLIGHT_LEVERAGE = 0.02
 # A term's direction with less than this share of the largest one's spread is rounding.
@@ -39,7 +42,10 @@ class _Fit:
 def log_odds_ratio(
     held: Floats, members: Mask, hits: Mask, sample: Sample, progress: Progress
 ) -> Estimate | None:
-    """`held` has a row for each term, a constant among them. None if the fit does not settle."""
+    """`held` has a row for each term, a constant among them.
+
+    None if the fit does not converge, or all but settles every outcome.
+    """
     # The penalty weighs against the number of people, whatever the scale of a survey's weights.
     scale = sample.size / sample.total_weight
     weights = sample.weights * scale
@@ -86,14 +92,17 @@ def _maximised(
     close_enough = CLOSE_ENOUGH_FOR_MANY if is_large else CLOSE_ENOUGH
     # Leverage is half of the work, and there it needs only a few digits.
     rough = design.astype(np.float32) if is_large else design
+    least_spread = LEAST_LEFT * (weights @ y) * (weights @ (1 - y)) / weights.sum()
     coefficient, fit = 0.0, fitted(np.zeros(len(y)))
     for _ in range(MOST_STEPS):
+        chance = expit(fit.logits)
+        spread = chance * (1 - chance)
+        if weights @ spread < least_spread:
+            return None
         values, vectors = np.linalg.eigh(fit.equations.inverse)
         root = (vectors * np.sqrt(np.maximum(values, 0))).T.astype(rough.dtype)
         parts = (root @ rough[:, part] for part in chunks(len(y), progress))
         variance = np.concatenate([np.einsum("ij,ij->j", part, part) for part in parts])
-        chance = expit(fit.logits)
-        spread = chance * (1 - chance)
         leverage = weights * spread * variance
         slope = design @ (weights * (y - chance) + leverage * (0.5 - chance))
         # The penalty adds each row's leverage to its weight, so the curvature does too.

@@ -70,3 +70,9 @@ def test_terms_may_repeat_or_settle_the_outcome():
     rest = glm(held[:, ~settling], members[~settling], hits[~settling]).fit()
     assert once.value == pytest.approx(twice.value, abs=1e-4)
     assert once.value == pytest.approx(rest.params[-1], abs=0.03)
+
+
+def test_there_is_no_ratio_where_a_formula_decides():
+    held, members, hits = table(4000)
+    assert fit(held, members, held[1] + held[2] > 0.5) is None
+    assert fit(held, members, hits) is not None

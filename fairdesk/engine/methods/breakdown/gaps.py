@@ -10,7 +10,7 @@ from fairdesk.engine.methods.adjustment.cohort import FEWEST_IN_GROUP, Pair
 from fairdesk.engine.methods.adjustment.gaps import LEAST_OVERLAP
 from fairdesk.engine.methods.breakdown.model import Breakdown, ValueGap
 from fairdesk.engine.progress import Progress
-from fairdesk.engine.stats.absorbing import partial_out
+from fairdesk.engine.stats.absorbing import Absorber
 from fairdesk.engine.stats.evidence import grade, grade_of_p
 from fairdesk.engine.stats.heterogeneity import StratumGaps
 from fairdesk.engine.stats.measure import Measure
@@ -158,7 +158,8 @@ def _residuals(
     members: Mask, harm: Floats, columns: list[Column], slices: Slices, progress: Progress
 ) -> tuple[list[Floats], float]:
     targets, weights = [members.astype(float), harm], slices.sample.weights
-    (excess, left), terms = partial_out(targets, columns, slices.codes, weights, progress)
+    held = Absorber(columns, weights, progress)
+    (excess, left), terms = held.residuals(targets, slices.codes)
     if len(columns) < 2 or slices.sample.size < _FEWEST_FOR_CURVE:
         return [excess, left], terms
     # Columns seldom just add up, so a curve through their joint prediction is allowed for too. The
@@ -166,13 +167,13 @@ def _residuals(
     common = float(weights @ (excess * left)) / max(float(weights @ excess**2), 1e-12)
     fair = harm - common * members
     everyone = np.zeros(len(harm), dtype=np.int64)
-    (apart,), _ = partial_out([fair], columns, everyone, weights, progress)
+    (apart,), _ = held.residuals([fair], everyone)
     index = fair - apart
     if np.ptp(index) <= 1e-9 * max(np.ptp(fair), 1e-300):
         return [excess, left], terms
     levels = np.rint((index - index.min()) / np.ptp(index) * _INDEX_LEVELS).astype(np.int32)
     curve = Column("", levels, "number", numbers=np.arange(_INDEX_LEVELS + 1.0))
-    return partial_out(targets, [*columns, curve], slices.codes, weights, progress)
+    return held.with_column(curve).residuals(targets, slices.codes)
 
 
 def _entry(column: str, slices: Slices, fit: _Fit, comparisons: int, groups: int) -> Breakdown:
