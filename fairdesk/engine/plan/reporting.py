@@ -34,6 +34,8 @@ class Words:
     whose: str = ""
     years: str = ""
     score: str = ""
+    # Who supplied the data, for the source line under a chart.
+    credit: str = ""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ NOT_ADJUSTED = "The figures are not adjusted for other differences between the g
 
 def credit_of(table: Table, reporting: Reporting) -> str:
     layout = layout_of(table)
-    return (layout and layout.source) or reporting.words.whose
+    return reporting.words.credit or (layout and layout.source) or reporting.words.whose
 
 
 def default_source(credit: str) -> str:

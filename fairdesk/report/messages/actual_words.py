@@ -11,8 +11,8 @@ from fairdesk.report.messages.vocabulary import Vocabulary
 # For a yes/no column whose name has this, what a no says and what a yes says.
 _EVENTS = {
     r"(?<!violent )\b(recid\w*|re ?offen\w+)": (
-        "had no new offence on record",
-        "had a new offence on record",
+        "were not counted as reoffending",
+        "were counted as reoffending",
     ),
     r"\bre ?arrest\w*": ("were not arrested again", "were arrested again"),
     r"^(loan )?default(ed)?$": ("did not default", "defaulted"),

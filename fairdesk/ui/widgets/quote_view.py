@@ -25,18 +25,17 @@ from fairdesk.ui.widgets.pause import TypingPause
 from fairdesk.ui.widgets.saving import check_not_audited
 
 PICTURES = [("PNG picture", ".png"), ("SVG drawing", ".svg")]
-# Fields of `Words`, but for the source line.
+# Fields of `Words`.
 PROMPTS = {
     "whose": "The records are from",
     "years": "Years covered",
-    "source": "Source to credit",
+    "credit": "Source to credit",
     "people": "The people are called",
     "score": "The score is called",
     "merited": "It went well: those who",
     "unmerited": "It went badly: those who",
 }
 ASK = "Before you print it, fill in what the file cannot tell"
-SOURCE = "Source: "
 ACROSS = 4
 
 
@@ -85,8 +84,7 @@ class QuoteView(QWidget):
             prompt.setVisible(key in hints)
             field.setVisible(key in hints)
             field.setPlaceholderText(hints.get(key, ""))
-            source = reporting.source.removeprefix(SOURCE)
-            text = source if key == "source" else getattr(reporting.words, key)
+            text = getattr(reporting.words, key)
             if not self._pause.isActive() and " ".join(field.text().split()) != text:
                 field.setText(text)
 
@@ -96,11 +94,8 @@ class QuoteView(QWidget):
             if field.isModified():
                 typed[key] = " ".join(field.text().split())
                 field.setModified(False)
-        source = plan.reporting.source
-        if (credit := typed.pop("source", None)) is not None:
-            source = credit and SOURCE + credit.removeprefix(SOURCE)
         words = replace(plan.reporting.words, **typed)
-        reporting = replace(plan.reporting, words=words, source=source)
+        reporting = replace(plan.reporting, words=words)
         self._session.change(replace(plan, reporting=reporting), "change the words")
 
     def _copy(self) -> None:
@@ -140,7 +135,7 @@ def _hints(result: Result) -> dict[str, str]:
     hints = {
         "whose": holder_of(study) or "type the place or organisation",
         "years": years_in(study) or "type them, if you know",
-        "source": credit_of(study.table, result.plan.reporting) or "type who supplied the data",
+        "credit": credit_of(study.table, result.plan.reporting) or "type who supplied the data",
         "people": Vocabulary.of(result).people,
     }
     if job == "scores" and study.has_decision and not study.outcome.numeric:

@@ -90,7 +90,7 @@ def test_the_sentence_takes_what_is_typed_and_is_copied_and_saved(app, tmp_path,
     app.answers.append(tmp_path / "answer.svg")
     app.click("Save both as a picture…")
     picture = (tmp_path / "answer.svg").read_text("utf-8")
-    assert "In records from Acme Ltd" in picture and "Source: Acme" in picture
+    assert "In records from Acme Ltd" in picture and "office, analysed with fairdesk" in picture
     for _ in range(4):
         app.session.undo_stack.undo()
     assert "In the records analysed" in app.text() and not app.named("Years covered").text()

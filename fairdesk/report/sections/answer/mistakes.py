@@ -125,7 +125,8 @@ def _range(own: GroupErrors, theirs: GroupErrors) -> Message:
     harm = own.of(_HARM)
     gap = clear_of_zero(Number.of(harm.excess, "points"))
     size = say(
-        "The two rates differ by {gap:value}, and the true gap is probably {gap:range}."
+        "Before rounding, the two rates differ by {gap:value}, and the true gap is probably "
+        "{gap:range}."
         if gap.interval
         else "The two rates differ by {gap:value}.",
         about=_about(own, theirs),

@@ -124,7 +124,7 @@ def test_compas(data):
     assert areas["African-American"] == pytest.approx(0.70425, abs=5e-6)
     assert areas["Caucasian"] == pytest.approx(0.69276, abs=5e-6)
     text = " ".join(summary_text(result).split())
-    assert "The answer - Of African-American people who had no new offence on record, 42.3%" in text
+    assert "not counted as reoffending within two years, 42.3% of African-American people" in text
 
 
 def test_ricci(data):
