@@ -19,6 +19,8 @@ from fairdesk.engine.thread_limits import load_libraries
 ROWS, ROWS_A_PERSON = 1_000_000, 50
 TRUE_GAP = 0.5
 SMALL_SHARE, SMALL_GAP = 0.002, 0.07
+# The last two are small, and only the first of those has a gap.
+RACES = ["White", "Black", "Hispanic", "Native", "Islander"]
 
 
 def panel(rng):
@@ -59,12 +61,12 @@ def beside_doubleml(tables):
 
 
 def loans(rng):
-    race = rng.choice(4, ROWS, p=[0.7 - SMALL_SHARE, 0.15, 0.15, SMALL_SHARE])
+    race = rng.choice(5, ROWS, p=[0.7 - 2 * SMALL_SHARE, 0.15, 0.15, SMALL_SHARE, SMALL_SHARE])
     score, debt = rng.normal(680, 50, ROWS).round(), rng.normal(0.33, 0.1, ROWS).round(3)
     chance = 0.1 + 0.8 * expit((score - 660) / 50 - 5 * (debt - 0.33)) - SMALL_GAP * (race == 3)
     return pd.DataFrame(
         {
-            "race": pd.Categorical.from_codes(race, ["White", "Black", "Hispanic", "Native"]),
+            "race": pd.Categorical.from_codes(race, RACES),
             "score": score,
             "debt": debt,
             "amount": rng.integers(50, 500, ROWS),
@@ -76,15 +78,17 @@ def loans(rng):
 def small_group(tables):
     choices = {"decision": "loan", "favourable": "yes", "protected": "race"}
     choices |= {"reference": {"race": "White"}, "justified": ["score", "debt", "amount"]}
-    small, found = (("race", "Native"),), np.zeros(3, dtype=int)
+    small, found = (("race", "Native"),), np.zeros(4, dtype=int)
     for number in range(tables):
         frame = loans(np.random.default_rng(number))
         result = fairdesk.audit(frame, **choices, only=["answer", "findings"])
         answer = next(each for each in result[ANSWER].groups if each.group == small)
         low, high = answer.unexplained.interval
         named = any(each.group == small for each in result[FINDINGS].findings)
-        found += named, answer.evidence == "strong", low <= SMALL_GAP <= high
-        print("Of {}: a finding {}, strong {}, covered {}".format(number + 1, *found), flush=True)
+        false = any(small not in (each.group, each.against) for each in result[FINDINGS].findings)
+        found += named, answer.evidence == "strong", low <= SMALL_GAP <= high, false
+        line = "Of {}: a finding {}, strong {}, covered {}, a false finding {}"
+        print(line.format(number + 1, *found), flush=True)
 
 
 if __name__ == "__main__":

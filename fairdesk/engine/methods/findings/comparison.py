@@ -39,6 +39,22 @@ class Comparison:
         return expit(self.e_logit)
 
     @cached_property
+    def _toss(self) -> tuple[Floats, Floats | float]:
+        """A row's logit of being a member as sampled, and what that swings, over its own weight.
+
+        Where the group was oversampled, a row would have had another weight on the other side.
+        """
+        sample, members, e = self.sample, self.members, self._e
+        people = float(sample.counts @ members), float(sample.counts @ ~members)
+        if sample.survey is None or not all(people):
+            return self.e_logit, 1.0
+        ratio = (
+            float(sample.weights @ members / (sample.weights @ ~members)) * people[1] / people[0]
+        )
+        swing = (ratio * (1 - e) + e) / np.where(members, ratio, 1)
+        return self.e_logit - math.log(ratio), swing
+
+    @cached_property
     def information(self) -> float:
         """Like n p (1 - p), counting only the people who have someone to be compared with."""
         centred = self.members - self.sample.mean(self.members)
@@ -56,13 +72,16 @@ class Comparison:
 
         The variances take rows for independent, which is good enough to screen with.
         """
-        sample, excess, e, squares = self.sample, self.excess, self._e, self.residual**2
+        sample, excess, squares = self.sample, self.excess, self.residual**2
+        logits, swing = self._toss
+        e = self._e if sample.survey is None else expit(logits)
         if self.m_logit is None:
             # The second holds where one group's amounts are more spread out than the other's.
             noises = [np.full(len(e), sample.mean(squares)), squares]
         else:
             noises = [expit(self.m_logit) * expit(-self.m_logit)]
-        variances = np.array([*(excess**2 * noise for noise in noises), squares * e * (1 - e)])
+        by_group = squares * e * (1 - e) * swing**2
+        variances = np.array([*(excess**2 * noise for noise in noises), by_group])
         variances *= self.inflation * sample.squared_weights
         return np.vstack([-sample.weights * self.residual * excess, variances])
 
@@ -80,7 +99,8 @@ class Comparison:
         total = -float(sample.weights @ (self.residual * self.excess))
         total /= math.sqrt(self.inflation * clustering)
         survey, counts = 1.0 if sample.survey is None else sample.survey, sample.counts * 1.0
-        z = min(z, saddlepoint(total, -self.residual * survey, self.e_logit, counts))
+        logits, swing = self._toss
+        z = min(z, saddlepoint(total, -self.residual * survey * swing, logits, counts))
         if self.m_logit is None:
             return z
         return min(z, saddlepoint(total, -self.excess * survey, self.m_logit, counts))

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from fairdesk.engine.arrays import Floats, Ints, Mask, sums_by
-from fairdesk.engine.methods.proxies.models import Codes, Folds, Model
+from fairdesk.engine.methods.proxies.models import ROW, Codes, Folds, Model
 from fairdesk.engine.methods.proxies.obscurer import LEVELS, joint_groups
 from fairdesk.engine.methods.proxies.outputs import Influence, Influences, Loss, Reliance
 from fairdesk.engine.methods.proxies.transitions import transition_of
@@ -50,6 +50,7 @@ def influences(
         rng = generator("influence", *sorted(names))
         rows, groups = trial.groups(names)
         traced = trial.traced(names, groups)
+        trial.hold_all_but(traced)
         real = trial.obscured(traced, rows, groups, names, rng)
         clusters = trial.sample.take(rows).clusters
         shuffles = (permuted(groups, clusters, rng) for _ in range(SHUFFLES))
@@ -79,6 +80,7 @@ class _Trial:
         self, study: Study, folds: Folds, models: Sequence[Model], progress: Progress
     ) -> None:
         self._study, self._models, self._progress = study, models, progress
+        self._held = models
         used = sorted({name for model in models for name in model.columns})
         most = CELL_BUDGET // (len(study.columns) * max(len(used), 1))
         share = min(max(most, FEWEST_TESTED), MOST_TESTED) / int(folds.dealt.sum())
@@ -130,6 +132,12 @@ class _Trial:
         freedom = (shape[1] - 1) * (np.count_nonzero(seen.sum(axis=1), axis=1) - 1)
         closest = np.argsort(freedom - chi_square, kind="stable")[:most]
         return [name for place, name in enumerate(used) if place in closest or name in names]
+
+    def hold_all_but(self, traced: Sequence[str]) -> None:
+        """Until the next call, only these columns may be changed."""
+        fixed = {name: codes for name, codes in self._codes.items() if name not in traced}
+        fixed[ROW] = np.arange(len(self.classes))
+        self._held = [model.holding(fixed) if model.holding else model for model in self._models]
 
     @cached_property
     def _bins(self) -> Ints:
@@ -189,8 +197,8 @@ class _Trial:
         return scores.reshape(2, self._repeats, self.people).mean(axis=1)
 
     def _predict(self, changes: Codes, wanted: Mask, scores: Floats) -> None:
-        codes = {**self._codes, **changes}
-        for number, model in enumerate(self._models):
+        codes = {**self._codes, **changes, ROW: np.arange(len(wanted))}
+        for number, model in enumerate(self._held):
             self._progress.check()
             rows = np.flatnonzero(wanted & (self._fold_of == number))
             if not len(rows):

@@ -27,6 +27,8 @@ MOST_DUMMIES, STEADYING = 12, 20
 BOOSTING_ROUNDS, ROUNDS_AT_ONCE = 40, 10
 
 Codes = Mapping[str, Ints]
+# No column has an empty name. Its codes number the rows that a model was told of by `holding`.
+ROW = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,8 @@ class Model:
     columns: tuple[str, ...]
     # From those columns' codes and the number of rows: each row's class, and each class's chance.
     predict: Callable[[Codes, int], tuple[Ints, Floats]]
+    # A quicker model for rows whose codes in some columns are these, and will not change.
+    holding: Callable[[Codes], "Model"] | None = None
 
 
 def rule_list_model(learned: RuleList, columns: Sequence[Column]) -> Model:
@@ -70,18 +74,30 @@ def rule_list_model(learned: RuleList, columns: Sequence[Column]) -> Model:
                 if condition.column == name:
                     through[:, place] &= column.accepts(condition)
         passes[name] = np.packbits(through, axis=1, bitorder="little").view("<u8")
+    return _first_rule_met(learned, passes, words)
+
+
+def _first_rule_met(learned: RuleList, passes: Mapping[str, Ints], words: int) -> Model:
     outcomes, probabilities = learned.outcomes, learned.probabilities
 
-    def predict(codes: Codes, rows: int) -> tuple[Ints, Floats]:
+    def rules_met(codes: Codes, rows: int) -> Ints:
         met = ~np.zeros((rows, words), dtype=np.uint64)
-        for name in names:
+        for name in passes.keys() & codes.keys():
             met &= passes[name].take(codes[name], axis=0)
+        return met
+
+    def holding(codes: Codes) -> Model:
+        free = {name: each for name, each in passes.items() if name not in codes}
+        return _first_rule_met(learned, free | {ROW: rules_met(codes, len(codes[ROW]))}, words)
+
+    def predict(codes: Codes, rows: int) -> tuple[Ints, Floats]:
+        met = rules_met(codes, rows)
         word = (met != 0).argmax(axis=1)
         bits = met[np.arange(rows), word]
         first = 64 * word + np.bitwise_count(~bits & (bits - np.uint64(1)))
         return outcomes[first], probabilities.take(first, axis=0)
 
-    return Model(tuple(names), predict)
+    return Model(tuple(passes), predict, holding)
 
 
 def fitted_model(

@@ -4,7 +4,7 @@ import pytest
 
 import fairdesk
 from fairdesk.engine.methods.proxies import INFLUENCE
-from fairdesk.engine.methods.proxies.models import MODELS, rule_list_model
+from fairdesk.engine.methods.proxies.models import MODELS, ROW, rule_list_model
 from fairdesk.engine.methods.rules import RULE_LIST
 from fairdesk.engine.stats.binning import bin_labels, bins_of
 from fairdesk.engine.table.model import Column
@@ -168,3 +168,16 @@ def test_on_a_wide_table_influence_is_still_traced_through_the_closest_columns(m
     assert result[INFLUENCE].of("school") == pytest.approx(0.4, abs=0.04)
     assert result[INFLUENCE].of("race") == pytest.approx(0.4, abs=0.04)
     assert any("traced through the 2" in each.fact for each in result.notices)
+
+
+def test_a_rule_list_predicts_the_same_with_some_columns_held():
+    result = fairdesk.audit(applicants(), **HIRING, only=["rule_list"])
+    columns, rows = result.study.columns, np.arange(len(result.study.counts))
+    model = rule_list_model(result[RULE_LIST], columns)
+    codes = {each.name: each.codes for each in columns} | {ROW: rows}
+    held = model.holding({name: codes[name] for name in (*model.columns[1:], ROW)})
+    assert held.columns == (model.columns[0], ROW)
+    codes[model.columns[0]] = codes[model.columns[0]][::-1]
+    some = {name: each[::3] for name, each in codes.items()}
+    for ours, theirs in zip(*(m.predict(some, len(rows[::3])) for m in (held, model)), strict=True):
+        assert np.array_equal(ours, theirs)
