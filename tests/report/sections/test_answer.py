@@ -161,6 +161,15 @@ def test_a_group_that_is_better_off_is_said_to_be():
     assert "The rate is under four-fifths of theirs for White people" in text
 
 
+def test_four_fifths_is_said_not_to_cover_age():
+    rows = [(30, "yes", 80), (30, "no", 20), (50, "yes", 40), (50, "no", 60)]
+    table = pd.DataFrame(rows, columns=["age", "hired", "n"])
+    choices = {"decision": "hired", "favourable": ["yes"], "count": "n", "only": QUICK}
+    text = prose(story(fairdesk.audit(table, protected=["age"], **choices)).top)
+    assert "under four-fifths" in text and "do not cover age" in text
+    assert "cover age" not in prose(story(counted(White=(80, 100), Black=(40, 100))).top)
+
+
 def test_the_unknown_are_counted_with_their_rate():
     told = story(counted(White=(40, 100), Black=(30, 100), **{"": (5, 20)}))
     assert "for 20 people" in prose([told.everyone]) and "25.0% were hired" in prose(told.passages)

@@ -11,6 +11,7 @@ from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.selection import GroupRate
 from fairdesk.engine.methods.steps import STEPS
 from fairdesk.engine.stats.evidence import Grade, is_shown
+from fairdesk.engine.table.inference.names import names_age
 from fairdesk.report.blocks import Cell, Paragraph, Row, Table
 from fairdesk.report.messages import Message, Who, fixed, listed, say, sentences
 from fairdesk.report.numbers import Number, count, remark
@@ -22,7 +23,7 @@ from fairdesk.report.sections.outcomes import (
     spoken,
     spoken_level,
 )
-from fairdesk.report.sections.rates.selection import ratio_cell
+from fairdesk.report.sections.rates.selection import NOT_FOR_AGE, ratio_cell
 
 MOST_IN_FULL = 2
 MOST_COMBINED = 4
@@ -117,6 +118,7 @@ def four_fifths(every: Sequence[Subject]) -> Iterator[Paragraph]:
     named |= {each.reference for each in (steps.entries if steps else ()) if each.loses}
     said: list[Message] = []
     tiny: list[Paragraph] = []
+    below_mark: list[Group] = []
 
     def entry(each: GroupRate) -> Message:
         group, ratio = words.group(each.group), ratio_cell(each, interval=False)
@@ -147,11 +149,13 @@ def four_fifths(every: Sequence[Subject]) -> Iterator[Paragraph]:
                     tiny.append(Paragraph(text, "note"))
                 else:
                     said.append(text)
+                    below_mark += [each.group for each in own]
     if said:
         rule = (
             "US guidelines take that as a warning sign, though in a small group it can be chance."
         )
-        yield Paragraph(sentences(*said, rule))
+        of_age = any(names_age(column) for group in below_mark for column, _ in group)
+        yield Paragraph(sentences(*said, rule, NOT_FOR_AGE if of_age else None))
     yield from tiny
 
 

@@ -78,11 +78,14 @@ def closer(each: GroupStep, words: Vocabulary) -> Iterator[Message]:
     # With outliers in several columns, "there" would be unclear.
     if len({column for column, _ in each.trends}) == 1:
         dated = [*((True, entry) for _, entry in each.trends), *dated]
+    several = any(len(e.outliers) > 1 for e in each.breakdowns if e.kind != "periods")
     for there, entry in [pair for pair in dated if is_shown(pair[1].change_evidence)][:1]:
         tested = [value for value in entry.tested if value.value != BLANK]
         first, last = tested[0], tested[-1]
         yield say(
             "In those together, the gap went from {first} in {start} to {last} in {end}."
+            if there and several
+            else "There, the gap went from {first} in {start} to {last} in {end}."
             if there
             else "Across all of them, the gap went from {first} in {start} to {last} in {end}.",
             about=(*first.people, *last.people),
