@@ -13,14 +13,14 @@ WORK = Path(workpath)
 sys.path.insert(0, str(ROOT))
 
 from fairdesk.version import __version__ as VERSION
-from scripts.licences import SYSTEM, without_gpl_fonts, write_licences
+from scripts.licences import SYSTEM, unshipped_modules, without_fonts, write_licences
 
 # Stripping damages the libraries in numpy.libs and scipy.libs, so only these lose their symbols.
 STRIPPED = ("libpython*", "pyarrow/*.so.*", "**/*.cpython-*.so", "**/*.abi3.so")
 
 UNUSED_MODULES = [
-    *("tkinter", "pytest", "_pytest", "hypothesis", "setuptools", "mypy", "IPython", "pygments"),
-    *("matplotlib", "PIL", "numba", "statsmodels", "patsy", "openpyxl", "pypdf", "rich", "jinja2"),
+    *unshipped_modules(),
+    "tkinter",
     # GNU readline is under the GPL.
     "readline",
     *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtSql", "PySide6.QtDBus"),
@@ -29,6 +29,8 @@ UNUSED_MODULES = [
     *("pyarrow.tests", "pyarrow.cuda", "pyarrow.orc", "pyarrow._orc"),
     *("pyarrow._s3fs", "pyarrow._gcsfs", "pyarrow._azurefs", "pyarrow._hdfs", "sqlite3"),
     *("lxml.objectify", "lxml.html", "lxml.isoschematron"),
+    # Only parts of scikit-learn and pyqtgraph that fairdesk never calls import these.
+    *("scipy.cluster", "scipy.datasets", "scipy.io", "scipy.signal", "sklearn.datasets"),
 ]
 UNUSED_FILES = re.compile(
     r"Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|EglFS|EglFs)|libreadline"
@@ -36,8 +38,8 @@ UNUSED_FILES = re.compile(
     r"|platforms/libq(vnc|eglfs|linuxfb|vkkhrdisplay|minimal)|platformthemes/libqgtk3"
     r"|imageformats/libq(pdf|tiff|webp|wbmp|tga|icns)"
     r"|arrow(_python)?_(flight|s3|gcs|azure)|libarrow_python\w*\.so(\.\d+\.0\.0)?$"
-    r"|pyarrow/(include|includes|src|tests)/"
-    r"|\.(pyx|pxd|pxi|pyi|tp)$|sklearn/datasets/(data|images|tests)/"
+    r"|pyarrow/(include|includes|src|tests)/|arrow_substrait\.dll|pyqtgraph/icons/peegee/"
+    r"|\.(pyx|pxd|pxi|pyi|tp)$|sklearn/datasets/"
     r"|PySide6/translations/|opengl32sw|platforms/q(direct2d|minimal)|styles/qmodernwindows"
     r"|imageformats/q(pdf|tiff|webp|wbmp|tga|icns)|qtvirtualkeyboard|pyarrow/\w+\.lib$"
     # Windows 10 has these, and a copy from the build machine would be used in their place.
@@ -54,7 +56,7 @@ def shipped_copy(source):
     if not Path(source).name.startswith("_typst."):
         return source
     copy = WORK / Path(source).name
-    copy.write_bytes(without_gpl_fonts(Path(source).read_bytes()))
+    copy.write_bytes(without_fonts(Path(source).read_bytes()))
     return str(copy)
 
 
@@ -93,6 +95,8 @@ analysis = Analysis(
     # Pages are imported by name, and these libraries load parts of themselves likewise.
     hiddenimports=[*own_modules(), *collect_submodules("pyreadstat"), *collect_submodules("chardet")],
     excludes=UNUSED_MODULES,
+    # Windows has two programs, and each would hold its own copy of an archive of the modules.
+    noarchive=sys.platform == "win32",
 )
 for files in (analysis.binaries, analysis.datas):
     files[:] = [entry for entry in files if not UNUSED_FILES.search(Path(entry[0]).as_posix())]

@@ -23,10 +23,7 @@ def write_licences(folder: Path, libraries: Iterable[str]) -> None:
     shutil.copytree(ROOT / "resources/licences", folder)
     shutil.copy(ROOT / "LICENSE", folder / "fairdesk.txt")
     shutil.copy(_python_licence(), folder / "Python.txt")
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    # PyInstaller's launcher ships, though nothing that it needs for building does.
-    shipped = {"pyinstaller": metadata.distribution("pyinstaller")}
-    _add_distributions(project["dependencies"], shipped)
+    shipped = _shipped_distributions()
     index = [_write_distribution(shipped[name], folder / name) for name in sorted(shipped)]
     (folder / "index.txt").write_text("".join(index), "utf-8")
     sources = set(libraries)
@@ -34,26 +31,35 @@ def write_licences(folder: Path, libraries: Iterable[str]) -> None:
     _copy_from_conda({Path(each) for each in sources}, folder)
 
 
-def without_gpl_fonts(library: bytes) -> bytes:
-    """typst's library with zeros in place of each font in it that is under the GPL.
+def unshipped_modules() -> list[str]:
+    """Those of installed packages that fairdesk does not require, such as the tests' tools.
 
-    typst passes over a font that it cannot read, and no report uses these.
+    PyInstaller would follow a library's optional import to them, and ship them without their terms.
+    """
+    shipped = {"fairdesk", *_shipped_distributions()}
+    owners = metadata.packages_distributions()
+    return sorted(module for module, names in owners.items() if shipped.isdisjoint(names))
+
+
+def without_fonts(library: bytes) -> bytes:
+    """typst's library with zeros in place of its fonts, one of which is under the GPL.
+
+    Reports are set in fairdesk's own fonts alone, so these are never read.
     """
     cleared = bytearray(library)
-    for start, end, names in embedded_fonts(library):
-        if "GPL".encode("utf-16-be") in names:
-            cleared[start:end] = bytes(end - start)
+    for start, end in embedded_fonts(library):
+        cleared[start:end] = bytes(end - start)
     return bytes(cleared)
 
 
-def embedded_fonts(library: bytes) -> Iterator[tuple[int, int, bytes]]:
-    """Where each OpenType font starts and ends, and its table of names, which holds its terms."""
+def embedded_fonts(library: bytes) -> Iterator[tuple[int, int]]:
+    """Where each OpenType font starts and ends."""
     for header in re.finditer(rb"(?:OTTO|\0\x01\0\0)\0([\x08-\x1f]).{6}[A-Z]{3}", library, re.S):
         start, count = header.start(), header[1][0]
         entries = struct.iter_unpack(">4s4xII", library[start + 12 : start + 12 + 16 * count])
-        tables = {tag: (start + offset, start + offset + size) for tag, offset, size in entries}
-        if {b"cmap", b"name"} <= tables.keys():
-            yield start, max(end for _, end in tables.values()), library[slice(*tables[b"name"])]
+        ends = {tag: start + offset + size for tag, offset, size in entries}
+        if {b"cmap", b"name"} <= ends.keys():
+            yield start, max(ends.values())
 
 
 def _python_licence() -> Path:
@@ -61,6 +67,14 @@ def _python_licence() -> Path:
     for path in (path for folder in folders for path in Path(folder).glob("LICENSE*.txt")):
         return path
     sys.exit(f"This Python's licence must ship with it, and is not in {' or '.join(folders)}.")
+
+
+def _shipped_distributions() -> dict[str, metadata.Distribution]:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    # PyInstaller's launcher ships, though nothing that it needs for building does.
+    shipped = {"pyinstaller": metadata.distribution("pyinstaller")}
+    _add_distributions(project["dependencies"], shipped)
+    return shipped
 
 
 def _add_distributions(requirements: Iterable[str], found: dict) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import typst
 
-from scripts.licences import embedded_fonts, without_gpl_fonts, write_licences
+from scripts.licences import unshipped_modules, without_fonts, write_licences
 
 
 @pytest.fixture(scope="module")
@@ -25,21 +25,26 @@ def test_python_and_every_package_have_their_terms(folder):
     assert not list(folder.rglob("*.py"))
 
 
+def test_a_package_whose_terms_are_not_gathered_is_left_out():
+    left_out = set(unshipped_modules())
+    assert {"pytest", "statsmodels", "PIL"} <= left_out
+    assert left_out.isdisjoint({"fairdesk", "sklearn", "docx", "dateutil", "PySide6"})
+
+
 def test_every_licence_that_a_list_names_has_its_text(folder):
-    lists = ["Qt-third-party.txt", "typst/fonts.txt", "*/compiled-in.txt"]
+    lists = ["Qt-third-party.txt", "*/compiled-in.txt"]
     text = "".join(path.read_text("utf-8") for each in lists for path in folder.glob(each))
     terms = re.findall(r"^\S.*: (.+)$", text, re.M)
     named = set(re.findall(r"[\w.-]+", " ".join(set(terms) - {"as the package"})))
-    assert {"FTL", "OFL-1.1", "MPL-2.0"} <= named
+    assert {"FTL", "MPL-2.0"} <= named
     assert named - {path.stem for path in (folder / "texts").iterdir()} == {"AND", "OR", "WITH"}
 
 
-def test_the_font_under_the_gpl_is_cleared_from_typst_and_the_rest_are_listed(folder):
+def test_the_fonts_are_cleared_from_typst():
     [path] = Path(typst.__file__).parent.glob("_typst.*")
     library = path.read_bytes()
-    cleared = without_gpl_fonts(library)
-    gpl = "released under the GPL".encode("utf-16-be")
-    assert gpl in library and gpl not in cleared and len(cleared) == len(library)
-    listed = re.findall(r"^(\S.*): ", (folder / "typst/fonts.txt").read_text("utf-8"), re.M)
-    left = [names for _, _, names in embedded_fonts(cleared)]
-    assert left and all(any(name.encode("utf-16-be") in each for name in listed) for each in left)
+    cleared = without_fonts(library)
+    assert len(cleared) == len(library)
+    for words in ("released under the GPL", "Libertinus", "DejaVu", "NewComputerModern"):
+        assert words.encode("utf-16-be") in library
+        assert words.encode("utf-16-be") not in cleared
