@@ -105,6 +105,14 @@ def test_blanks_are_missing():
     assert cells_of(one_column(["1", "1.0", "0", "NA"])) == ["1", "1", "0", ""]
 
 
+def test_na_read_as_missing_can_be_agreed_to_or_kept():
+    cells = ["yes", "no", "NA"]
+    [question] = one_column(cells).questions
+    agreed, kept = (one_column(cells, *answer.edits) for answer in question.answers)
+    assert cells_of(agreed)[2] == "" and cells_of(kept)[2] == "NA"
+    assert not agreed.questions and not kept.questions
+
+
 @pytest.mark.parametrize(
     ("cells", "code"),
     [

@@ -236,14 +236,16 @@ class _Inference(Corrected):
         others = self._listed(~na & ~self.missing)
         if categories.na_is_a_code(self.name, others):
             return
-        keep = doubts.keep_answer("Keep as a value", self.name, ["NA"])
+        answers = (
+            doubts.missing_answer(self.name, ["NA"]),
+            doubts.keep_answer("Keep as a value", self.name, ["NA"]),
+        )
         if categories.na_is_missing(others):
             self.missing |= na
             text = f'In "{self.name}", "NA" was read as missing.'
-            self.found.questions.append(Question(self.name, text, (keep,)))
+            self.found.questions.append(Question(self.name, text, answers))
         else:
             text = f'In "{self.name}", "NA" may stand for missing. It was kept as a value.'
-            answers = (doubts.missing_answer(self.name, ["NA"]), keep)
             self.found.questions.append(Question(self.name, text, answers, warning=True))
 
     def _note_spellings(self, keys: Texts) -> None:
