@@ -121,3 +121,17 @@ def test_a_rate_in_percentage_points_is_not_also_given_in_per_cent():
     table = mortgages(interest_rate=np.linspace(5, 8, 400).round(2))
     lead = story(audited(table, decision="interest_rate", only="answer")).top[0].blocks[0]
     assert "percentage points" in lead.text and "%" not in lead.text
+
+
+def test_a_price_sentence_names_its_loans_plainly_and_does_not_repeat_its_unit():
+    table = mortgages(interest_rate=np.linspace(5, 8, 400).round(2))
+    text = story(audited(table, decision="interest_rate", only="answer")).quote.text
+    assert "(loans made only), average interest rate" in text and " where " not in text
+    assert text.split(". ")[0].count("percentage points") == 1
+
+
+def test_the_opening_chart_counts_the_rows_with_neither_outcome():
+    result = audited(mortgages(), only="answer")
+    rows = result.study.ledger.read - result.study.ledger.used
+    note = story(result).quote.chart.note
+    assert rows and f"{rows} rows were left out as neither approved nor denied." in note

@@ -55,6 +55,18 @@ def filters_of(table: Table, layout: Layout) -> dict[str, tuple[Condition, ...]]
     return {title: own for title, own in every.items() if len(own) == len(layout.filters[title])}
 
 
+def narrowing_of(
+    table: Table, plan: Plan, layout: Layout
+) -> tuple[str, tuple[Condition, ...]] | None:
+    """The conditions of the plan's filter that came with its decision, and words for them."""
+    for each in layout.decisions:
+        if each.among_called and plan.decision in columns_like(table, each.column):
+            own = _conditions(table, each.among)
+            if own and set(own) <= set(plan.where):
+                return each.among_called, own
+    return None
+
+
 def _conditions(table: Table, wanted: Pairs) -> tuple[Condition, ...]:
     return tuple(Condition(name, "==", value) for name, value in _by_column(table, wanted))
 

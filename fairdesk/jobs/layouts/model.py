@@ -25,6 +25,8 @@ class Decision:
     better: Literal["higher", "lower"] | None = None
     # Only the rows with these values have it.
     among: Pairs = field(default_factory=dict)
+    # What a sentence calls those rows.
+    among_called: str = ""
     unit: str = ""
 
 

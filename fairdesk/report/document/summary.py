@@ -78,7 +78,7 @@ def what_was_checked(result: Result) -> Message:
         if words.is_of_stops
         else words.counted(study.people),
         file=name(study.table.name),
-        columns=words.columns(columns, most=MOST_NAMES),
+        columns=words.columns_in_prose(columns, most=MOST_NAMES),
         where=name(words.where(plan.where)),
     )
     shares = None

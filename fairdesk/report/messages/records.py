@@ -1,6 +1,7 @@
 """What to call the records in a sentence that is printed alone: whose they are, and of when."""
 
 import re
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -8,9 +9,10 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.study import Study
 from fairdesk.engine.table import Column
 from fairdesk.engine.table.inference.names import words_of
-from fairdesk.jobs.layouts import columns_like, layout_of
+from fairdesk.jobs.layouts import columns_like, layout_of, narrowing_of
 from fairdesk.report.messages.text import Message, name, say
 from fairdesk.report.messages.vocabulary import Vocabulary
+from fairdesk.report.numbers import count
 
 # Only these date the decision itself. A date of birth or of joining does not.
 _DATING = re.compile(
@@ -18,6 +20,8 @@ _DATING = re.compile(
     r"|reporting) )?(date|year)( time)?|(date|year) of (application|decision|stop|search|test)"
 )
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+# Finding them takes a pass over the rows, and the window asks at every sentence.
+_HELD: WeakKeyDictionary[Study, dict[str, list[int]]] = WeakKeyDictionary()
 
 
 def records(result: Result) -> Message:
@@ -34,8 +38,13 @@ def records(result: Result) -> Message:
         kind = say("{records} for {years}", records=kind, years=name(years))
     if not (whose or years):
         kind = say("the {records} analysed", records=kind)
-    where = name(Vocabulary.of(result).where(plan.where))
-    return say("{records} where {where}" if plan.where else "{records}", records=kind, where=where)
+    conditions = plan.where
+    if layout and (narrowing := narrowing_of(study.table, plan, layout)):
+        called, own = narrowing
+        kind = say("{records} ({only})", records=kind, only=name(called))
+        conditions = tuple(each for each in conditions if each not in own)
+    where = name(Vocabulary.of(result).where(conditions))
+    return say("{records} where {where}" if conditions else "{records}", records=kind, where=where)
 
 
 def origin(result: Result) -> Message | None:
@@ -43,6 +52,30 @@ def origin(result: Result) -> Message | None:
     study, chosen = result.study, result.plan.reporting.words
     known = chosen.whose or chosen.years or result.plan.where or years_in(study) or holder_of(study)
     return say("Based on {records}.", records=records(result)) if known else None
+
+
+def undecided(result: Result) -> Message | None:
+    """For under a chart: the rows with neither outcome, such as withdrawn applications."""
+    left_out, words = result.study.ledger.left_out, Vocabulary.of(result)
+    rows = sum(each.count for each in left_out if each.reason.endswith("neither good nor bad"))
+    if not rows:
+        return None
+    is_negated = words.good.startswith("not ") or words.bad.startswith("not ")
+    neither = say(
+        "having neither outcome"
+        if is_negated or result.study.outcome.numeric
+        else "neither {good} nor {bad}",
+        good=words.good,
+        bad=words.bad,
+    )
+    return say(
+        "{count} rows were left out as {neither}.",
+        one="One row was left out as {neither}.",
+        about=rows,
+        otherwise=say("Some rows were left out as {neither}.", neither=neither),
+        count=count(rows),
+        neither=neither,
+    )
 
 
 def years_in(study: Study) -> str:
@@ -69,5 +102,8 @@ def holder_of(study: Study) -> str:
 
 
 def _held(column: Column, study: Study) -> list[int]:
-    rows = np.bincount(column.codes[study.row_of >= 0], minlength=column.size)
-    return [int(code) for code in np.flatnonzero(rows[:-1])]
+    known = _HELD.setdefault(study, {})
+    if column.name not in known:
+        rows = np.bincount(column.codes[study.row_of >= 0], minlength=column.size)
+        known[column.name] = np.flatnonzero(rows[:-1]).tolist()
+    return known[column.name]

@@ -16,7 +16,7 @@ from fairdesk.engine.table.model import ALL_DIFFERENT, Column
 from fairdesk.report.messages.group_words import group_phrase
 from fairdesk.report.messages.job_words import job_words
 from fairdesk.report.messages.outcome_words import amount_phrase, outcome_phrases
-from fairdesk.report.messages.text import Message, Name, listed
+from fairdesk.report.messages.text import Message, Name, fixed, listed, say
 from fairdesk.report.numbers import Number
 from fairdesk.report.words import conditions_text, sentence
 
@@ -100,6 +100,15 @@ class Vocabulary:
         self, columns: Iterable[str], last: Literal["and", "or"] = "and", most: int = 0
     ) -> Message:
         return listed(map(self.column, columns), last, most)
+
+    def columns_in_prose(
+        self, columns: Iterable[str], last: Literal["and", "or"] = "and", most: int = 0
+    ) -> Message:
+        """Past `most`, such as "grade, age or 2 other columns"."""
+        every: list[Name | Message] = [self.in_prose(each) for each in columns]
+        if most and len(every) > most + 1:
+            every[most:] = [say("{count} other columns", count=fixed(len(every) - most))]
+        return listed(every, last)
 
     def group(self, group: Group) -> Name:
         """For a sentence, such as "Black women" or "applicants whose caste is B"."""

@@ -8,7 +8,7 @@ from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Section, Table
 from fairdesk.report.charts.captions import UNSAID
-from fairdesk.report.messages import Message, Name, Vocabulary, Who, fixed, listed, say, sentences
+from fairdesk.report.messages import Message, Name, Vocabulary, Who, fixed, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
 from fairdesk.report.sections.rates.phrases import INTERVALS, label, weighting
 
@@ -162,7 +162,8 @@ def chart(lead: GroupTest, tests: Sequence[GroupTest], words: Vocabulary) -> Bar
     column = lead.own.group[0][0]
     others = sorted(_of_column(tests, column), key=lambda each: -each.own.people)
     more = [each.own for each in others if each is not lead and each.own.recorded >= _WORTH_A_BAR]
-    shown = [lead.own, *more[: MOST_SERIES - 2], lead.theirs]
+    # Second, the reference has one shade however many groups follow it.
+    shown = [lead.own, lead.theirs, *more[: MOST_SERIES - 2]]
     blamed = {"against group": lead.own, "against reference": lead.theirs}.get(lead.verdict)
     values = sides(lead, words)
     searched = say(
@@ -268,10 +269,11 @@ def _table(tests: Sequence[GroupTest], words: Vocabulary) -> Table:
 def _by_place(test: GroupTest, words: Vocabulary) -> Message:
     tallies = (
         say(
-            "by {column}, {own} point against {group}, {theirs} against {others} and {neither} "
-            "neither way",
+            "By {column}, the rates suggest weaker grounds for {group} in {own} of {places} "
+            "places, for {others} in {theirs}, and for neither in {neither}.",
             about=about(test),
-            column=words.column(each.column),
+            column=words.in_prose(each.column),
+            places=fixed(sum(each.counts)),
             own=fixed(each.counts[0]),
             theirs=fixed(each.counts[1]),
             neither=fixed(each.counts[2]),
@@ -279,11 +281,7 @@ def _by_place(test: GroupTest, words: Vocabulary) -> Message:
         )
         for each in test.places
     )
-    return say(
-        "Place by place, going by which rates are higher and with no allowance for chance: "
-        "{tallies}.",
-        tallies=listed(tallies),
-    )
+    return sentences(*tallies, "This goes by which rates are higher, with no allowance for chance.")
 
 
 SECTIONS = (

@@ -25,7 +25,17 @@ from fairdesk.report.sections.answer.passage import Link, Passage, Quote
 from fairdesk.report.sections.answer.remedy import remedy
 from fairdesk.report.sections.answer.subject import Subject, subjects
 
-__all__ = ["METHOD", "Link", "Passage", "Quote", "Story", "quote_of", "story", "without_decision"]
+__all__ = [
+    "METHOD",
+    "Link",
+    "Passage",
+    "Quote",
+    "Story",
+    "lead_group",
+    "quote_of",
+    "story",
+    "without_decision",
+]
 
 METHOD = (
     "Each group is compared with its reference. The unexplained gap is the group's term in a "
@@ -56,10 +66,10 @@ class Story:
         return (*self.top, self.everyone, *later)
 
 
-def story(result: Result, group: Group = ()) -> Story | None:
-    """It leads with `group`, the plan's pick, or the one that matters most. None if no answer."""
-    if not (every := subjects(result) if result.get(ANSWER) else []):
-        return None
+def _opening(
+    result: Result, every: list[Subject], group: Group = ()
+) -> tuple[Subject, Quote | None, list[Passage]]:
+    """Whom the answer leads with, the quote that an opening offers for them, and all openings."""
     by_group = {each.answer.group: each for each in every}
     picked = group or result.plan.reporting.lead
     picked = picked if picked in by_group else ()
@@ -67,7 +77,20 @@ def story(result: Result, group: Group = ()) -> Story | None:
     opened = [each for opening in OPENINGS if (each := opening(replace(result, plan=plan)))]
     offered = (each.quote for each in opened if each.quote)
     quote = next((each for each in offered if not picked or each.group == picked), None)
-    lead = by_group.get(quote.group if quote else picked, every[0])
+    return by_group.get(quote.group if quote else picked, every[0]), quote, opened
+
+
+def lead_group(result: Result) -> Group:
+    """That of `story`, without the cost of telling it. Nobody if there is no answer."""
+    every = subjects(result) if result.get(ANSWER) else []
+    return _opening(result, every)[0].answer.group if every else ()
+
+
+def story(result: Result, group: Group = ()) -> Story | None:
+    """It leads with `group`, the plan's pick, or the one that matters most. None if no answer."""
+    if not (every := subjects(result) if result.get(ANSWER) else []):
+        return None
+    lead, quote, opened = _opening(result, every, group)
     quote = quote or gap_quote(lead)
     others = [each for each in every if each is not lead]
     named = list(groups.others_with_evidence(others))

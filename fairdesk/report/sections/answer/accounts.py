@@ -39,7 +39,7 @@ def nothing_accepted(subject: Subject) -> Passage:
         "No column has yet been accepted as a fair reason for a difference. So this does not "
         "compare {people} who are alike in {columns}, and doing so could narrow or widen a gap.",
         people=subject.words.people,
-        columns=subject.words.columns(open_, "or", most=3),
+        columns=subject.words.columns_in_prose(open_, "or", most=3),
     )
     return Passage([Paragraph(text, "warning")], [TO_SET_UP])
 
@@ -57,7 +57,7 @@ def route(subject: Subject) -> Message | None:
             return say(
                 "Most of it goes with differences in {columns}, not ticked as a fair basis.",
                 about=subject.about,
-                columns=subject.words.columns(each.through, most=3),
+                columns=subject.words.columns_in_prose(each.through, most=3),
             )
     return None
 
@@ -92,7 +92,7 @@ def _allowed(subject: Subject) -> Iterator[Message]:
     if accepted:
         yield say(
             "The answer allows for {columns}, accepted as a fair basis for the decision.",
-            columns=words.columns(accepted, most=MOST_ACCEPTED),
+            columns=words.columns_in_prose(accepted, most=MOST_ACCEPTED),
         )
     if protected := subject.allowed_for[len(accepted) :]:
         yield say(
@@ -100,7 +100,7 @@ def _allowed(subject: Subject) -> Iterator[Message]:
             if accepted
             else "The answer allows only for {columns}, so that one group's gap is not mistaken "
             "for another's.",
-            columns=words.columns(protected),
+            columns=words.columns_in_prose(protected),
         )
     elif not accepted:
         yield say("The answer allows for nothing, so the whole gap counts as unexplained.")
@@ -113,21 +113,23 @@ def _not_allowed(subject: Subject) -> Iterator[Message]:
             "It does not allow for {count} columns that have not been reviewed: {columns}.",
             one="It does not allow for {columns}, which has not been reviewed.",
             count=fixed(len(open_)),
-            columns=words.columns(open_, most=MOST_NAMES),
+            columns=words.columns_in_prose(open_, most=MOST_NAMES),
         )
     if plan.suspect:
         yield say(
             "It does not allow for {columns}, marked as no fair basis.",
-            columns=words.columns(plan.suspect, "or", most=MOST_NAMES),
+            columns=words.columns_in_prose(plan.suspect, "or", most=MOST_NAMES),
         )
     used = {plan.decision, plan.count, plan.weight, study.cluster, *(plan.actual or ())[:1]}
     used |= {each.name for each in study.columns}
     if left_out := sorted(each.name for each in study.table.columns if each.name not in used):
         yield say(
-            "Another {count} columns were left out of the audit: {columns}.",
+            "Another {count} columns were left out of the audit: {columns}."
+            if len(left_out) <= 2 * MOST_NAMES
+            else "Another {count} columns were left out of the audit.",
             one="One column, {columns}, was left out of the audit.",
             count=fixed(len(left_out)),
-            columns=words.columns(left_out, most=MOST_NAMES),
+            columns=words.columns_in_prose(left_out),
         )
 
 
@@ -145,7 +147,7 @@ def _largest_part(subject: Subject) -> Message | None:
         else "Of the columns allowed for, {column} matters most. On that alone, {group} would be "
         "expected to fare better than {others}, so allowing for it works the other way.",
         about=subject.about,
-        column=subject.words.column(part.column or ""),
+        column=subject.words.in_prose(part.column or ""),
         **subject.sides,
     )
 
@@ -178,11 +180,7 @@ def _comparable(subject: Subject) -> Message | None:
 
 
 def firmness(subject: Subject) -> Passage:
-    result, words, title = (
-        subject.result,
-        subject.words,
-        "How firm it is",
-    )
+    result, words, title = subject.result, subject.words, "How firm it is"
     if subject.answer.unexplained.interval is None:
         return Passage(())
     if not unreviewed(result):
@@ -196,7 +194,7 @@ def firmness(subject: Subject) -> Passage:
             "If {column} were accepted as a fair basis, the unexplained gap for {group} would be "
             "{gap}.",
             about=subject.about,
-            column=words.column(own.column),
+            column=words.in_prose(own.column),
             gap=subject.sided(own.with_column),
             **subject.sides,
         )
@@ -208,7 +206,7 @@ def firmness(subject: Subject) -> Passage:
             about=subject.about,
             low=subject.sided(own.low),
             high=subject.sided(own.high),
-            column=words.column(own.column),
+            column=words.in_prose(own.column),
             gap=subject.sided(own.with_column),
             **subject.sides,
         )

@@ -11,7 +11,7 @@ from fairdesk.report.blocks import BarChart
 from fairdesk.report.charts.captions import NOT_ADJUSTED, UNSAID
 from fairdesk.report.messages import Message, as_one, name, say, sentences
 from fairdesk.report.messages.actual_words import decided_by
-from fairdesk.report.messages.records import origin, records
+from fairdesk.report.messages.records import origin, records, undecided
 from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.answer import charts
 from fairdesk.report.sections.answer.headline import MUCH_THE_SAME
@@ -44,6 +44,7 @@ def gap_quote(subject: Subject) -> Quote:
     notes = sentences(
         origin(result),
         _compared(subject),
+        undecided(result),
         chart.note,
         doubt,
         _allowed_for(subject) if alike and not stairs else None,
@@ -90,8 +91,11 @@ def _rates(subject: Subject) -> Message:
 
 
 def _averages(subject: Subject) -> Message:
-    answer = subject.answer
+    answer, levels = subject.answer, _levels(subject)
     own, theirs = answer.own.level.value or 0, answer.theirs.level.value or 0
+    if own != theirs and subject.is_in_points:
+        # The gap has just given the unit.
+        levels = {k: say("{x:bare}", about=subject.about, x=level) for k, level in levels.items()}
     return say(
         "In {records}, average {decision} was the same for {group} as for {others}: {own}."
         if own == theirs
@@ -104,7 +108,7 @@ def _averages(subject: Subject) -> Message:
         records=records(subject.result),
         decision=subject.words.decision,
         gap=subject.short(answer.raw.value or 0),
-        **_levels(subject),
+        **levels,
         **subject.sides,
     )
 
@@ -131,7 +135,8 @@ def _unadjusted(subject: Subject) -> Message:
 
 def _size(subject: Subject, gap: float, with_unit: bool = True) -> Message:
     size = subject.short(gap)
-    usual = say("{size}", about=subject.about, size=size)
+    bare = not with_unit and subject.is_in_points
+    usual = say("{size:bare}" if bare else "{size}", about=subject.about, size=size)
     if size.style != "points":
         return usual
     # Where privacy must round it, it goes back to being a gap in rates.

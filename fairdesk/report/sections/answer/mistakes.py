@@ -12,7 +12,7 @@ from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph
 from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, Vocabulary, Who, as_one, say, sentences
 from fairdesk.report.messages.actual_words import actual_phrases, decided_by
-from fairdesk.report.messages.records import origin, records
+from fairdesk.report.messages.records import origin, records, undecided
 from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.answer.passage import Link, Passage, Quote
 from fairdesk.report.sections.cutoffs import prediction
@@ -45,7 +45,7 @@ def mistakes(result: Result) -> Passage | None:
     own, words = max(candidates, key=weight), Vocabulary.of(result)
     theirs = by_group[own.reference]
     blocks: list[Block] = [Paragraph(sentences(_counts(own, theirs, words), _range(own, theirs)))]
-    notes = sentences(origin(result), _bases(own, theirs, words))
+    notes = sentences(origin(result), _bases(own, theirs, words), undecided(result))
     text = as_one(_harm(own, theirs, result), _second(own, theirs, words))
     quote = Quote(text, replace(_chart(own, theirs, result), note=notes), own.group)
     links = [Link("See the mistakes, group by group", "rates", own.group)]

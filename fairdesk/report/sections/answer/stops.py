@@ -8,7 +8,7 @@ from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.charts.captions import NOT_ADJUSTED
 from fairdesk.report.messages import Message, Vocabulary, as_one, say, sentences
-from fairdesk.report.messages.records import origin, records
+from fairdesk.report.messages.records import origin, records, undecided
 from fairdesk.report.numbers import rate
 from fairdesk.report.sections import benchmark, outcome_test
 from fairdesk.report.sections.answer.passage import Link, Passage, Quote
@@ -30,6 +30,7 @@ def searches(result: Result) -> Passage | None:
     chart = outcome_test.chart(lead, [lead], words)
     notes = sentences(
         origin(result),
+        undecided(result),
         outcome_test.verdict(lead, words),
         NOT_ADJUSTED,
         "The records do not show whether any group was stopped too often."

@@ -34,6 +34,11 @@ class Subject:
         return self.fewest < self.result.plan.reporting.smallest_cell
 
     @property
+    def is_in_points(self) -> bool:
+        """Whether the amount is in percentage points, a unit too long to repeat in a sentence."""
+        return "point" in self.words.unit and bool(_PERCENTAGE.search(self.words.unit))
+
+    @property
     def sides(self) -> dict[str, Any]:
         """The values {group} and {others} of a template."""
         group, others = map(self.words.group, (self.answer.group, self.answer.reference))

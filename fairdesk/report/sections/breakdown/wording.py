@@ -28,7 +28,7 @@ def value_name(entry: Breakdown, each: ValueGap) -> Name:
 
 def sides(entry: Breakdown, words: Vocabulary) -> dict[str, Any]:
     group, others = map(words.group, (entry.group, entry.reference))
-    return {"group": group, "others": others, "column": words.column(entry.column)}
+    return {"group": group, "others": others, "column": words.in_prose(entry.column)}
 
 
 def verdict(entry: Breakdown, words: Vocabulary) -> Message:
@@ -43,12 +43,12 @@ def verdict(entry: Breakdown, words: Vocabulary) -> Message:
 def outliers(entry: Breakdown, words: Vocabulary) -> Message:
     if not entry.outliers:
         return say(
-            "The gap between {group} and {others} differs by {column}, but no one value is worse "
-            "than the rest by more than chance could give."
+            "The gap between {group} and {others} differs by {column}, but the figures cannot say "
+            "where it is worst: none stands out from the rest by more than chance."
             if is_shown(entry.differ_evidence)
-            else "The gap between {group} and {others} is not shown to differ by {column}: no "
-            "value is worse than the rest by more than chance could give. That clears none of "
-            "them, since a gap that is the same everywhere marks nobody.",
+            else "The gap between {group} and {others} is not shown to differ by {column}: none "
+            "stands out from the rest by more than chance. That clears none of them, since a gap "
+            "that is the same everywhere marks nobody.",
             about=entry.people,
             **sides(entry, words),
         )
