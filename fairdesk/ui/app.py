@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from fairdesk import __version__
 from fairdesk.assets import asset
+from fairdesk.ui.deferred import in_turn
 from fairdesk.ui.faults import catch_faults
 from fairdesk.ui.menus import saved_theme
 from fairdesk.ui.pages import PAGES
@@ -65,7 +66,7 @@ def build_pages_when_idle(window: MainWindow) -> None:
         if not waiting:
             timer.stop()
 
-    timer.timeout.connect(build_next)
+    timer.timeout.connect(lambda: in_turn(timer, build_next))
     timer.start()
 
 

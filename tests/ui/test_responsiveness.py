@@ -6,9 +6,10 @@ import time
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 
-from fairdesk.report.blocks import Bar, BarChart
+from fairdesk.report.blocks import Bar, BarChart, Paragraph
 from fairdesk.ui import workers
 from fairdesk.ui.deferred import all_taken, in_turn
+from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.chart_view import ChartView
 
 
@@ -41,6 +42,20 @@ def test_a_chart_is_drawn_once_shown_and_never_under_anothers_title(qtbot):
         middle = view.plot.on_screen((100, view.plot.drawing.bands[1][1] + 5))
         qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=view.plot.mapTo(view, middle))
     assert click.args == ["d"]
+
+
+def test_figures_on_screen_come_one_in_a_turn_and_none_outlasts_its_blocks(qtbot):
+    view = BlocksView()
+    qtbot.addWidget(view)
+    view.show()
+
+    def charts():
+        return [each.chart for each in view.findChildren(ChartView) if each.isVisible()]
+
+    view.show_blocks([chart("a"), Paragraph("Between"), chart("b"), chart("c")])
+    assert len(view.findChildren(ChartView)) == 1
+    view.show_blocks([chart("d"), chart("e")])
+    qtbot.waitUntil(lambda: all_taken() and charts() == [chart("d"), chart("e")])
 
 
 def test_a_worker_waits_while_the_gui_thread_is_busy_and_still_hears_cancel(qtbot, monkeypatch):

@@ -10,6 +10,7 @@ from fairdesk.engine.audit.catalogue import STAGES
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.benchmark import BENCHMARK
+from fairdesk.engine.plan.reporting import Reporting
 from fairdesk.engine.result import Result
 from fairdesk.engine.stage import Stage
 from fairdesk.report.blocks import Block, Heading, Paragraph
@@ -17,6 +18,7 @@ from fairdesk.report.document.summary import NO_VERDICT, what_was_checked
 from fairdesk.report.messages import Vocabulary, sentences
 from fairdesk.report.sections import benchmark
 from fairdesk.report.sections.answer import Link, Passage, quote_of, story, without_decision
+from fairdesk.ui.deferred import in_turn
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import Choice, button, clear, column, holder, label, row, scrolling
@@ -36,6 +38,7 @@ class AnswerPage(ResultPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._views: list[PassageView] = []
+        self._told_of: object = None
         self._scope = label(tone="note")
         self._choice = Choice("Group to lead with", self._lead_with)
         self._picker = holder(row(label("Sentence about", wrap=False), self._choice))
@@ -82,8 +85,13 @@ class AnswerPage(ResultPage):
             self._passages.addWidget(self._views[-1])
         # Matched from the end, so that a late opening does not redraw all that follows it.
         spare = [Passage(())] * (len(self._views) - len(passages))
+        # Each takes a turn, and none may stand meanwhile under the answer to other choices.
+        choices = (result.study, replace(result.plan, reporting=Reporting()))
+        is_stale, self._told_of = choices != self._told_of, choices
         for view, passage in zip(self._views, (*spare, *passages), strict=True):
-            view.show_passage(passage, result)
+            if is_stale:
+                view.hide()
+            in_turn(view, partial(view.show_passage, passage, result))
 
     def show_focus(self, result: Result, focus: Focus) -> None:
         if focus.group:

@@ -8,7 +8,7 @@ from fairdesk.engine.conditions import Group
 from fairdesk.engine.result import Result
 from fairdesk.report.messages import Vocabulary, sentences
 from fairdesk.report.privacy.places import accused_columns
-from fairdesk.report.sections.answer import story
+from fairdesk.report.sections.answer import lead_group
 from fairdesk.report.sections.answer.lending import lack_of
 from fairdesk.ui.pages.breakdown import ByValue
 from fairdesk.ui.pages.setup.part import tell
@@ -46,10 +46,9 @@ class PlacesPage(ByValue):
 
     def show_result(self, result: Result) -> None:
         super().show_result(result)
-        told = story(result) if result.plan.by else None
-        if told and told.lead.answer.group != self._answered:
-            self._answered = told.lead.answer.group
-            self._view.pick(self._answered)
+        if result.plan.by and (lead := lead_group(result)) and lead != self._answered:
+            self._answered = lead
+            self._view.pick(lead)
         self._naming.setChecked(result.plan.reporting.name_places)
         self._privacy.setVisible(bool(set(accused_columns(result)) & set(result.plan.by)))
         shown = result.study.table.column(self._column.value) if result.plan.by else None

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from fairdesk.report.blocks import Block, Bullets, Heading, Paragraph, Table
+from fairdesk.ui.deferred import in_turn
 from fairdesk.ui.widgets.basics import Banner, clear, column, holder, label, row
 from fairdesk.ui.widgets.chart_view import ChartView
 from fairdesk.ui.widgets.exporting import with_export_links
@@ -22,17 +23,31 @@ class BlocksView(QWidget):
         self._layout = column(spacing=12)
         self.setLayout(self._layout)
         self.blocks: tuple[Block, ...] = ()
+        self._waiting: list[Block] = []
         self.show_blocks(blocks)
 
     def show_blocks(self, blocks: Iterable[Block]) -> None:
         blocks = tuple(blocks)
         if blocks == self.blocks:
             return
-        self.blocks = blocks
+        self.blocks, self._waiting = blocks, list(blocks)
+        # It keeps its height meanwhile, and so the reader's place.
+        self.setMinimumHeight(self.height() if self._layout.count() else 0)
         clear(self._layout)
-        for block in blocks:
-            self._layout.addWidget(block_widget(block))
         self._layout.addStretch(1)
+        self._add_blocks()
+
+    def _add_blocks(self) -> None:
+        """Tables and charts are slow to lay out, so on screen there is one in a turn."""
+        has_figure = False
+        while self._waiting:
+            is_figure = not isinstance(self._waiting[0], Heading | Paragraph | Bullets)
+            if is_figure and has_figure and self.isVisible():
+                in_turn(self, self._add_blocks)
+                return
+            has_figure |= is_figure
+            self._layout.insertWidget(self._layout.count() - 1, block_widget(self._waiting.pop(0)))
+        self.setMinimumHeight(0)
 
 
 def block_widget(block: Block) -> QWidget:

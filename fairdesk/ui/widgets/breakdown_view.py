@@ -9,7 +9,7 @@ from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.methods.breakdown import Breakdown
 from fairdesk.engine.study.selection import as_in_table
 from fairdesk.engine.study.slices import BLANK
-from fairdesk.report.blocks import Paragraph
+from fairdesk.report.blocks import Paragraph, Table
 from fairdesk.report.messages import Vocabulary
 from fairdesk.report.sections.breakdown import figures, leading
 from fairdesk.report.sections.breakdown.wording import verdict
@@ -18,6 +18,7 @@ from fairdesk.ui.widgets.basics import Choice, button, column, holder, label, na
 from fairdesk.ui.widgets.blocks_view import ROWS_BEFORE_SCROLLING, BlocksView
 from fairdesk.ui.widgets.exporting import with_export_links
 from fairdesk.ui.widgets.table_view import TableView
+from fairdesk.ui.workers import Job
 
 NOTHING = "There is nobody to compare within this column's values. Choose another column."
 
@@ -32,6 +33,8 @@ class BreakdownView(QWidget):
         self._words: Vocabulary | None = None
         self._picked: Group = ()
         self._answered: Group = ()
+        self._shown: tuple[Breakdown | None, Vocabulary | None] = (None, None)
+        self._job: Job | None = None
         self._group = Choice("Group to break down", self.pick)
         self._picker = holder(row(label("Group", wrap=False), self._group, None))
         self._top = BlocksView()
@@ -62,21 +65,31 @@ class BreakdownView(QWidget):
         self._picked = group
         entry, words = self.entry, self._words
         self._picker.setVisible(len(self._entries) > 1)
-        self._listing.setVisible(entry is not None)
+        if entry and entry is self._shown[0] and words == self._shown[1]:
+            return
+        self._shown = (entry, words)
+        self._session.workers.cancel(self._job)
+        self._listing.hide()
         if entry is None or words is None:
             self._top.show_blocks([Paragraph(NOTHING, "lead")])
             return
         self._group.offer(((e.group, words.label(e.group)) for e in self._entries), entry.group)
         drawn = [figures.chart(entry, words)] if entry.tested else []
         self._top.show_blocks([Paragraph(verdict(entry, words), "lead"), *drawn])
-        table = figures.table(entry, words)
+        self._open.setVisible(entry.kind == "values" and entry.column not in words.study.protected)
+        # It can have thousands of rows.
+        self._job = self._session.workers.submit(
+            "", lambda _: figures.table(entry, words), self._list
+        )
+
+    def _list(self, table: Table) -> None:
         self._title.setText(table.title)
         self._note.setText(table.note)
         self.table.show_table(table)
         self._search.clear()
         self._search.setVisible(len(table.rows) > ROWS_BEFORE_SCROLLING)
-        self._open.setVisible(entry.kind == "values" and entry.column not in words.study.protected)
         self._enable(self.table.selected)
+        self._listing.show()
 
     def _enable(self, place: int) -> None:
         self._open.setEnabled(place >= 0)

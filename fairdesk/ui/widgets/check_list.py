@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from fairdesk.ui.widgets.basics import caption, column, holder, named
 
-WIDEST_CAPTION = 320
+WIDEST_CAPTION = 280
 # A longer list scrolls, and can be searched.
 MOST_LINES = 16
 

@@ -106,8 +106,9 @@ class QuoteView(QWidget):
 
     def _copied(self, public: tuple[str, object]) -> None:
         QGuiApplication.clipboard().setText(public[0])
-        hidden = " Some figures are rounded or withheld, to protect a small group."
-        self._told.show_text("Copied the sentence." + hidden * (public[0] != self._sentence.text()))
+        self._session.said.emit("Copied the sentence.")
+        hidden = "In the copy, some figures are rounded or withheld, to protect a small group."
+        self._told.show_text(hidden * (public[0] != self._sentence.text()))
 
     def _save(self, kinds: dialogs.Kinds) -> None:
         self._pause.end_now()

@@ -27,7 +27,8 @@ def test_a_run_lands_on_the_answer_before_the_search_ends(app, tmp_path, monkeyp
     try:
         app.click("Run", wait=False)
         app.qtbot.waitUntil(lambda: "Women were not hired" in app.text(), timeout=50_000)
-        assert app.window.current_key == "answer" and "Not worked out yet" in app.text()
+        app.qtbot.waitUntil(lambda: "Not worked out yet" in app.text(), timeout=20_000)
+        assert app.window.current_key == "answer"
     finally:
         go_on.set()
     app.wait()
@@ -83,7 +84,9 @@ def test_the_sentence_takes_what_is_typed_and_is_copied_and_saved(app, tmp_path,
     app.type("Years covered", "2025")
     app.type("Source to credit", "Acme's HR office")
     app.pick("Group to lead with", "race: B")
+    top = app.named("Years covered").y()
     app.click("Copy the sentence")
+    assert app.named("Years covered").y() == top
     text = qapp.clipboard().text()
     assert text.startswith("In records from Acme Ltd for 2025, ") and "race is B" in text
     assert text in app.text()

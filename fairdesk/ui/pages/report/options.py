@@ -4,7 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from fairdesk.jobs import job_named
 from fairdesk.report.blocks import Section
@@ -32,7 +40,7 @@ class Options(QWidget):
         self._smallest.valueChanged.connect(lambda size: self._change(smallest_cell=size))
         self._individuals = QCheckBox("Include rows about single people")
         self._individuals.clicked.connect(lambda ticked: self._change(individuals=ticked))
-        self._boxes: list[tuple[Section, QCheckBox, QWidget]] = []
+        self._boxes: list[tuple[Section, QCheckBox, QWidget, QVBoxLayout]] = []
         self._summary = named(QPlainTextEdit(tabChangesFocus=True), "Your summary")
         self._summary.setPlaceholderText("In your own words, for page one")
         self._summary.setFixedHeight(6 * self.fontMetrics().lineSpacing())
@@ -105,13 +113,9 @@ class Options(QWidget):
         box = QCheckBox(caption(section.title))
         box.clicked.connect(lambda ticked: self._include(section, ticked))
         editors = column(spacing=2)
-        for setting in section.settings:
-            editors.addWidget(label(setting.label))
-            editors.addWidget(SettingEditor(self._session, setting, labelled=False))
-            editors.addWidget(label(setting.help, "note"))
         settings = holder(editors)
         editors.setContentsMargins(24, 2, 0, 6)
-        self._boxes.append((section, box, settings))
+        self._boxes.append((section, box, settings, editors))
         return holder(column(row(box, None), settings, spacing=0))
 
     def _include(self, section: Section, included: bool) -> None:
@@ -139,8 +143,14 @@ class Options(QWidget):
         with QSignalBlocker(self._smallest):
             self._smallest.setValue(min(reporting.smallest_cell, LARGEST_CELL))
         self._individuals.setChecked(reporting.individuals)
-        for section, box, settings in self._boxes:
+        for section, box, settings, editors in self._boxes:
             box.setChecked(reporting.includes(section.key, section.by_default))
             offered = section.key not in job_named(self._session.plan.job).unoffered
             (box.parentWidget() or box).setVisible(offered or box.isChecked())
             settings.setVisible(box.isChecked() and bool(section.settings))
+            if not editors.count() and settings.isVisibleTo(self):
+                # Not before, since making them all would stall the window.
+                for setting in section.settings:
+                    editors.addWidget(label(setting.label))
+                    editors.addWidget(SettingEditor(self._session, setting, labelled=False))
+                    editors.addWidget(label(setting.help, "note"))

@@ -13,6 +13,7 @@ from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph, Table
 from fairdesk.report.messages import Vocabulary
 from fairdesk.report.words import counted
+from fairdesk.ui.deferred import in_turn
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import (
@@ -86,7 +87,7 @@ class Browser(ResultPage):
         self.body.addWidget(self._split, 1)
         self.body.addStretch()
         self._search.textChanged.connect(self._search_for)
-        self.table.row_selected.connect(self._show_selected)
+        self.table.row_selected.connect(self._follow_selection)
         session.opened.connect(self._forget)
 
     def introduction(self, result: Result) -> Sequence[Block]:
@@ -121,6 +122,10 @@ class Browser(ResultPage):
     def show_result(self, result: Result) -> None:
         if self._result and self._result.study is not result.study:
             self._linked = None
+        if self._result and self._result.plan != result.plan:
+            # They follow a turn later, and must not stand beside another list meanwhile.
+            self.details.show_blocks(())
+            self.workings.show_blocks(())
         self._result = result
         self._introduction.show_blocks(self.introduction(result))
         table, selected = self.whole_table(result), self._selected()
@@ -130,6 +135,7 @@ class Browser(ResultPage):
         self._split.setVisible(bool(table.rows))
         self.table.select(self._places.index(selected) if selected in self._places else 0)
         self._search_for(self._search.text())
+        self._follow_selection()
 
     def show_focus(self, result: Result, focus: Focus) -> None:
         self._linked = focus if focus != Focus() else None
@@ -165,18 +171,21 @@ class Browser(ResultPage):
         if self.table.selected < 0:
             self.table.selectRow(0)
         if self.table.selected < 0:
-            self._show_selected()
+            self._follow_selection()
 
     def _selected(self) -> int | None:
         line = self.table.selected
         return self._places[line] if 0 <= line < len(self._places) else None
 
-    def _show_selected(self) -> None:
-        result, place = self._result, self._selected()
+    def _follow_selection(self) -> None:
         self.session.workers.cancel(self._job)
         self._covered.hide()
         self._folded.hide()
         clear(self._links)
+        in_turn(self, self._show_selected)
+
+    def _show_selected(self) -> None:
+        result, place = self._result, self._selected()
         if result is None or place is None:
             hint = "Select a line." if self.table.model().rowCount() else "Nothing has those words."
             self.details.show_blocks([Paragraph(hint, "note")])

@@ -60,6 +60,9 @@ class SetupPage(Page):
         self._job_question = label(tone="note")
         self._questions: dict[str, _Question] = {}
         self._asks: tuple[Ask, ...] = ()
+        # How many of them are on show. Each comes in a turn of its own, as a wide file's are slow.
+        self._put = 0
+        self._wanted = ""
         self._cards = column(spacing=10)
         self._example, self._to_check, self._known = Banner(), Banner(), Banner()
         self._checked: object = None
@@ -83,24 +86,30 @@ class SetupPage(Page):
         changes = (session.plan_changed, session.table_changed, session.result_changed)
         for signal in (*changes, self.guide.changed):
             signal.connect(self._follow)
-        session.opened.connect(lambda: self._scroll.verticalScrollBar().setValue(0))
+        session.opened.connect(self._start_afresh)
         self._follow()
 
     def part(self, name: str) -> Part:
         """By its name in an `Ask`."""
         return self._questions[name].part
 
+    def _start_afresh(self) -> None:
+        self._scroll.verticalScrollBar().setValue(0)
+        self._withdraw_questions()
+
     def _follow(self) -> None:
         session, result, plan = self.session, self.session.result, self.session.plan
         job = job_named(plan.job)
         self._job_choice.offer(((each.name, each.title) for each in JOBS), job.name)
         self._job_question.setText(job.question)
-        self._ask((KNOWN_FILE, *job.asks) if plan.layout else job.asks)
+        if (asks := (KNOWN_FILE, *job.asks) if plan.layout else job.asks) != self._asks:
+            self._asks = asks
+            self._withdraw_questions()
         study = result and result.study
         state = (session.table, plan, study, session.problem, self.guide.found, session.running)
         if session.table and state != self._shown:
             self._shown = state
-            for ask in self._asks:
+            for ask in self._asks[: self._put]:
                 self.part(ask.part).follow(session.table, plan)
             self._offer_job(layout_of(session.table))
         origin = session.loaded.origin if session.loaded else None
@@ -115,7 +124,7 @@ class SetupPage(Page):
         self.run_button.setEnabled(plan.is_complete and not session.problem)
         self._readiness.setText(self._readiness_text())
         self._to_basis.setVisible(self._lacks_basis())
-        if result or not session.running:
+        if self._put == len(self._asks) and (result or not session.running):
             self._warn(open_warnings(result, plan) if result else ())
 
     def _offer_job(self, layout: Layout | None) -> None:
@@ -126,29 +135,46 @@ class SetupPage(Page):
             use = (f"Use the {job.title} job", partial(self.guide.choose_job, job.name))
             self._known.show_text(text, [use])
 
-    def _ask(self, asks: tuple[Ask, ...]) -> None:
-        if asks == self._asks:
-            return
-        self._asks, self._warned = asks, None
+    def _withdraw_questions(self) -> None:
+        self._put, self._warned = 0, None
+        clear(self._warnings)
         for question in self._questions.values():
             self._cards.removeWidget(question.card)
             question.card.hide()
-        for number, ask in enumerate(asks, 1):
-            if ask.part not in self._questions:
-                self._questions[ask.part] = _Question(ask, self.session, self.guide)
-            question = self._questions[ask.part]
-            self._cards.addWidget(question.card)
-            question.title.setText(f"{number}. {ask.title}")
-            tell(question.hint, ask.hint)
-            question.card.show()
+            clear(question.warnings)
+        in_turn(self._cards, self._put_question)
+
+    def _put_question(self) -> None:
+        session, ask = self.session, self._asks[self._put]
+        if ask.part not in self._questions:
+            self._questions[ask.part] = _Question(ask, session, self.guide)
+        question = self._questions[ask.part]
+        self._put += 1
+        self._cards.addWidget(question.card)
+        question.title.setText(f"{self._put}. {ask.title}")
+        tell(question.hint, ask.hint)
+        if session.table:
+            question.part.follow(session.table, session.plan)
+        question.card.show()
+        in_turn(self._cards, self._put_question if self._put < len(self._asks) else self._finish)
+
+    def _finish(self) -> None:
+        self._follow()
+        self._show_wanted()
 
     def focus_on(self, focus: Focus) -> None:
-        if question := self._questions.get(focus.question):
+        self._wanted = focus.question
+        if self._put == len(self._asks):
+            self._show_wanted()
+
+    def _show_wanted(self) -> None:
+        question, self._wanted = self._questions.get(self._wanted), ""
+        if question:
             # A page that has only now been shown is laid out in the next turn.
             in_turn(self, lambda: self._scroll.verticalScrollBar().setValue(question.card.y()))
 
     def _show_basis(self) -> None:
-        self._scroll.verticalScrollBar().setValue(self._questions[_BASIS].card.y())
+        self.focus_on(Focus(question=_BASIS))
 
     def _look_for_questions(self) -> None:
         """Once for each file, since the analyst lands here and may never turn to the Data page."""

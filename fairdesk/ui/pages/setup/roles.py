@@ -86,9 +86,9 @@ class RolesTable(Part):
             button(text, partial(self._give_selected, role)) for role, text in _ANSWERS.values()
         ]
         self._accepted = label(tone="strong")
-        marks = row(self.search, label("Mark the selected:", wrap=False), *self._buttons)
-        marks.addLayout(with_export_links(label("Ctrl+click selects several.", "note"), view), 1)
-        self.setLayout(column(marks, view, self._accepted))
+        marks = row(self.search, label("Mark the selected:", wrap=False), *self._buttons, None)
+        under = with_export_links(label("Ctrl+click selects several.", "note"), view)
+        self.setLayout(column(marks, view, under, self._accepted))
 
     def concerns(self, column: str, plan: Plan) -> bool:
         settled = (plan.decision, *plan.protected, plan.cluster, plan.count, plan.weight)

@@ -47,9 +47,10 @@ class RowsAndPeople(Part):
         self._weight.offer([(None, "none"), *((name, name) for name in numbers)], plan.weight)
         self._offer_clusters([each.name for each in free], plan)
         self._count_doubt.show_text("")
-        guessed = plan.job and plan.count in suggest(table).count
+        named_so = suggest(table).count
+        guessed = plan.job and plan.count in named_so
         self._why_count.setText("Suggested because it is named like a count." if guessed else "")
-        likely = [name for name in suggest(table).count if plan.role(name) is None]
+        likely = [name for name in named_so if plan.role(name) is None]
         for name in () if plan.count else likely[:1]:
             text = f'Does "{name}" say how many people each row stands for?'
             use = ("Yes, use it as the count", partial(self._give, "count", name))
