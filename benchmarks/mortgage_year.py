@@ -1,6 +1,6 @@
 """Times the audit of a million mortgage applications beside `read_csv`, and then of a whole year.
 
-FAIRDESK_DATA=... python -m benchmarks.mortgage_year FOLDER [answer whole year]
+FAIRDESK_DATA=... python -m benchmarks.mortgage_year FOLDER [resampled] [answer whole year]
 """
 
 import statistics
@@ -20,15 +20,15 @@ WORK = {
 ROUNDS = 3
 
 
-def audit(name, folder):
+def audit(name, folder, varied):
     _, millions, options = WORK[name]
-    path, out = mortgage_file(millions, folder), folder / f"mortgages-{name}.json"
+    path, out = mortgage_file(millions, folder, varied), folder / f"mortgages-{name}.json"
     command = [sys.executable, "-m", "fairdesk", "audit", path, "--job", "lending", *options]
     return measure([*command, "--json", out], out.with_suffix(".log"))
 
 
-def read_csv(folder):
-    command = [sys.executable, "-W", "ignore", "-c", READ_CSV, mortgage_file(1, folder)]
+def read_csv(folder, varied):
+    command = [sys.executable, "-W", "ignore", "-c", READ_CSV, mortgage_file(1, folder, varied)]
     return float(subprocess.check_output(command, env=ENVIRONMENT))
 
 
@@ -42,21 +42,26 @@ def show(name, audits, readings=()):
     )
 
 
-def main(folder, names):
+def main(folder, names, varied):
     folder.mkdir(exist_ok=True)
     print("| Work | Elapsed | Processor | Peak memory | `read_csv` | Times as long |")
     print("|---|--:|--:|--:|--:|--:|")
     audits, readings = {name: [] for name in names if name != "year"}, []
     for _ in range(ROUNDS if audits else 0):
-        readings.append(read_csv(folder))
+        readings.append(read_csv(folder, varied))
         for name, measured in audits.items():
-            measured.append(audit(name, folder))
+            measured.append(audit(name, folder, varied))
     for name, measured in audits.items():
         show(name, measured, readings)
     # `read_csv` would need over 20 GB for the year.
     if "year" in names:
-        show("year", [audit("year", folder)])
+        show("year", [audit("year", folder, varied)])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or WORK)
+    asked = sys.argv[2:]
+    main(
+        Path(sys.argv[1]),
+        [name for name in WORK if name in asked] or WORK,
+        "resampled" not in asked,
+    )

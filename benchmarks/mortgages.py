@@ -34,7 +34,7 @@ def as_text(values):
     return pa.array(values).cast(pa.string())
 
 
-def applications(lender, rows, rng):
+def applications(lender, rows, rng, varied):
     """The bytes of so many lines. No cell of the lender's file needs quotation marks."""
     drawn = rng.integers(len(lender), size=rows)
     tract = rng.integers(TRACTS, size=rows)
@@ -45,7 +45,7 @@ def applications(lender, rows, rng):
         "county_code": as_text(county),
         "census_tract": as_text(county * 1_000_000 + tract),
     }
-    for name, decimals in DECIMALS.items():
+    for name, decimals in DECIMALS.items() if varied else ():
         amounts = pd.to_numeric(lender[name], errors="coerce").to_numpy(float)[drawn]
         known = ~np.isnan(amounts)
         moved = np.round(np.where(known, amounts, 0) * rng.lognormal(0, 0.05, rows), decimals)
@@ -63,8 +63,9 @@ def applications(lender, rows, rng):
     return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()]
 
 
-def mortgage_file(millions, folder):
-    path = folder / f"mortgages-{millions}m.csv"
+def mortgage_file(millions, folder, varied=True):
+    """Unless `varied`, the amounts are the one lender's own, and many rows are alike."""
+    path = folder / f"mortgages-{millions}m{'' if varied else '-resampled'}.csv"
     if not path.exists():
         one_lender = Path(os.environ["FAIRDESK_DATA"]) / "hmda_2024_one_lender.csv"
         lender = pd.read_csv(one_lender, dtype=str, keep_default_na=False)
@@ -72,6 +73,6 @@ def mortgage_file(millions, folder):
         with draft.open("wb") as stream:
             stream.write((",".join(lender.columns) + "\n").encode())
             for _ in range(millions * 1_000_000 // CHUNK):
-                stream.write(applications(lender, CHUNK, rng))
+                stream.write(applications(lender, CHUNK, rng, varied))
         draft.rename(path)
     return path
