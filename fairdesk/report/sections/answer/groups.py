@@ -23,7 +23,7 @@ from fairdesk.report.sections.outcomes import (
     spoken,
     spoken_level,
 )
-from fairdesk.report.sections.rates.selection import NOT_FOR_AGE, ratio_cell
+from fairdesk.report.sections.rates.four_fifths import NOT_FOR_AGE, ratio_cell
 
 MOST_IN_FULL = 2
 MOST_COMBINED = 4

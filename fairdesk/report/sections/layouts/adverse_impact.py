@@ -15,7 +15,8 @@ from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.layouts import impact_by_job
 from fairdesk.report.sections.layouts.common import NO_OPINION
 from fairdesk.report.sections.pools.ages import NOT_COVERED
-from fairdesk.report.sections.rates import selection
+from fairdesk.report.sections.rates import four_fifths
+from fairdesk.report.sections.rates.groups import NOT_COMPARED
 from fairdesk.report.sections.rates.phrases import heads, weighting
 
 
@@ -93,13 +94,13 @@ def _readings(table: RateTable, smallest: int) -> Iterator[Paragraph]:
 def _table(table: RateTable, words: Vocabulary) -> Table:
     rows = []
     for each in table.groups:
-        tests = (selection.NOT_COMPARED,) * 3
+        tests = (NOT_COMPARED,) * 3
         if test := each.contrast:
             tests = Number(test.z, "ratio"), Number(test.p, "p"), count(test.shortfall)
         bad, good = count(each.people - each.favourable), count(each.favourable)
         people = count(each.people), bad, good, rate(each.rate.value)
-        ratio = selection.ratio_cell(each, interval=False), selection.four_fifths(each)
-        rows.append(selection.row(category(each.group), each, *people, *ratio, *tests))
+        ratio = four_fifths.ratio_cell(each, interval=False), four_fifths.mark_cell(each)
+        rows.append(four_fifths.row(category(each.group), each, *people, *ratio, *tests))
     note = say(
         "Each group is compared with the highest. z is the difference in standard deviations, and "
         "significant means that p is under 0.05. The shortfall is how many more would be selected "
@@ -112,7 +113,7 @@ def _table(table: RateTable, words: Vocabulary) -> Table:
         say("Selection by {column}", column=words.columns(table.columns)),
         ("Group", heads(words), *outcomes, "Rate", *ratios, "z", "p", "Shortfall"),
         tuple(rows),
-        sentences(note, selection.no_exact_test(words) or exact, weighting(words)),
+        sentences(note, four_fifths.no_exact_test(words) or exact, weighting(words)),
     )
 
 

@@ -11,7 +11,8 @@ from fairdesk.report.blocks import Block, Heading, Paragraph, Row, Section, Tabl
 from fairdesk.report.messages import Vocabulary, category, name, names, notice_text, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
 from fairdesk.report.sections.layouts.common import NO_OPINION, counts_heads, lacking, why_missing
-from fairdesk.report.sections.rates import selection
+from fairdesk.report.sections.rates import four_fifths
+from fairdesk.report.sections.rates.groups import families
 from fairdesk.report.sections.rates.phrases import heads
 
 
@@ -92,7 +93,7 @@ def _published(audit: BiasAudit) -> Iterator[Block]:
 def _table(table: RateTable, audit: BiasAudit, words: Vocabulary) -> Table:
     scored = audit.median is not None
     rows = [
-        selection.row(
+        four_fifths.row(
             category(each.group),
             each,
             count(each.people),
@@ -106,7 +107,7 @@ def _table(table: RateTable, audit: BiasAudit, words: Vocabulary) -> Table:
         if not each.unknown
     ]
     unknown = (count(table.unknown_people), *(remark("–"),) * 3)
-    totals = {name for each in table.groups if each.unknown for name in selection.families(each)}
+    totals = {name for each in table.groups if each.unknown for name in families(each)}
     rows.append(Row(("Unknown category", *unknown), table.unknown_people, tuple(sorted(totals))))
     note = say(
         "The impact ratio is a category's rate divided by the highest. Bold marks one below 0.8, "

@@ -8,7 +8,8 @@ from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Block, Cell, Paragraph, Row, Table
 from fairdesk.report.messages import Message, Name, Vocabulary, category, name, say, sentences
 from fairdesk.report.numbers import Number, count, rate
-from fairdesk.report.sections.rates import selection
+from fairdesk.report.sections.rates import four_fifths
+from fairdesk.report.sections.rates.groups import NOT_COMPARED
 from fairdesk.report.sections.rates.phrases import heads, weighting
 
 
@@ -59,9 +60,9 @@ def _table(
             *[name(entry.step) if entry.step else "Whole process"] * stepped,
             category(each.group),
             *(count(each.people), count(each.favourable), rate(each.rate.value)),
-            selection.ratio_cell(each, interval=False),
-            selection.four_fifths(each),
-            *(tests or (selection.NOT_COMPARED,) * 2),
+            four_fifths.ratio_cell(each, interval=False),
+            four_fifths.mark_cell(each),
+            *(tests or (NOT_COMPARED,) * 2),
         )
         highest = entry.table.of(entry.table.highest)
         people = min(each.people, highest.people if highest else each.people)

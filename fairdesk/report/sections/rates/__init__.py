@@ -10,7 +10,8 @@ from fairdesk.engine.methods.rates.stratified import Stratified
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Heading, Paragraph, Section, details
 from fairdesk.report.messages import Vocabulary, say
-from fairdesk.report.sections.rates import errors, pay, selection, stratified
+from fairdesk.report.sections.rates import errors, four_fifths, pay, selection, stratified
+from fairdesk.report.sections.rates.groups import leading
 
 MOST_ROWS = 300
 MOST_STRATA = 100
@@ -67,8 +68,8 @@ def _summary(result: Result) -> Iterator[Paragraph]:
                 yield pay.adjusted_sentence(each, pay.sides(lead, groups), words)
         else:
             yield selection.headline(table, words, rates.bad_is_rarer)
-            if selection.leading(table):
-                yield selection.four_fifths_paragraph(table, words)
+            if leading(table):
+                yield four_fifths.paragraph(table, words)
         yield from _wronged(result, column, words)
 
 
