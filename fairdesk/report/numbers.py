@@ -96,13 +96,17 @@ def spell(value: float | None, style: Style, places: int | None = None) -> str:
     if style == "p":
         return "below 0.001" if value < 0.001 else f"{value:.3f}"
     scaled = value * 100 if style in ("percent", "points") else value
-    if places is None:
-        places = {"count": 0, "percent": 1, "points": 1, "ratio": 2, "decimal": 3}.get(style)
-    if places is None:
-        places = 0 if abs(value) >= 100 or value == round(value) else 2 if abs(value) >= 1 else 3
-    digits = f"{abs(scaled):,.{places}f}"
+    digits = f"{abs(scaled):,.{printed_places(value, style, places)}f}"
     sign = "−" if scaled < 0 and digits.strip("0.,") else ""
     return sign + digits + {"percent": "%", "points": " points"}.get(style, "")
+
+
+def printed_places(value: float, style: Style, places: int | None = None) -> int:
+    if places is not None:
+        return places
+    if style == "amount":
+        return 0 if abs(value) >= 100 or value % 1 == 0 else 2 if abs(value) >= 1 else 3
+    return {"count": 0, "percent": 1, "points": 1, "ratio": 2}.get(style, 3)
 
 
 def spell_interval(interval: tuple[float, float], style: Style, places: int | None = None) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fairdesk.engine.progress import Progress
 from fairdesk.report.blocks import Bar, BarChart, Block, Cell, Heading, Paragraph, Row, Table
 from fairdesk.report.messages import name
-from fairdesk.report.numbers import Number
+from fairdesk.report.numbers import Number, printed_places
 from fairdesk.report.privacy.groups import Hidden
 from fairdesk.report.privacy.naming import fewest, names_in
 from fairdesk.report.privacy.pieces import Piece, with_texts
@@ -150,15 +150,15 @@ def _counts(item: Row | Bar) -> list[float]:
 
 
 def _as_printed(row: Row) -> Row:
-    places = {"ratio": 2, "decimal": 3, "points": 3, "percent": 3, "amount": 2}
-
     def rounded(cell: Number) -> Number:
-        if cell.value is None or cell.style not in places:
+        if cell.value is None or cell.style in ("count", "p"):
             return cell
-        digits = 0 if abs(cell.value) >= 100 else places[cell.style]
-        if cell.style == "amount" and cell.places is not None:
-            digits = cell.places
-        ends = cell.interval and (round(cell.interval[0], digits), round(cell.interval[1], digits))
-        return replace(cell, value=round(cell.value, digits), interval=ends)
+
+        def near(value: float) -> float:
+            scaled = 2 * (cell.style in ("percent", "points"))
+            return round(value, printed_places(value, cell.style, cell.places) + scaled)
+
+        ends = cell.interval and (near(cell.interval[0]), near(cell.interval[1]))
+        return replace(cell, value=near(cell.value), interval=ends)
 
     return replace(row, cells=tuple(c if isinstance(c, str) else rounded(c) for c in row.cells))

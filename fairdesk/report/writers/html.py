@@ -117,4 +117,4 @@ def _table(table: Table) -> str:
 
 def _cell(cell: Cell) -> str:
     text, interval = cell_parts(cell)
-    return _text(text) + (f" <small>{interval}</small>" if interval else "")
+    return _text(text) + (f" <small>{_text(interval)}</small>" if interval else "")

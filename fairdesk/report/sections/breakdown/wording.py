@@ -75,11 +75,14 @@ def worst_values(entry: Breakdown, words: Vocabulary) -> Message:
     return listed(map(named, entry.outliers), most=MOST_NAMED)
 
 
+def dated(entry: Breakdown) -> list[ValueGap]:
+    return [each for each in entry.tested if each.value != BLANK]
+
+
 def change(entry: Breakdown, words: Vocabulary) -> Message:
-    dated = [each for each in entry.tested if each.value != BLANK]
     if entry.change is None or entry.change.value is None:
         return say("There are too few periods to tell whether the gap has changed.")
-    first, last = dated[0], dated[-1]
+    first, *_, last = dated(entry)
     course = say(
         "The gap between {group} and {others} was {first} in {start} and {last} in {end}.",
         about=(*first.people, *last.people),
@@ -108,7 +111,7 @@ def direction(entry: Breakdown, words: Vocabulary) -> Message:
         if is_shown(entry.differ_evidence)
         else "Over the {count} periods, the change could be chance.",
         about=entry.people,
-        count=fixed(len(entry.tested)),
+        count=fixed(len(dated(entry))),
     )
 
 

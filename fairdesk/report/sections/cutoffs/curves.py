@@ -7,7 +7,7 @@ from fairdesk.engine.methods.cutoffs.model import Cutoffs, GroupScores
 from fairdesk.report.blocks import Bar, Cell, CurveChart, Row, Table
 from fairdesk.report.messages import Message, Name, Vocabulary, Who, fixed, say, sentences
 from fairdesk.report.numbers import Number, count, rate
-from fairdesk.report.sections.rates.phrases import heads, label, weighting
+from fairdesk.report.sections.rates.phrases import heads, label, ratio_number, weighting
 
 Rate = Literal["rate", "impact_ratio", "false_positive_rate", "false_negative_rate"]
 FOUR_FIFTHS = 0.8
@@ -70,7 +70,7 @@ def at_cut(found: Cutoffs, own: GroupScores, place: int, words: Vocabulary) -> M
         group=words.group(own.group),
         others=words.group(theirs.group),
         good=words.good,
-        ratio=Number(ratio, "ratio"),
+        ratio=ratio_number(ratio),
     )
 
 
@@ -140,7 +140,9 @@ def table(found: Cutoffs, groups: Sequence[GroupScores], place: int, words: Voca
         at = each.at[place]
         cells: list[Cell] = [label(words, each.group, each.reference), count(each.people)]
         cells += [
-            Number(getattr(at, kind), "ratio" if kind == "impact_ratio" else "percent", blank="–")
+            ratio_number(at.impact_ratio)
+            if kind == "impact_ratio"
+            else Number(getattr(at, kind), "percent", blank="–")
             for kind in kinds
         ]
         under = at.impact_ratio is not None and at.impact_ratio < FOUR_FIFTHS - 1e-12

@@ -48,4 +48,4 @@ def graded(evidence: Grade, worse: bool) -> Number:
 
 def ratio_number(ratio: float | None) -> Number:
     """Two decimals would show 0.797 as if it met four-fifths."""
-    return Number(ratio, "decimal" if 0.795 <= (ratio or 0) < 0.8 else "ratio", blank="–")
+    return Number(ratio, "decimal" if 0.795 <= (ratio or 0) < 0.8 - 1e-12 else "ratio", blank="–")

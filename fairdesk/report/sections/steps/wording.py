@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from fairdesk.engine.methods.steps import GroupStep, Steps
 from fairdesk.engine.stats.evidence import is_shown
-from fairdesk.engine.study.slices import BLANK
 from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.numbers import count, rate
-from fairdesk.report.sections.breakdown.wording import direction, worst_values
+from fairdesk.report.sections.breakdown.wording import dated, direction, worst_values
 from fairdesk.report.sections.rates.phrases import verdict
 
 
@@ -74,14 +73,13 @@ def closer(each: GroupStep, words: Vocabulary) -> Iterator[Message]:
                 column=words.column(entry.column),
                 values=worst_values(entry, words),
             )
-    dated = [(False, entry) for entry in each.breakdowns if entry.kind == "periods"]
+    periods = [(False, entry) for entry in each.breakdowns if entry.kind == "periods"]
     # With outliers in several columns, "there" would be unclear.
     if len({column for column, _ in each.trends}) == 1:
-        dated = [*((True, entry) for _, entry in each.trends), *dated]
+        periods = [*((True, entry) for _, entry in each.trends), *periods]
     several = any(len(e.outliers) > 1 for e in each.breakdowns if e.kind != "periods")
-    for there, entry in [pair for pair in dated if is_shown(pair[1].change_evidence)][:1]:
-        tested = [value for value in entry.tested if value.value != BLANK]
-        first, last = tested[0], tested[-1]
+    for there, entry in [pair for pair in periods if is_shown(pair[1].change_evidence)][:1]:
+        first, *_, last = dated(entry)
         yield say(
             "In those together, the gap went from {first} in {start} to {last} in {end}."
             if there and several
