@@ -50,7 +50,7 @@ def _points(cloud: Cloud, frame: Frame) -> tuple[Point, ...]:
 def _dots(points: tuple[Point, ...], cloud: Cloud, place: int, radius: float) -> Dots:
     colour = WORSE if cloud.worse else COLOURS[place % len(COLOURS)]
     if cloud.marked:
-        return Dots(points, INK, 1.4, WORSE if cloud.worse else colour, radius=4)
+        return Dots(points, INK, 1.4, colour, radius=4)
     if place % 2 and not cloud.worse:
         return Dots(points, colour, 0.7, radius=radius - 0.3)
     return Dots(points, None, fill=colour, radius=radius)

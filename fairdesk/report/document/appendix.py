@@ -105,11 +105,10 @@ def choices(result: Result, omitted: Sequence[Section]) -> tuple[Block, ...]:
     used += [LEVEL] if LEVEL.name in chosen else []
     settings = {
         setting.name: Row(
-            tuple(
-                map(
-                    name,
-                    (setting.label, setting.name, _plain(dict(setting.choices).get(value, value))),
-                )
+            (
+                name(setting.label),
+                name(setting.name),
+                name(_plain(dict(setting.choices).get(value, value))),
             ),
             emphasised=setting.name in chosen and value != setting.default,
         )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from fairdesk.engine.conditions import Condition, Group, spell_number
 from fairdesk.engine.plan.reporting import Words
@@ -113,6 +113,10 @@ class Vocabulary:
     def group(self, group: Group) -> Name:
         """For a sentence, such as "Black women" or "applicants whose caste is B"."""
         return Name(self._phrase(group)[0], "group", group)
+
+    def sides(self, group: Group, others: Group) -> dict[str, Any]:
+        """The values {group} and {others} of a template."""
+        return {"group": self.group(group), "others": self.group(others)}
 
     def label(self, group: Group) -> Name:
         """For a cell or a bar, such as "Women" or "caste: B"."""

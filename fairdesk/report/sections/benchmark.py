@@ -20,7 +20,6 @@ LIMITS = (
     "The table holds only those chosen, so nothing here compares like with like. Where a "
     "difference is not shown, that does not prove fair treatment.",
 )
-_GRADES = {"strong": "Strong", "some": "Some", "not shown": "Not shown"}
 
 
 def comparisons_in(result: Result) -> Sequence[Comparison]:
@@ -83,10 +82,6 @@ def population(comparison: Comparison, words: Vocabulary) -> Message:
     return say("{who}", who=name(comparison.name)) if comparison.name else say("the population")
 
 
-def _given(share: GroupShare) -> Number:
-    return rate(share.population_share)
-
-
 def _headline(comparison: Comparison, lead: GroupShare, words: Vocabulary) -> Message:
     return say(
         "{group} are {own} of the {total} in this table, against {given} of {population}. That is "
@@ -95,7 +90,7 @@ def _headline(comparison: Comparison, lead: GroupShare, words: Vocabulary) -> Me
         group=words.group(lead.group),
         own=rate(lead.share.value),
         total=words.counted(comparison.people),
-        given=_given(lead),
+        given=rate(lead.population_share),
         population=population(comparison, words),
         observed=count(lead.observed),
         expected=count(lead.expected),
@@ -123,7 +118,7 @@ def _beside(comparison: Comparison, share: GroupShare, words: Vocabulary) -> Mes
         if comparison.name or comparison.by
         else "Against another benchmark of {given}, about {expected} would be expected.",
         about=who(share),
-        given=_given(share),
+        given=rate(share.population_share),
         population=population(comparison, words),
         expected=count(share.expected),
     )
@@ -173,7 +168,7 @@ def chart(
         otherwise=UNSAID,
         group=words.group(lead.group),
         own=rate(lead.share.value),
-        given=_given(lead),
+        given=rate(lead.population_share),
         population=population(first, words),
     )
     title = say("Shares by {column}, against the benchmark", column=words.column(first.column))
@@ -192,11 +187,11 @@ def tables(result: Result) -> Iterator[Table]:
                     words.label(each.group),
                     count(each.observed),
                     rate(each.share.value),
-                    _given(each),
+                    rate(each.population_share),
                     Number(each.expected, "decimal", places=1),
                     Number(each.z, "decimal", places=2),
                     Number(each.p, "p"),
-                    remark(_GRADES.get(each.evidence, "Cannot tell")),
+                    remark(each.evidence.capitalize()),
                 ),
                 who(each).people,
                 _total(comparison),

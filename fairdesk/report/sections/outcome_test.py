@@ -10,7 +10,7 @@ from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph, Row, Section
 from fairdesk.report.charts.captions import UNSAID
 from fairdesk.report.messages import Message, Name, Vocabulary, Who, fixed, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark
-from fairdesk.report.sections.rates.phrases import INTERVALS, label, weighting
+from fairdesk.report.sections.rates.phrases import INTERVALS, heads, label, weighting, with_counts
 
 MOST_SERIES = 4
 # A group with fewer searches would stretch the chart with its interval, and is left to the table.
@@ -64,16 +64,10 @@ def about(test: GroupTest) -> tuple[Who, Who]:
 
 
 def sides(test: GroupTest, words: Vocabulary) -> dict[str, Any]:
-    group, others = words.group(test.own.group), words.group(test.theirs.group)
     column = (words.study.basis.actual or ("",))[0]
     found = Name("contraband" if "contraband" in column.lower() else "something", "word")
-    return {
-        "group": group,
-        "others": others,
-        "chosen": words.bad,
-        "found": found,
-        "search": words.search,
-    }
+    told = {"chosen": words.bad, "found": found, "search": words.search}
+    return words.sides(test.own.group, test.theirs.group) | told
 
 
 def _search_rates(test: GroupTest, words: Vocabulary) -> Message:
@@ -93,26 +87,16 @@ def _search_rates(test: GroupTest, words: Vocabulary) -> Message:
 def hit_rates(test: GroupTest, words: Vocabulary) -> Message:
     if not (test.own.recorded and test.theirs.recorded):
         return say("There are no hit rates to compare for {group}.", **sides(test, words))
-
-    def hit_rate(side: Searches) -> Message:
-        alone = say("{rate}", about=about(test), rate=rate(side.hit_rate.value))
-        if words.study.sample.survey is not None:
-            return alone
-        return say(
-            "{rate} ({hits} of {size})",
-            about=about(test),
-            otherwise=alone,
-            rate=rate(side.hit_rate.value),
-            hits=count(side.hits),
-            size=count(side.recorded),
-        )
-
+    own, theirs = (
+        with_counts(words, rate(side.hit_rate.value), count(side.hits), side.recorded, about(test))
+        for side in (test.own, test.theirs)
+    )
     return say(
         "Of those {chosen}, {found} was found on {own} of {group} and {theirs} of {others} (the "
         "hit rate).",
         about=about(test),
-        own=hit_rate(test.own),
-        theirs=hit_rate(test.theirs),
+        own=own,
+        theirs=theirs,
         **sides(test, words),
     )
 
@@ -249,13 +233,12 @@ def _table(tests: Sequence[GroupTest], words: Vocabulary) -> Table:
         )
         for side, found in [(reference, ""), *((each.own, each.verdict) for each in tests)]
     )
-    heads, chosen = say("{people}", people=words.cases), say("{chosen}", chosen=words.bad)
     return Table(
         say("Searches and hits by {column}", column=words.column(reference.group[0][0])),
         (
             "Group",
-            heads,
-            chosen,
+            heads(words),
+            say("{chosen}", chosen=words.bad),
             "Search rate",
             "Hits",
             say("Hit rate, of those {chosen}", chosen=words.bad),

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.result import Result
 from fairdesk.jobs import job_named
 from fairdesk.report.blocks import Paragraph, Waterfall
@@ -82,13 +81,13 @@ def _opening(
 
 def lead_group(result: Result) -> Group:
     """That of `story`, without the cost of telling it. Nobody if there is no answer."""
-    every = subjects(result) if result.get(ANSWER) else []
+    every = subjects(result)
     return _opening(result, every)[0].answer.group if every else ()
 
 
 def story(result: Result, group: Group = ()) -> Story | None:
     """It leads with `group`, the plan's pick, or the one that matters most. None if no answer."""
-    if not (every := subjects(result) if result.get(ANSWER) else []):
+    if not (every := subjects(result)):
         return None
     lead, quote, opened = _opening(result, every, group)
     quote = quote or gap_quote(lead)

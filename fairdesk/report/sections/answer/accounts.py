@@ -49,11 +49,8 @@ def route(subject: Subject) -> Message | None:
     found, answer = subject.result.get(FINDINGS), subject.answer
     for each in found.findings if found and is_shown(answer.evidence) else ():
         most = 2 * (each.gap.value or 0) > (answer.unexplained.value or 0) > 0
-        if (each.kind, each.group, each.against) == (
-            "proxy",
-            answer.group,
-            answer.reference,
-        ) and most:
+        own = (each.group, each.against) == (answer.group, answer.reference)
+        if each.kind == "proxy" and own and most:
             return say(
                 "Most of it goes with differences in {columns}, not ticked as a fair basis.",
                 about=subject.about,
@@ -181,9 +178,7 @@ def _comparable(subject: Subject) -> Message | None:
 
 def firmness(subject: Subject) -> Passage:
     result, words, title = subject.result, subject.words, "How firm it is"
-    if subject.answer.unexplained.interval is None:
-        return Passage(())
-    if not unreviewed(result):
+    if subject.answer.unexplained.interval is None or not unreviewed(result):
         return Passage(())
     found = result.get(FIRMNESS)
     own = found and found.of(subject.answer.group)

@@ -102,21 +102,10 @@ def levels_chart(subject: Subject) -> BarChart:
     for group, side in sides:
         level = spoken_level(words, side.level)
         text = say("{level:bare}", about=side.people, level=level)
-        lead = group == answer.group
-        worse = gaps.get(group, 0) > 0
-        bars.append(
-            Bar(
-                words.label(group),
-                level.value,
-                None,
-                "",
-                lead,
-                side.people,
-                (column,),
-                text=text,
-                worse=worse,
-            )
+        bar = Bar(
+            words.label(group), level.value, people=side.people, families=(column,), text=text
         )
+        bars.append(replace(bar, emphasised=group == answer.group, worse=gaps.get(group, 0) > 0))
     title = say(
         "Average {decision}, by {column}"
         if words.study.outcome.numeric

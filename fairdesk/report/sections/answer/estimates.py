@@ -30,11 +30,8 @@ class Estimate(NamedTuple):
 def _within_strata(subject: Subject) -> Iterator[Estimate]:
     rates, answer = subject.result.get(RATES), subject.answer
     for each in rates.stratified if rates and not subject.words.study.outcome.numeric else ():
-        if (each.group, each.reference, each.among_merited) == (
-            answer.group,
-            answer.reference,
-            False,
-        ):
+        own = (each.group, each.reference) == (answer.group, answer.reference)
+        if own and not each.among_merited:
             columns = subject.words.columns(each.columns, most=MOST_NAMES)
             label = say(
                 "Counting only within the same {columns} (Mantel-Haenszel)", columns=columns

@@ -24,6 +24,7 @@ from fairdesk.report.sections.outcomes import (
     spoken_level,
 )
 from fairdesk.report.sections.rates.four_fifths import NOT_FOR_AGE, ratio_cell
+from fairdesk.report.sections.rates.phrases import heads, label
 
 MOST_IN_FULL = 2
 MOST_COMBINED = 4
@@ -216,18 +217,18 @@ def table(every: Sequence[Subject]) -> Table:
     large = sorted(every, key=lambda each: (not each.has_evidence, -each.answer.own.people))
     leading = {each.answer.group for each in large[:LEADING_ROWS]}
 
-    def counted(label: Cell, side: Side) -> tuple[Cell, ...]:
-        return label, count(side.people), spoken_level(words, side.level.value)
+    def counted(title: Cell, side: Side) -> tuple[Cell, ...]:
+        return title, count(side.people), spoken_level(words, side.level.value)
 
-    header: list[str] = ["Group", say("{people}", people=words.cases), level_title(words), "Gap"]
+    header: list[str] = ["Group", heads(words), level_title(words), "Gap"]
     header += ["Gap in per cent"] * shares + ["Unexplained"] * adjusted
     header += ["Unexplained in per cent"] * (adjusted and shares) + ["Evidence"]
     rows = []
     for reference, members in groupby(answer.groups, lambda each: each.reference):
         own, family = list(members), (reference[0][0],)
-        label = say("{group} (reference)", group=words.label(reference))
+        first = counted(label(words, reference, reference), own[0].theirs)
         rest = [NOTHING] * (len(header) - 3)
-        rows.append(Row((*counted(label, own[0].theirs), *rest), own[0].theirs.people, family))
+        rows.append(Row((*first, *rest), own[0].theirs.people, family))
         for each in own:
             gaps = [clear_of_zero(words.gap(each.raw.value if adjusted else each.raw))]
             gaps += [Number(each.raw_share.value if each.raw_share else None, "percent")] * shares

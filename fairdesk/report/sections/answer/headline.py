@@ -1,10 +1,8 @@
 """A group's answer in a few sentences: the gap, what is unexplained, and how sure that is."""
 
-from typing import Any
-
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.messages import Message, say, sentences
-from fairdesk.report.numbers import Number, count, times
+from fairdesk.report.numbers import Number, times
 from fairdesk.report.sections.answer.subject import Subject
 from fairdesk.report.sections.outcomes import (
     clear_of_zero,
@@ -13,6 +11,7 @@ from fairdesk.report.sections.outcomes import (
     spoken_count,
     spoken_level,
 )
+from fairdesk.report.sections.rates.phrases import with_counts
 
 MOST_COLUMNS = 5
 # Below this, "more often" reads better than a multiple.
@@ -34,19 +33,10 @@ def _rates(subject: Subject) -> Message:
     own, theirs = (spoken_level(words, side.level.value) for side in (answer.own, answer.theirs))
     ratio = answer.bad_ratio if words.study.bad_is_rarer else answer.good_ratio
     multiple = (ratio.value if ratio and theirs.value else None) or 0
-    levels: dict[str, Any] = {}
-    for field, level, side in (("own", own, answer.own), ("theirs", theirs, answer.theirs)):
-        alone = say("{rate}", about=subject.about, rate=level)
-        counted = say(
-            "{rate} ({hits} of {size})",
-            about=subject.about,
-            otherwise=alone,
-            rate=level,
-            hits=spoken_count(words, side),
-            size=count(side.people),
-        )
-        # Weighted rates are not the quotients of the counts.
-        levels[field] = counted if words.study.sample.survey is None else alone
+    ours, other = (
+        with_counts(words, level, spoken_count(words, side), side.people, subject.about)
+        for level, side in ((own, answer.own), (theirs, answer.theirs))
+    )
     return say(
         "{group} were {outcome} as often as {others}: {own}, against {theirs}."
         if str(own) == str(theirs) and multiple < WORTH_A_MULTIPLE
@@ -60,8 +50,9 @@ def _rates(subject: Subject) -> Message:
         about=subject.about,
         outcome=spoken(words),
         ratio=times(multiple),
+        own=ours,
+        theirs=other,
         **subject.sides,
-        **levels,
     )
 
 

@@ -59,10 +59,6 @@ def _about(own: GroupErrors, theirs: GroupErrors) -> tuple[Who, Who]:
     return Who(fewest(own), own.group), Who(fewest(theirs), theirs.group)
 
 
-def _sides(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> dict[str, Any]:
-    return {"group": words.group(own.group), "others": words.group(theirs.group)}
-
-
 def _rates(own: GroupErrors, theirs: GroupErrors, kind: ErrorRate) -> dict[str, Any]:
     return {"own": rate(own.of(kind).rate.value), "theirs": rate(theirs.of(kind).rate.value)}
 
@@ -78,7 +74,7 @@ def _harm(own: GroupErrors, theirs: GroupErrors, result: Result) -> Message:
         merited=actual_phrases(words)[0],
         bad=decided_by(words.bad, result),
         **_rates(own, theirs, _HARM),
-        **_sides(own, theirs, words),
+        **words.sides(own.group, theirs.group),
     )
 
 
@@ -97,7 +93,7 @@ def _second(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> Message
         unmerited=actual_phrases(words)[1],
         good=words.good,
         **_rates(own, theirs, _LUCK),
-        **_sides(own, theirs, words),
+        **words.sides(own.group, theirs.group),
     )
 
 
@@ -117,7 +113,7 @@ def _counts(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> Message
         their_hits=count(other.hits),
         their_size=count(other.people),
         **_rates(own, theirs, _HARM),
-        **_sides(own, theirs, words),
+        **words.sides(own.group, theirs.group),
     )
 
 
@@ -152,7 +148,7 @@ def _bases(own: GroupErrors, theirs: GroupErrors, words: Vocabulary) -> Message 
         own=rate(shares[0]),
         theirs=rate(shares[1]),
         unmerited=actual_phrases(words)[1],
-        **_sides(own, theirs, words),
+        **words.sides(own.group, theirs.group),
     )
 
 
@@ -190,7 +186,7 @@ def _chart(own: GroupErrors, theirs: GroupErrors, result: Result) -> BarChart:
         otherwise=UNSAID,
         bad=decided_by(words.bad, result),
         merited=merited,
-        **_sides(own, theirs, words),
+        **words.sides(own.group, theirs.group),
     )
     axis = "How often each mistake was made"
     title = say("Rates of mistakes by {column}", column=words.column(own.group[0][0]))

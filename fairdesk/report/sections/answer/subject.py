@@ -40,9 +40,7 @@ class Subject:
 
     @property
     def sides(self) -> dict[str, Any]:
-        """The values {group} and {others} of a template."""
-        group, others = map(self.words.group, (self.answer.group, self.answer.reference))
-        return {"group": group, "others": others}
+        return self.words.sides(self.answer.group, self.answer.reference)
 
     @property
     def allowed_for(self) -> tuple[str, ...]:
@@ -102,8 +100,8 @@ def subjects(result: Result) -> list[Subject]:
             tier, size = 1, own.own.people
         return not subject.is_tiny, tier, size
 
-    words = Vocabulary.of(result)
-    answers = result[ANSWER].groups
+    found, words = result.get(ANSWER), Vocabulary.of(result)
+    answers = found.groups if found else ()
     if _PERCENTAGE.search(words.unit):
         # An interest rate that is "2% higher" would be read as two points higher.
         answers = tuple(replace(each, raw_share=None, unexplained_share=None) for each in answers)

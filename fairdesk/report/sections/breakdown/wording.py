@@ -27,8 +27,7 @@ def value_name(entry: Breakdown, each: ValueGap) -> Name:
 
 
 def sides(entry: Breakdown, words: Vocabulary) -> dict[str, Any]:
-    group, others = map(words.group, (entry.group, entry.reference))
-    return {"group": group, "others": others, "column": words.in_prose(entry.column)}
+    return words.sides(entry.group, entry.reference) | {"column": words.in_prose(entry.column)}
 
 
 def verdict(entry: Breakdown, words: Vocabulary) -> Message:

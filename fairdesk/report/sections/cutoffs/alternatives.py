@@ -113,9 +113,9 @@ def _chart(found: Cutoffs, search: Alternatives, words: Vocabulary) -> ScatterCh
 def _table(found: Cutoffs, search: Alternatives, words: Vocabulary) -> Table:
     weighted = [each for each in search.options if each.cut is None]
     weighted.sort(key=lambda each: abs(1 - (each.impact_ratio or 0)))
-    now = say("In use: {option}", option=_named(search.current, found, words))
-    if weighted:
-        now = say("In use: {option}", option=_weights(search.current, found, words))
+    now = say(
+        "In use: {option}", option=(_weights if weighted else _named)(search.current, found, words)
+    )
     # Counts at neighbouring cut-offs could be subtracted, so those are left to the curve.
     named = [(now, search.current), *((_named(each, found, words), each) for each in weighted)]
     if not weighted and search.chosen is not None:

@@ -116,11 +116,8 @@ def build(result: Result) -> list[Block]:
 
 
 def summary(result: Result) -> Iterator[Paragraph]:
-    return _sentences(Vocabulary.of(result), result.get(EFFECTS), result.get(GROUP_EFFECTS))
-
-
-def _sentences(words: Vocabulary, *levels: Effects | None) -> Iterator[Paragraph]:
-    for effects in filter(None, levels):
+    words = Vocabulary.of(result)
+    for effects in filter(None, (result.get(EFFECTS), result.get(GROUP_EFFECTS))):
         start = say(
             "The causal graph was read where {where}."
             if effects.within

@@ -1,7 +1,7 @@
 """Phrases and cells that the direct and the indirect effect share."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Any
 
 from fairdesk.engine.methods.effects import Comparison
 from fairdesk.engine.stats.measure import Measure
@@ -11,13 +11,8 @@ from fairdesk.report.numbers import TOO_FEW, Number, Style
 MOST_NAMED = 6
 
 
-class Whom(TypedDict):
-    group: Name
-    others: Name
-
-
-def who(comparison: Comparison, words: Vocabulary) -> Whom:
-    return {"group": words.group(comparison.group), "others": words.group(comparison.against)}
+def who(comparison: Comparison, words: Vocabulary) -> dict[str, Any]:
+    return words.sides(comparison.group, comparison.against)
 
 
 def sides(comparison: Comparison) -> tuple[int, int]:

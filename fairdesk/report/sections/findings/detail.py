@@ -132,15 +132,8 @@ def _cautions(finding: Finding, result: Result, words: Vocabulary) -> Iterator[M
 
 def _levels_chart(finding: Finding, words: Vocabulary) -> BarChart:
     def bar(label: Value, level: Number, own: bool = False) -> Bar:
-        return Bar(
-            say("{who}", who=label),
-            level.value,
-            level.interval,
-            "",
-            own,
-            fewest(finding),
-            worse=own,
-        )
+        who = say("{who}", who=label)
+        return Bar(who, level.value, level.interval, "", own, fewest(finding), worse=own)
 
     bars = [
         bar(words.label(finding.group), spoken_level(words, finding.members.level), True),

@@ -55,16 +55,13 @@ def sides(finding: Finding, words: Vocabulary) -> dict[str, Any]:
 
 
 def finding_title(finding: Finding, words: Vocabulary) -> Message:
-    values = sides(finding, words)
-    if not finding.context:
-        del values["where"]
     return say(
         "{kind}: {group} against {others}, where {where}"
         if finding.context
         else "{kind}: {group} against {others}",
         about=about(finding),
         kind=name(KIND_NAMES[finding.kind]),
-        **values,
+        **sides(finding, words),
     )
 
 

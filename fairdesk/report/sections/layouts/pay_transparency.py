@@ -63,6 +63,11 @@ def _fewest(gap: SexGap) -> int:
     return min(filter(None, (gap.women, gap.men)), default=0)
 
 
+def _gap_row(label: str, gap: SexGap, blank: str = "–", few: int = 0) -> Row:
+    amounts = (Number(each, "amount", blank=blank) for each in (gap.women_pay, gap.men_pay))
+    return Row((label, *amounts, Number.of(gap.gap, "percent")), few or _fewest(gap))
+
+
 def _headline(figures: PayFigures) -> Iterator[Paragraph]:
     mean, median = figures.means.total, figures.medians.total
     text = say(
@@ -137,14 +142,7 @@ def _gaps_table(figures: PayFigures, smallest: int) -> Table:
     receiving = _fewest(means.variable_received) if means.variable_received else 0
     few = receiving if receiving < smallest else 0
     rows = (
-        Row(
-            (
-                label,
-                *(Number(amount, "amount") for amount in (gap.women_pay, gap.men_pay)),
-                Number.of(gap.gap, "percent"),
-            ),
-            (few if not label.startswith(("(a)", "(c)")) else 0) or _fewest(gap),
-        )
+        _gap_row(label, gap, "undefined", 0 if label.startswith(("(a)", "(c)")) else few)
         for label, gap in gaps.items()
         if gap
     )
@@ -167,18 +165,7 @@ def _levels(figures: PayFigures) -> Iterator[Block]:
         "Hourly pay, mean": mean.hourly,
         "Hourly pay, median": median.hourly,
     }
-    rows = (
-        Row(
-            (
-                label,
-                *(Number(each, "amount", blank="–") for each in (gap.women_pay, gap.men_pay)),
-                Number.of(gap.gap, "percent"),
-            ),
-            _fewest(gap),
-        )
-        for label, gap in gaps.items()
-        if gap
-    )
+    rows = (_gap_row(label, gap) for label, gap in gaps.items() if gap)
     note = say(
         "Annual pay includes the effect of part-time work, and hourly pay does not."
         if figures.pay.basis.to_hourly and figures.pay.basis.periods

@@ -1,13 +1,13 @@
 """Which columns stand in for a protected one, and whether the decision leans on them."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.methods.proxies import INFLUENCE, PROXIES
 from fairdesk.engine.methods.proxies.stand_ins import CLEAR, STRONG, StandIn
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Cell, Paragraph, Row, Table
-from fairdesk.report.messages import Message, Name, Vocabulary, fixed, say, sentences
+from fairdesk.report.messages import Message, Vocabulary, fixed, say, sentences
 from fairdesk.report.numbers import TOO_FEW, Number
 
 MOST_NAMED = 5
@@ -37,15 +37,14 @@ def answer(result: Result, protected: str) -> Paragraph:
             )
         )
     elif not names:
-        parts.append(say("No single column gives {protected} away.", protected=name))
-        if any(each.could_be_clear for each in tested):
-            parts = [
-                say(
-                    "No single column is shown to give {protected} away, but with groups this "
-                    "small one could have been missed.",
-                    protected=name,
-                )
-            ]
+        text = say(
+            "No single column is shown to give {protected} away, but with groups this small one "
+            "could have been missed."
+            if any(each.could_be_clear for each in tested)
+            else "No single column gives {protected} away.",
+            protected=name,
+        )
+        parts.append(text)
     else:
         found = say(
             "{count} columns stand in for {protected}: {columns}.",
@@ -91,7 +90,7 @@ def _leaning(result: Result, words: Vocabulary, protected: str, names: list[str]
         return []
     leans = {name: _lean(result, name, protected) for name in names}
 
-    def named(*kinds: Lean) -> dict[str, Message | Name]:
+    def named(*kinds: Lean) -> dict[str, Any]:
         own = [name for name in names if leans[name] in kinds]
         columns = words.columns(own, most=MOST_NAMED)
         return {"count": fixed(len(own)), "columns": columns} if own else {}
@@ -102,25 +101,19 @@ def _leaning(result: Result, words: Vocabulary, protected: str, names: list[str]
             "The decision leans on {columns}, and on what they reveal about {protected}.",
             one="The decision leans on {columns}, and on what it reveals about {protected}.",
             protected=words.column(protected),
-            count=values["count"],
-            columns=values["columns"],
+            **values,
         )
         parts.append(text)
     if values := named("gap"):
-        parts.append(
-            say(
-                "Part of a gap between the groups runs through {columns}.",
-                columns=values["columns"],
-            )
-        )
+        parts.append(say("Part of a gap between the groups runs through {columns}.", **values))
     if values := named("uses"):
-        parts.append(say("The decision depends on {columns}.", columns=values["columns"]))
+        parts.append(say("The decision depends on {columns}.", **values))
     if values := named("follows"):
         text = say(
             "It depends on {columns}, or on columns that say the same."
             if parts
             else "The decision depends on {columns}, or on columns that say the same.",
-            columns=values["columns"],
+            **values,
         )
         parts.append(text)
     return parts or [

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.stats.evidence import Grade, is_shown
 from fairdesk.report.messages import Message, Name, Vocabulary, say
-from fairdesk.report.numbers import Number, remark
+from fairdesk.report.messages.text import About
+from fairdesk.report.numbers import Number, count, remark
 
 MOST_NAMED_COLUMNS = 8
 INTERVALS = say("Brackets hold 95% intervals: the range in which the true figure probably lies.")
@@ -49,3 +50,18 @@ def graded(evidence: Grade, worse: bool) -> Number:
 def ratio_number(ratio: float | None) -> Number:
     """Two decimals would show 0.797 as if it met four-fifths."""
     return Number(ratio, "decimal" if 0.795 <= (ratio or 0) < 0.8 - 1e-12 else "ratio", blank="–")
+
+
+def with_counts(words: Vocabulary, share: Number, hits: Number, size: int, about: About) -> Message:
+    """Weighted rates are not the quotients of the counts, so they stand alone."""
+    alone = say("{rate}", about=about, rate=share)
+    if words.study.sample.survey is not None:
+        return alone
+    return say(
+        "{rate} ({hits} of {size})",
+        about=about,
+        otherwise=alone,
+        rate=share,
+        hits=hits,
+        size=count(size),
+    )

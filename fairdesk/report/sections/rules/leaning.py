@@ -6,7 +6,7 @@ from fairdesk.report.blocks import Paragraph, Row, Table
 from fairdesk.report.messages import Message, Name, Vocabulary, fixed, say, sentences
 from fairdesk.report.numbers import Number, rate
 from fairdesk.report.sections.rules.phrases import outcome_label
-from fairdesk.report.sections.rules.rule_list import doubt
+from fairdesk.report.sections.rules.rule_list import doubt, none_found
 
 MOST_TIES = 2
 
@@ -18,11 +18,7 @@ def introduction(result: Result) -> list[Paragraph]:
         words.columns(expansion.obscured, "or"),
     )
     if not expansion.rules:
-        return [
-            Paragraph(
-                say("No rule was found that helps to predict {decision}.", decision=words.decision)
-            )
-        ]
+        return [none_found(words)]
     learned = say(
         "These {count} rules are patterns that fairdesk found in {decision}. They are not the "
         "rules that anyone, or any algorithm, is known to have used.",
@@ -106,19 +102,14 @@ def meaning(result: Result, leaning: Leaning) -> Message:
             protected=groups,
         )
         return sentences(first, also if leaning.ties else None)
-    if leaning.kind == "indirect" and leaning.wholly:
-        return say(
-            "This rule works only because {columns} reveal {protected}.",
-            one="This rule works only because {columns} reveals {protected}.",
-            about=leaning.covered,
-            count=many,
-            columns=columns,
-            protected=groups,
-        )
     if leaning.kind == "indirect":
         return say(
-            "This rule works as well as it does only because {columns} reveal {protected}.",
-            one="This rule works as well as it does only because {columns} reveals {protected}.",
+            "This rule works only because {columns} reveal {protected}."
+            if leaning.wholly
+            else "This rule works as well as it does only because {columns} reveal {protected}.",
+            one="This rule works only because {columns} reveals {protected}."
+            if leaning.wholly
+            else "This rule works as well as it does only because {columns} reveals {protected}.",
             about=leaning.covered,
             count=many,
             columns=columns,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypedDict
+from typing import Any
 
 from fairdesk.engine.methods.expansion import GroupCount
 from fairdesk.engine.methods.rules import Rule
@@ -20,18 +20,10 @@ def outcome_label(words: Vocabulary, code: int) -> Message:
     return say("{outcome} (good)" if good else "{outcome}", outcome=outcome_name(words, code))
 
 
-class Decided(TypedDict):
+def decided(words: Vocabulary, code: int) -> dict[str, Any]:
     """The values for "{decision} is {outcome}"."""
-
-    decision: Name
-    outcome: Name
-
-
-def decided(words: Vocabulary, code: int) -> Decided:
-    return {
-        "decision": words.column(words.study.outcome.name),
-        "outcome": outcome_name(words, code),
-    }
+    decision = words.column(words.study.outcome.name)
+    return {"decision": decision, "outcome": outcome_name(words, code)}
 
 
 def rule_name(number: int) -> Message:
@@ -39,14 +31,10 @@ def rule_name(number: int) -> Message:
 
 
 def rule_heading(words: Vocabulary, title: Message, rule: Rule) -> Message:
-    if not rule.conditions:
-        return say(
-            "{title}: if no rule above fits, then {decision} is {outcome}",
-            title=title,
-            **decided(words, rule.outcome),
-        )
     return say(
-        "{title}: if {conditions}, then {decision} is {outcome}",
+        "{title}: if {conditions}, then {decision} is {outcome}"
+        if rule.conditions
+        else "{title}: if no rule above fits, then {decision} is {outcome}",
         title=title,
         conditions=words.where(rule.conditions),
         **decided(words, rule.outcome),

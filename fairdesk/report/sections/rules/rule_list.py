@@ -12,11 +12,7 @@ from fairdesk.report.sections.rules.phrases import outcome_label, quality_note
 def introduction(result: Result) -> list[Paragraph]:
     words, rules = Vocabulary.of(result), len(result[RULE_LIST].rules)
     if rules == 1:
-        return [
-            Paragraph(
-                say("No rule was found that helps to predict {decision}.", decision=words.decision)
-            )
-        ]
+        return [none_found(words)]
     parts = [
         say(
             "A list of {rules} rules was learned from the data, to imitate how {decision} is "
@@ -38,6 +34,11 @@ def introduction(result: Result) -> list[Paragraph]:
         )
         parts.append(tried)
     return [Paragraph(sentences(*parts)), *doubt(result)]
+
+
+def none_found(words: Vocabulary) -> Paragraph:
+    text = say("No rule was found that helps to predict {decision}.", decision=words.decision)
+    return Paragraph(text)
 
 
 def doubt(result: Result) -> list[Paragraph]:

@@ -1,7 +1,6 @@
 """The funnel, each step's figures, and who withdrew."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from fairdesk.engine.methods.steps import GroupStep, Steps
 from fairdesk.engine.stats.evidence import is_shown
@@ -14,10 +13,6 @@ from fairdesk.report.sections.rates.phrases import graded, heads, ratio_number, 
 
 def step_name(each: GroupStep) -> Message:
     return say("{start} to {step}", start=name(each.start), step=name(each.step))
-
-
-def _sides(own: Sequence[GroupStep], words: Vocabulary) -> dict[str, Any]:
-    return {"group": words.group(own[0].group), "others": words.group(own[0].reference)}
 
 
 def passing_chart(own: Sequence[GroupStep], words: Vocabulary) -> BarChart:
@@ -35,7 +30,7 @@ def passing_chart(own: Sequence[GroupStep], words: Vocabulary) -> BarChart:
         for each in own
         for group, side in ((each.group, each.own), (each.reference, each.theirs))
     )
-    point = ""
+    point, sides = "", words.sides(own[0].group, own[0].reference)
     if lost := max((e for e in own if e.loses), key=lambda e: e.shortfall, default=None):
         point = say(
             "{group} fall behind between “{start}” and “{step}”",
@@ -47,9 +42,7 @@ def passing_chart(own: Sequence[GroupStep], words: Vocabulary) -> BarChart:
         )
     return BarChart(
         "Share who got through each step",
-        say(
-            "For each step, the share of {group} and of {others} who passed.", **_sides(own, words)
-        ),
+        say("For each step, the share of {group} and of {others} who passed.", **sides),
         "Share who got through, of those who reached the step",
         "percent",
         tuple(bars),
@@ -60,6 +53,7 @@ def passing_chart(own: Sequence[GroupStep], words: Vocabulary) -> BarChart:
 
 def funnel_chart(own: Sequence[GroupStep], words: Vocabulary) -> BarChart:
     first, lost = own[0], any(each.loses for each in own)
+    sides = words.sides(first.group, first.reference)
     levels = [(first.start, (1.0, 1.0), first), *((e.step, e.remaining, e) for e in own)]
     bars = (
         Bar(
@@ -78,7 +72,7 @@ def funnel_chart(own: Sequence[GroupStep], words: Vocabulary) -> BarChart:
     )
     return BarChart(
         "The funnel: how far each group got",
-        say("The share of {group} and of {others} who reached each step.", **_sides(own, words)),
+        say("The share of {group} and of {others} who reached each step.", **sides),
         "Share of those who started",
         "percent",
         tuple(bars),

@@ -7,7 +7,7 @@ from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.numbers import count, rate
 from fairdesk.report.sections.breakdown.wording import dated, direction, worst_values
-from fairdesk.report.sections.rates.phrases import verdict
+from fairdesk.report.sections.rates.phrases import verdict, with_counts
 
 
 def notable(steps: Steps) -> list[GroupStep]:
@@ -27,14 +27,7 @@ def none_lost(steps: Steps) -> Message:
 def at_step(each: GroupStep, words: Vocabulary) -> Message:
     about = each.own.people, each.theirs.people
     own, theirs = (
-        say(
-            "{rate} ({hits} of {size})" if words.study.sample.survey is None else "{rate}",
-            about=about,
-            otherwise=say("{rate}", about=about, rate=rate(side.level.value)),
-            rate=rate(side.level.value),
-            hits=count(side.favourable or 0),
-            size=count(side.people),
-        )
+        with_counts(words, rate(side.level.value), count(side.favourable or 0), side.people, about)
         for side in (each.own, each.theirs)
     )
     text = say(
