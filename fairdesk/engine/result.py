@@ -1,16 +1,13 @@
 """What an audit found."""
 
-import json
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
-import numpy as np
-
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan import Plan
 from fairdesk.engine.stage import Finished, Stage
+from fairdesk.engine.strict_json import as_text, strict
 from fairdesk.engine.study import Study
 from fairdesk.engine.study.groups import reference_notices
 from fairdesk.engine.study.guesses.notices import guess_notices
@@ -62,19 +59,7 @@ class Result:
                 content |= stage.to_json(self[stage])
         if self.failures:
             content["failures"] = {name: str(self.failures[name]) for name in sorted(self.failures)}
-        return cast(dict[str, Any], _strict(content))
+        return cast(dict[str, Any], strict(content))
 
     def to_json(self) -> str:
-        return json.dumps(self.to_dict(), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
-
-
-def _strict(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _strict(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | np.ndarray):
-        return [_strict(item) for item in value]
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, float):
-        return value + 0.0 if math.isfinite(value) else None
-    return value
+        return as_text(self.to_dict()) + "\n"

@@ -196,7 +196,7 @@ def _entry(column: str, slices: Slices, fit: _Fit, comparisons: int, groups: int
 def _values(labels: Sequence[str], fit: _Fit, codes: Ints, comparisons: int) -> Iterator[ValueGap]:
     # As plain numbers, which thousands of lenders make much quicker to read one by one.
     figures = np.vstack([fit.levels, fit.rest, fit.p_worse])[:, codes].T
-    known = np.where(np.isnan(figures), None, figures).tolist()
+    known = np.where(np.isnan(figures), np.array(None), figures).tolist()
     people = fit.people[:, codes].T.astype(int).tolist()
     hits = None if fit.favourable is None else np.rint(fit.favourable[:, codes].T).astype(int)
     for place, code in enumerate(codes.tolist()):

@@ -11,7 +11,7 @@ from fairdesk.engine.plan.reading import ENCODINGS, MIXED
 from fairdesk.engine.progress import Progress
 from fairdesk.engine.table import limits
 
-BLOCK = 2**21
+BLOCK = 2**22
 _EXAMINED, _JUDGED = 2**28, 2**25
 _UNICODE = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _CANDIDATES = (*_UNICODE, *(name for name in ENCODINGS if name != MIXED))
