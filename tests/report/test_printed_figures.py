@@ -8,7 +8,8 @@ from fairdesk.engine.methods.breakdown import BREAKDOWN
 from fairdesk.engine.methods.cutoffs import CUTOFFS
 from fairdesk.engine.progress import Progress
 from fairdesk.report.blocks import Row, Table
-from fairdesk.report.document import Document
+from fairdesk.report.document import Document, assemble
+from fairdesk.report.document.appendix import choices
 from fairdesk.report.messages import Vocabulary
 from fairdesk.report.numbers import Number, remark
 from fairdesk.report.privacy import Privacy
@@ -45,12 +46,26 @@ def test_a_ratio_under_four_fifths_at_a_cut_off_is_not_rounded_up_to_it():
     rows = [("F", 2, 399), ("F", 1, 301), ("F", 0, 300), ("M", 2, 500), ("M", 1, 500)]
     frame = pd.DataFrame(rows, columns=["sex", "score", "n"])
     frame["hired"] = np.where(frame.score == 2, "yes", "no")
-    choices = {"count": "n", "score": "score", "reference": {"sex": "M"}}
-    result = fairdesk.audit(frame, **CHOICES, **choices, only=["cutoffs"])
+    scored = {"count": "n", "score": "score", "reference": {"sex": "M"}}
+    result = fairdesk.audit(frame, **CHOICES, **scored, only=["cutoffs"])
     found, words = result[CUTOFFS], Vocabulary.of(result)
     women = curves.leading(found)
     assert "0.798, which is under" in curves.at_cut(found, women, found.current, words)
     assert str(curves.table(found, [women], found.current, words).rows[0].cells[3]) == "0.798"
+
+
+def test_nor_is_one_that_three_decimals_would_round_up():
+    rows = [("F", "yes", 3999), ("F", "no", 6001), ("M", "yes", 5000), ("M", "no", 5000)]
+    frame = pd.DataFrame(rows, columns=["sex", "hired", "n"])
+    result = fairdesk.audit(frame, **CHOICES, count="n", only="rates")
+    assert "a ratio of 0.799, below" in repr(assemble(result, Progress(), in_full=True))
+
+
+def test_the_choices_name_the_weight_and_what_rows_belong_together_by():
+    frame = applicants(400).assign(w=np.arange(400) % 3 + 1.0, team=np.arange(400) // 5)
+    result = fairdesk.audit(frame, **CHOICES, weight="w", cluster="team", only="rates")
+    made = {row.cells for row in choices(result, ())[0].rows}
+    assert {("Survey weight", "w"), ("Rows belong together by", "team")} <= made
 
 
 def test_those_with_no_date_are_not_counted_as_a_period():

@@ -46,6 +46,12 @@ def test_nor_has_a_report_that_is_filtered_to_an_officer(officers):
     assert "Quill" not in text and "Rook" not in text and "unnamed officer A" in text
 
 
+@pytest.mark.parametrize("pools", [["officer"], ["precinct", "officer"]])
+def test_nor_has_a_table_of_pools(pools):
+    text = printed(pools=pools, only=["pools", "breakdown"])
+    assert "pool by pool" in text and not re.findall("|".join((*OFFICERS, "Eastgate")), text)
+
+
 def test_they_are_named_on_request_and_in_other_jobs():
     assert "in Quill (" in printed(only="breakdown", reporting=Reporting(name_places=True))
     assert "in Quill (" in printed(only="breakdown", job="other")

@@ -16,6 +16,8 @@ from fairdesk.engine.table.inference import names
 from fairdesk.engine.table.model import Column
 
 BLANK = "(blank)"
+# Parts the values in the name of a pool of several columns.
+BETWEEN = " · "
 # Periods and bands keep their order. Values are ranked.
 Kind = Literal["values", "periods", "bands"]
 _MOST_UNBANDED = 12
@@ -117,7 +119,7 @@ def _periods(column: Column, period: str) -> Column:
 def _numbered(study: Study, columns: Sequence[Column]) -> tuple[Ints, tuple[str, ...]]:
     codes, count = combine(((each.codes, each.size) for each in columns), study.ledger.used)
     labels = (
-        " · ".join(each.text(int(each.codes[row])) or BLANK for each in columns)
+        BETWEEN.join(each.text(int(each.codes[row])) or BLANK for each in columns)
         for row in examples(codes, count)
     )
     return codes, tuple(labels)

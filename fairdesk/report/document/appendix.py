@@ -153,6 +153,12 @@ def _choices(result: Result) -> Iterator[tuple[str, str]]:
     yield "Ignored by choice", listing(plan.ignore)
     yield "Ignored by default", listing(sorted(n for n in study.set_aside if not plan.role(n)))
     yield "People that a row stands for", plan.count or ""
+    yield "Survey weight", plan.weight or ""
+    yield "Rows belong together by", study.cluster or ""
+    yield "Taken as no answer", "; ".join(" is ".join(pair) for pair in plan.unknown)
+    yield "Taken as a real answer", "; ".join(" is ".join(pair) for pair in plan.known)
+    yield "Marked as fixed from birth", listing(column for column, so in plan.fixed if so)
+    yield "Marked as open to change", listing(column for column, so in plan.fixed if not so)
     if plan.actual:
         yield "What merited the good outcome", " is ".join(plan.actual)
     yield "Rows audited", conditions_text(plan.where, "all")

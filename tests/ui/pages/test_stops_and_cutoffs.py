@@ -52,7 +52,7 @@ def test_moving_the_cut_off_moves_the_figures_and_not_the_plan(app, tmp_path):
     plan = app.session.plan
     assert (plan.score, plan.actual) == ("Test score", ("Did well later", "yes"))
     app.go("answer")
-    assert "Among people who did well," in app.text()
+    assert "among people who did well," in app.text()
     app.click("Try other cut-offs")
     assert "Test score is 65 or more" in app.text()
     chart = app.window.findChild(CutoffsPage).chart

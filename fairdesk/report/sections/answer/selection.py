@@ -42,13 +42,14 @@ def by_step(result: Result) -> Passage | None:
     picked = result.plan.reporting.lead
     first = next((each for each in notable(steps) if each.group == picked), told[0])
     rest = [each for each in told if each is not first]
+    act = say("That step is the finding to act on.")
     after = say(
-        "That step is the finding to act on. What follows is about who was chosen in the end, "
-        "which rests on fewer people and can look better or worse than any one step."
+        "What follows is about who was chosen in the end, which rests on fewer people and can "
+        "look better or worse than any one step."
     )
     blocks: list[Block] = [
         *(Paragraph(sentences(at_step(each, words), *closer(each, words))) for each in rest),
-        Paragraph(after, "note"),
+        Paragraph(sentences(act if first.loses else None, after), "note"),
     ]
     chart = figures.passing_chart(steps.of(first.group), words)
     text = sentences(at_step(first, words), *closer(first, words))

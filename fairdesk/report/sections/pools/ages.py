@@ -9,7 +9,7 @@ from fairdesk.report.messages import Message, fixed, say, sentences
 from fairdesk.report.numbers import Number, rate
 from fairdesk.report.sections.pools.groups import EXPECTED
 from fairdesk.report.sections.pools.telling import Telling
-from fairdesk.report.sections.rates.phrases import graded, heads
+from fairdesk.report.sections.rates.phrases import graded, heads, verdict
 
 NOT_COVERED = say(
     "The US Uniform Guidelines, and their four-fifths rule, do not cover age (29 CFR 1607.2(D)). "
@@ -46,6 +46,8 @@ def sentence(cuts: AgeCuts, cut: AgeCut, tell: Telling) -> Message:
         about=test.people,
         count=fixed(len(cuts.cuts)),
     )
+    if len(cuts.cuts) == 1:
+        sure = verdict(cut.evidence, test.people)
     own, others = (
         rate(tell.told(good, people) / people)
         for good, people in zip(test.favourable, test.people, strict=True)

@@ -2,8 +2,9 @@
 
 from fairdesk.engine.methods.pools import GroupPools, Pools
 from fairdesk.engine.stats.evidence import is_shown
+from fairdesk.engine.study.slices import BETWEEN
 from fairdesk.report.blocks import Bar, BarChart, Cell, Row, Table
-from fairdesk.report.messages import Message, fixed, name, say, sentences
+from fairdesk.report.messages import Message, category, fixed, say, sentences
 from fairdesk.report.numbers import Number, count
 from fairdesk.report.sections.pools.telling import Telling
 from fairdesk.report.sections.rates.phrases import graded, heads, verdict
@@ -101,7 +102,7 @@ def by_pool(each: GroupPools, tell: Telling, most_rows: int | None = None) -> Ta
     rows = tuple(
         Row(
             (
-                name(pool.name),
+                category(tuple(zip(tell.pools, pool.name.split(BETWEEN), strict=False)), pool.name),
                 *tell.figures(pool.people[0], pool.favourable[0], pool.expected),
                 count(pool.people[1]),
                 count(tell.told(pool.favourable[1], pool.people[1])),

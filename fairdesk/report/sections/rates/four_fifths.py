@@ -1,12 +1,20 @@
 """The four-fifths test: each group against the one with the highest rate."""
 
+from dataclasses import replace
+
 from fairdesk.engine.methods.rates.selection import GroupRate, RateTable
 from fairdesk.engine.table.inference.names import names_age
 from fairdesk.report.blocks import Paragraph, Row, Table
 from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
-from fairdesk.report.numbers import Number, Style, count, rate, remark
+from fairdesk.report.numbers import Number, count, rate, remark
 from fairdesk.report.sections.rates.groups import NOT_COMPARED, families, largest, leading, led
-from fairdesk.report.sections.rates.phrases import INTERVALS, heads, verdict, weighting
+from fairdesk.report.sections.rates.phrases import (
+    INTERVALS,
+    heads,
+    ratio_number,
+    verdict,
+    weighting,
+)
 
 NOT_FOR_AGE = "The US guidelines that set this mark do not cover age."
 
@@ -66,11 +74,10 @@ def paragraph(table: RateTable, words: Vocabulary) -> Paragraph:
 def ratio_cell(each: GroupRate, interval: bool = True) -> Number:
     if each.unknown:
         return NOT_COMPARED
-    ratio = each.impact_ratio
-    # Two decimals would show a flagged 0.797 as 0.80.
-    misleads = each.below_four_fifths and round(ratio.value or 0, 2) >= 0.8
-    style: Style = "decimal" if misleads else "ratio"
-    return Number.of(ratio, style) if interval else Number(ratio.value, style)
+    ratio, shown = each.impact_ratio, ratio_number(each.impact_ratio.value)
+    if not interval:
+        return Number(shown.value, shown.style)
+    return replace(Number.of(ratio, shown.style), value=shown.value)
 
 
 def mark_cell(each: GroupRate) -> Number:

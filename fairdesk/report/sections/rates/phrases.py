@@ -48,8 +48,10 @@ def graded(evidence: Grade, worse: bool) -> Number:
 
 
 def ratio_number(ratio: float | None) -> Number:
-    """Two decimals would show 0.797 as if it met four-fifths."""
-    return Number(ratio, "decimal" if 0.795 <= (ratio or 0) < 0.8 - 1e-12 else "ratio", blank="–")
+    """Rounding must not show 0.797, or 0.7997, as if it met four-fifths."""
+    if ratio is not None and 0.795 <= ratio < 0.8 - 1e-12:
+        return Number(min(ratio, 0.799), blank="–")
+    return Number(ratio, "ratio", blank="–")
 
 
 def with_counts(words: Vocabulary, share: Number, hits: Number, size: int, about: About) -> Message:
