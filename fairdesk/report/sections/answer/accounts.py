@@ -52,7 +52,8 @@ def route(subject: Subject) -> Message | None:
         own = (each.group, each.against) == (answer.group, answer.reference)
         if each.kind == "proxy" and own and most:
             return say(
-                "Most of it goes with differences in {columns}, not ticked as a fair basis.",
+                "Most of it goes with differences in {columns}, not ticked as a fair basis, so it "
+                "still counts as unexplained.",
                 about=subject.about,
                 columns=subject.words.columns_in_prose(each.through, most=3),
             )
