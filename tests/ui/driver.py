@@ -1,5 +1,6 @@
 """Works the window as an analyst would."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -47,6 +48,20 @@ class Driver:
         pages = self.window.page_list
         self.click_item(pages, pages.model().index([entry.key for entry in PAGES].index(key), 0))
         return self.window.page(key)
+
+    def withhold(self, *stages):
+        """As if these stages were still at work. Returns what lets them finish."""
+        whole, names = self.session.result, {stage.name for stage in stages}
+
+        def publish(result):
+            self.session.result = result
+            self.session.result_changed.emit()
+            self.wait()
+
+        publish(
+            replace(whole, finished={n: f for n, f in whole.finished.items() if n not in names})
+        )
+        return lambda: publish(whole)
 
     def visible(self, kind, within=None):
         return [each for each in (within or self.window).findChildren(kind) if each.isVisible()]

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from fairdesk.engine.methods.pay import EXPECTED_PAY, PAY_PLANS
+from fairdesk.engine.methods.rates import RATES
 from fairdesk.ui.pages import PAGES
 from tests.firms import FIRM, firm
 from tests.tables import write_csv
@@ -70,3 +71,27 @@ def test_set_up_brings_hourly_and_salaried_staff_to_one_footing(app, tmp_path):
     wanted = frame.pay + mixed.bonus * 40 / hours
     assert app.session.result[EXPECTED_PAY].pay == pytest.approx(wanted, abs=0.1)
     assert app.session.plan.reporting.words.unit == "EUR a year"
+
+
+def test_the_people_and_the_filings_follow_stages_that_finish_after_they_are_shown(app, tmp_path):
+    frame = firm(200)[0].assign(race=["A", "B"] * 100)
+    choices = FIRM | {"protected": ["race", "sex"]}
+    app.open(write_csv(frame, tmp_path), **choices, job="pay", only=[*ONLY, "rates"])
+    app.go("pay")
+    finish = app.withhold(PAY_PLANS)
+    app.tab("People")
+    early = app.text()
+    finish()
+    assert "(women)" in app.text().lower() and "(women)" not in early.lower()
+    finish = app.withhold(RATES)
+    app.tab("Filings")
+    finish()
+    assert "The adjusted gap" in app.text()
+
+
+def test_one_files_plans_are_not_shown_for_the_next(app, tmp_path):
+    app.open(write_csv(firm(120)[0], tmp_path), **FIRM, job="pay", only=["pay_plans"])
+    assert "takes the unexplained gap" in app.text(app.go("pay"))
+    app.open(write_csv(firm(90, 1)[0], tmp_path), **FIRM, job="pay", only=["expected_pay"])
+    text = app.text(app.go("pay"))
+    assert "were not asked for" in text and "takes the unexplained gap" not in text

@@ -134,13 +134,18 @@ class _WhatIf(ResultPage):
         now = result[POOLS], result[AGE_CUTS]
 
         def show(then: Figures) -> None:
+            self._figures.setEnabled(True)
             self._figures.show_blocks([comparison(now, then, tell)])
 
+        self._figures.setEnabled(not self._moved)
         if not rows:
             self._figures.show_blocks([Paragraph(NO_LIST, "lead")])
         elif self._moved:
             work = partial(with_reversed, study, result.plan, tuple(self._moved))
-            self._work = self.session.workers.submit("Trying the changed list", work, show)
+            blank = partial(self._figures.show_blocks, ())
+            self._work = self.session.workers.submit(
+                "Trying the changed list", work, show, on_cancel=blank
+            )
         else:
             show(now)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox
 
+from fairdesk.engine.audit.catalogue import STAGES
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.result import Result
 from fairdesk.report.messages import Vocabulary, sentences
@@ -23,6 +24,8 @@ CODES = (
 
 
 class PlacesPage(ByValue):
+    # Any of them may change the group that the answer leads with.
+    extras = tuple(STAGES.values())
     prompt = "Compare by"
     ask = (
         "Is the gap worse in one place than in the rest? Above, tick the column that names the "

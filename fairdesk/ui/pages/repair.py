@@ -98,7 +98,7 @@ class RepairPage(ResultPage):
 
     def _choose(self, setting: Setting[Any], value: SettingValue) -> None:
         plan = self.session.plan
-        is_default = value == (plan.protected[0] if setting is COLUMN else setting.default)
+        is_default = value in (plan.protected[:1] if setting is COLUMN else (setting.default,))
         plan = plan.with_setting(setting.name, None if is_default else value)
         self.session.change(plan, "change the repair", run=self.is_showing_result)
 

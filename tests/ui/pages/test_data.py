@@ -178,3 +178,11 @@ def test_hourly_pay_and_a_blank_that_means_no_are_settled_with_a_click(app, tmp_
     assert app.session.result.study.outcome.y.max() == 26 * 2080
     app.click('Blank means "N"', app.go("data"))
     assert app.session.table.column("promoted").labels == ("N", "Y")
+
+
+def test_a_question_stops_waiting_once_its_column_is_set_aside(app, tmp_path):
+    page = opened(app, tmp_path)
+    before = page.tabs.tabText(0)
+    app.session.give_role(["grade"], "later")
+    app.wait()
+    assert page.tabs.tabText(0) != before

@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox
 
+from fairdesk.engine.methods.rates import RATES
+from fairdesk.ui.pages import places
 from fairdesk.ui.pages.places import NAME_THEM
 from tests.jobs.test_layouts import mortgages
 from tests.report.test_unnamed_places import STOPS, stops
@@ -54,3 +56,17 @@ def test_opened_for_another_job_the_file_is_offered_its_own(app, tmp_path):
     assert plan.favourable == ("Loan originated", "Approved but not accepted")
     assert plan.protected == ("Race and ethnicity",) and not app.session.problem
     assert "This is the US mortgage file" in app.text() and "This looks like" not in app.text()
+
+
+def test_places_follows_the_answers_group_when_a_late_stage_changes_it(app, tmp_path, monkeypatch):
+    frame = stops()
+    frame["sex"] = ["F" if row % 2 else "M" for row in range(len(frame))]
+    choices = STOPS | {"protected": ["race", "sex"], "reference": {"sex": "M"}}
+    app.open(write_csv(frame, tmp_path), **choices, only=["breakdown", "rates"])
+    women = (("sex", "F"),)
+    monkeypatch.setattr(places, "lead_group", lambda result: women if result.get(RATES) else ())
+    finish = app.withhold(RATES)
+    app.go("places")
+    assert app.named("Group to break down").value != women
+    finish()
+    assert app.named("Group to break down").value == women

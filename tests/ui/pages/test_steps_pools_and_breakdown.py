@@ -112,3 +112,7 @@ def test_the_what_if_list_moves_the_figures_and_nothing_else(app, tmp_path):
     assert app.session.plan == plan
     app.click("Back to the real list")
     assert figures() == [len(older), len(older)]
+    app.click("Take on or off the list", wait=False)
+    app.session.workers.cancel_shown()
+    app.wait()
+    assert "Changed: 1." in app.text() and "Aged 40" not in app.text()

@@ -18,7 +18,7 @@ from fairdesk.ui.pages.data.columns import ColumnsView
 from fairdesk.ui.pages.data.details import ColumnDetails
 from fairdesk.ui.pages.data.new_column import NewColumnDialog
 from fairdesk.ui.pages.data.reading import ReadingDialog, layout_text
-from fairdesk.ui.pages.data.survey import ROW_CHOICES, Survey, survey
+from fairdesk.ui.pages.data.survey import Survey, survey
 from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import (
     Banner,
@@ -122,9 +122,8 @@ class DataPage(Page):
         self.changes.show_plan(plan)
         whose = "Labels and changes" if plan.layout else "Your changes"
         self.tabs.setTabText(_CHANGES, _with_count(whose, len(plan.edits)))
-        state = (table, plan.narrowed((*ROW_CHOICES, "ignore")))
-        if state != self._surveyed and session.loaded.is_read_as(plan):
-            self._surveyed, earlier = state, self._survey
+        if (table, plan) != self._surveyed and session.loaded.is_read_as(plan):
+            self._surveyed, earlier = (table, plan), self._survey
             self._ledger.clear()
             session.workers.cancel(self._job)
             self._job = session.workers.submit(

@@ -16,12 +16,6 @@ from fairdesk.engine.table import Table, offers
 from fairdesk.engine.table.pay import full_time_edit
 from fairdesk.engine.table.summary import Summary, summarise
 
-# The choices that decide which rows are used.
-ROW_CHOICES = (
-    *("where", "count", "weight", "decision", "favourable", "leave_out"),
-    *("protected", "bands", "unknown", "known"),
-)
-
 
 @dataclass(frozen=True, eq=False)
 class Survey:

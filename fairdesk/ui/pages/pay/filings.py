@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fairdesk.engine.methods.pay import LOGIB, UK_PAY_GAP
-from fairdesk.engine.methods.rates import PAY_TRANSPARENCY
+from fairdesk.engine.methods.rates import PAY_TRANSPARENCY, RATES
 from fairdesk.engine.result import Result
 from fairdesk.report.document import with_section
 from fairdesk.report.sections.layouts.pay_transparency import EU_PAY_TRANSPARENCY
@@ -19,7 +19,7 @@ FILINGS = (EU_PAY_TRANSPARENCY, WORKERS_NOTICE, LOGIB_ANALYSIS, UK_FIGURES)
 
 
 class Filings(ResultPage):
-    extras = (PAY_TRANSPARENCY, LOGIB, UK_PAY_GAP)
+    extras = (PAY_TRANSPARENCY, LOGIB, UK_PAY_GAP, RATES)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

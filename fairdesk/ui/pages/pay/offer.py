@@ -38,8 +38,8 @@ class NewHire(ResultPage):
     def show_result(self, result: Result) -> None:
         found, words = result[EXPECTED_PAY], Vocabulary.of(result)
         self._unit.setText(f"{words.unit} ({words.decision})".strip())
-        if (id(found), result.study) != self._drawn:
-            self._drawn, self._fields = (id(found), result.study), {}
+        if (basis := (result.study, result.plan.narrowed(EXPECTED_PAY.reads))) != self._drawn:
+            self._drawn, self._fields = basis, {}
             while self._form.rowCount():
                 self._form.removeRow(0)
             # It starts as someone in the middle of the firm.

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
 from fairdesk.engine.arrays import Ints
-from fairdesk.engine.methods.pay import EXPECTED_PAY
+from fairdesk.engine.methods.pay import EXPECTED_PAY, PAY_PLANS
 from fairdesk.engine.methods.pay.peers import peers_of
 from fairdesk.engine.methods.rates import PAY_TRANSPARENCY
 from fairdesk.engine.result import Result
@@ -37,7 +37,7 @@ MOST_LISTED = 3000
 
 class People(ResultPage):
     stages = (EXPECTED_PAY,)
-    extras = (PAY_TRANSPARENCY,)
+    extras = (PAY_TRANSPARENCY, PAY_PLANS)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -65,19 +65,18 @@ class People(ResultPage):
 
     def show_result(self, result: Result) -> None:
         found = result[EXPECTED_PAY]
-        state = (id(found), result.study, result.plan.reporting.words)
-        if state != self._drawn:
+        state = (Vocabulary.of(result), result.plan.narrowed(EXPECTED_PAY.reads))
+        if is_new := state != self._drawn:
             self._drawn, self._place = state, None
-            self._chart.setVisible(bool(len(found.rows)))
-            if len(found.rows):
-                self._lead.setText(
-                    f"{people.below_range(result)} Select someone to see their peers."
-                )
-                chart, self._clouds = people.scatter(result)
-                self._chart.show_chart(chart)
-            else:
-                self._lead.setText(" ".join(each.text for each in plans.cautions(result)))
             self._list()
+        self._chart.setVisible(bool(len(found.rows)))
+        if not len(found.rows):
+            self._lead.setText(" ".join(each.text for each in plans.cautions(result)))
+        elif is_new or result.get(PAY_PLANS):
+            # The plans say which group is owed most, and so which one is counted and coloured.
+            self._lead.setText(f"{people.below_range(result)} Select someone to see their peers.")
+            chart, self._clouds = people.scatter(result)
+            self._chart.show_chart(chart)
         self._show_person()
 
     def _current(self) -> Result | None:

@@ -51,6 +51,7 @@ class Plans(ResultPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._found: PayPlans | None = None
+        self._basis: object = None
         self._top, self._rest, self._problem = BlocksView(), BlocksView(), Banner(tone="error")
         self._slider = named(QSlider(Qt.Orientation.Horizontal), "Drag the budget")
         self._slider.setMaximum(STEPS)
@@ -75,12 +76,11 @@ class Plans(ResultPage):
         self._export.setEnabled(found is not None)
         self._top.setEnabled(found is not None)
         self._rest.setEnabled(found is not None)
-        if found is None and not failure:
-            if PAY_PLANS not in result.stages:
-                self._problem.show_text(
-                    "The plans were not asked for.",
-                    [("Work them out", lambda: self.session.request(PAY_PLANS.name))],
-                )
+        before, self._basis = self._basis, (result.study, result.plan.narrowed(EXPECTED_PAY.reads))
+        if PAY_PLANS not in result.stages:
+            ask = ("Work them out", lambda: self.session.request(PAY_PLANS.name))
+            self._problem.show_text("The plans were not asked for.", [ask])
+        elif found is None and not failure and before == self._basis:
             return
         self._found = found if found and found.plans else None
         self._controls.setVisible(self._found is not None)
