@@ -86,7 +86,8 @@ class AnswerPage(ResultPage):
         # Matched from the end, so that a late opening does not redraw all that follows it.
         spare = [Passage(())] * (len(self._views) - len(passages))
         # Each takes a turn, and none may stand meanwhile under the answer to other choices.
-        choices = (result.study, replace(result.plan, reporting=Reporting()))
+        lead = Reporting(lead=result.plan.reporting.lead)
+        choices = (result.study, replace(result.plan, reporting=lead))
         is_stale, self._told_of = choices != self._told_of, choices
         for view, passage in zip(self._views, (*spare, *passages), strict=True):
             if is_stale:

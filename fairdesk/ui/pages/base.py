@@ -90,7 +90,7 @@ class ResultPage(Page):
         if not self.isVisible():
             return
         result = self.session.result
-        if result is None or any(stage.name not in result.finished for stage in self.stages):
+        if result is None or self._missing(result):
             self._shown = None
             self._explain_wait(result)
             self._stack.setCurrentWidget(self._waiting)

@@ -197,10 +197,8 @@ class ProxiesPage(ResultPage):
 
     def _save(self) -> None:
         if result := self._result:
-            title, name = (
-                "Save the obscured table",
-                f"{Path(result.study.table.name).stem} obscured",
-            )
+            title = "Save the obscured table"
+            name = f"{Path(result.study.table.name).stem} obscured"
             plan = result.plan.with_setting(LEVEL.name, self.level.value)
             write = partial(save_obscured, result.study, plan)
             save_as_csv(self, self.session, title, name, write, self._saved, self._unsaved)

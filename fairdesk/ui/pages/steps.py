@@ -44,13 +44,8 @@ class _Funnel(ResultPage):
         self._group = Choice("Group to follow", self._pick)
         self._step = Choice("Step to audit")
         self._opened, self._no_steps = Banner(), Banner()
-        controls = row(label("Group", wrap=False), self._group, None)
-        for each in (
-            label("One step", wrap=False),
-            self._step,
-            button("Audit it in full", self._open),
-        ):
-            controls.addWidget(each)
+        step = label("One step", wrap=False), self._step, button("Audit it in full", self._open)
+        controls = row(label("Group", wrap=False), self._group, None, *step)
         self._controls, self._view = holder(controls), BlocksView()
         for part in (self._opened, self._no_steps, self._controls):
             self.body.addWidget(part)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
 
 from fairdesk.report.blocks import Cell, Chart, Table
 from fairdesk.report.charts import chart_png, chart_svg
-from fairdesk.report.charts.parts import WIDTH
 from fairdesk.report.numbers import Number
 from fairdesk.report.writers.csv import APOSTROPHE_NOTICE, needs_apostrophes, table_csv, would_run
 from fairdesk.report.writers.html import table_html
@@ -18,6 +17,7 @@ from fairdesk.ui.widgets.basics import button, named, row
 from fairdesk.ui.widgets.saving import save_small_file
 
 Command = Callable[[], object]
+PICTURES = [("PNG picture", ".png"), ("SVG drawing", ".svg")]
 _SAVE_AS = {"table": "Save as CSV…", "chart": "Save as PNG or SVG…"}
 
 
@@ -62,14 +62,13 @@ def save_table(parent: QWidget, table: Table) -> None:
             dialogs.ask(parent, APOSTROPHE_NOTICE, ["OK"])
 
 
-def copy_chart(parent: QWidget, chart: Chart, width: float = WIDTH) -> None:
+def copy_chart(parent: QWidget, chart: Chart, width: float) -> None:
     QGuiApplication.clipboard().setImage(QImage.fromData(chart_png(chart, width)))
     _say(parent, "Copied the chart as a picture.")
 
 
-def save_chart(parent: QWidget, chart: Chart, width: float = WIDTH) -> None:
-    kinds = [("PNG picture", ".png"), ("SVG drawing", ".svg")]
-    if path := dialogs.ask_save_path(parent, "Save the chart", chart.title, kinds):
+def save_chart(parent: QWidget, chart: Chart, width: float) -> None:
+    if path := dialogs.ask_save_path(parent, "Save the chart", chart.title, PICTURES):
         is_svg = path.suffix.lower() == ".svg"
         content = chart_svg(chart, width).encode() if is_svg else chart_png(chart, width)
         if save_small_file(parent, path, content):

@@ -8,7 +8,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from fairdesk.engine.errors import InputError
-from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.jobs.declaration import WORDS
 from fairdesk.report.charts.captions import credit_of
@@ -21,10 +20,10 @@ from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets import dialogs
 from fairdesk.ui.widgets.basics import Banner, button, card, column, label, named, row
 from fairdesk.ui.widgets.chart_view import ChartView
+from fairdesk.ui.widgets.exporting import PICTURES
 from fairdesk.ui.widgets.pause import TypingPause
-from fairdesk.ui.widgets.saving import check_not_audited
+from fairdesk.ui.widgets.saving import save_in_worker
 
-PICTURES = [("PNG picture", ".png"), ("SVG drawing", ".svg")]
 # Fields of `Words`.
 PROMPTS = {
     "whose": "The records are from",
@@ -113,18 +112,12 @@ class QuoteView(QWidget):
     def _save(self, kinds: dialogs.Kinds) -> None:
         self._pause.end_now()
         path = dialogs.ask_save_path(self, "Save the sentence and chart", "The answer", kinds)
-        result, loaded = self._session.result, self._session.loaded
-        if not (path and result):
-            return
-
-        def write(progress: Progress) -> str:
-            check_not_audited(path, loaded)
-            export_one_page(result, path, progress)
-            return f"Saved the sentence and the chart in {path}."
-
-        self._session.workers.submit(
-            f"Saving {path.name}", write, self._told.show_text, self._refuse
-        )
+        if path and (result := self._session.result):
+            saved = f"Saved the sentence and the chart in {path}."
+            write = partial(export_one_page, result)
+            save_in_worker(
+                self._session, path, write, lambda _: self._told.show_text(saved), self._refuse
+            )
 
     def _refuse(self, error: InputError) -> None:
         self._told.show_text(str(error))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +13,8 @@ from fairdesk.ui.loading import Loaded
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets import dialogs
 from fairdesk.ui.widgets.basics import Banner
+
+T = TypeVar("T")
 
 
 def save_as_csv(
@@ -29,18 +32,27 @@ def save_as_csv(
         return
     for banner in filter(None, (saved, refused)):
         banner.show_text("")
+    on_problem = (lambda error: refused.show_text(str(error))) if refused else None
+    save_in_worker(
+        session, path, write, saved.show_text if saved else session.said.emit, on_problem
+    )
+
+
+def save_in_worker(
+    session: Session,
+    path: Path,
+    write: Callable[[Path, Progress], T],
+    on_done: Callable[[T], None],
+    on_problem: Callable[[InputError], None] | None = None,
+    label: str = "",
+) -> None:
     loaded = session.loaded
 
-    def work(progress: Progress) -> str:
-        check_not_audited(path, loaded)
+    def work(progress: Progress) -> T:
+        _check_not_audited(path, loaded)
         return write(path, progress)
 
-    session.workers.submit(
-        f"Saving {path.name}",
-        work,
-        saved.show_text if saved else session.said.emit,
-        (lambda error: refused.show_text(str(error))) if refused else None,
-    )
+    session.workers.submit(label or f"Saving {path.name}", work, on_done, on_problem)
 
 
 def save_small_file(parent: QWidget, path: Path, content: bytes) -> bool:
@@ -50,7 +62,7 @@ def save_small_file(parent: QWidget, path: Path, content: bytes) -> bool:
         main = above
     session = main.findChild(Session)
     try:
-        check_not_audited(path, session.loaded if session else None)
+        _check_not_audited(path, session.loaded if session else None)
         save_bytes(path, content)
     except InputError as error:
         dialogs.ask(parent, str(error), ["OK"])
@@ -58,6 +70,6 @@ def save_small_file(parent: QWidget, path: Path, content: bytes) -> bool:
     return True
 
 
-def check_not_audited(path: Path, loaded: Loaded | None) -> None:
+def _check_not_audited(path: Path, loaded: Loaded | None) -> None:
     if loaded:
         check_not_source(path, [loaded.file] if loaded.file else [], *loaded.source.digests)

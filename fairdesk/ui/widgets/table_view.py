@@ -80,7 +80,6 @@ class TableView(ExportingView):
         header = self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
-        header.setSectionsClickable(True)
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self._rearrange)
         self.selectionModel().selectionChanged.connect(self._announce)

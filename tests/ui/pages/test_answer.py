@@ -1,13 +1,13 @@
 import threading
-from dataclasses import replace
 
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QPlainTextEdit, QScrollArea
 
-from fairdesk.engine.audit import catalogue
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.report.sections.answer import story
 from fairdesk.report.sections.answer.headline import headline
+from fairdesk.ui.pages.answer import PassageView
+from fairdesk.ui.session import Focus
 from fairdesk.ui.widgets.quote_view import QuoteView
 from tests.tables import HIRING, applicants, write_csv
 
@@ -20,9 +20,9 @@ def opened(app, folder, **choices):
 
 
 def test_a_run_lands_on_the_answer_before_the_search_ends(app, tmp_path, monkeypatch):
-    go_on = threading.Event()
-    slow = replace(FINDINGS, run=lambda inputs: go_on.wait(60) and FINDINGS.run(inputs))
-    monkeypatch.setitem(catalogue.STAGES, "findings", slow)
+    go_on, search = threading.Event(), FINDINGS.run
+    # The page knows a stage by its identity, so a copy would not be waited for.
+    monkeypatch.setitem(vars(FINDINGS), "run", lambda inputs: go_on.wait(60) and search(inputs))
     app.open(write_csv(applicants(), tmp_path), run=False, **HIRING, only=STEPS)
     try:
         app.click("Run", wait=False)
@@ -116,3 +116,12 @@ def test_the_link_to_rename_the_groups_scrolls_to_their_names(app, tmp_path):
         lambda: not app.window.page("setup").part("words.Wording").visibleRegion().isEmpty()
     )
     assert app.window.page("setup").findChild(QScrollArea).verticalScrollBar().value() > 0
+
+
+def test_one_groups_passages_do_not_stand_under_anothers_sentence(app, tmp_path):
+    opened(app, tmp_path)
+    assert app.visible(PassageView)
+    app.session.navigate("answer", Focus((("race", "B"),)))
+    assert "race is B" in app.text() and not app.visible(PassageView)
+    app.wait()
+    assert app.visible(PassageView)

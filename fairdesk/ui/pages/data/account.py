@@ -51,14 +51,14 @@ class Changes(QWidget):
             note = f"The first of these were made for you, since this is {plan.layout}. {note}"
         self._layout.addWidget(label(note if plan.edits else f"None so far. {note}", "note"))
         for edit in plan.edits:
-            remove = button("Remove", partial(self._remove, edit), "link")
+            remove = button("Remove", partial(remove_edit, self._session, edit), "link")
             remove.setAccessibleName(f"Remove: {edit.describe()}")
             line = row(remove, label(edit.describe()))
             line.setStretch(1, 1)
             self._layout.addLayout(line)
         self._layout.addStretch(1)
 
-    def _remove(self, edit: Edit) -> None:
-        session = self._session
-        brought = session.table.brought if session.table else None
-        session.change(without_edit(session.plan, edit, brought), "remove a change")
+
+def remove_edit(session: Session, edit: Edit, label: str = "remove a change") -> None:
+    brought = session.table.brought if session.table else None
+    session.change(without_edit(session.plan, edit, brought), label)

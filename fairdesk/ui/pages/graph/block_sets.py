@@ -51,11 +51,10 @@ class BlockSetsPanel(ResultPage):
             name.setMinimumWidth(self.fontMetrics().horizontalAdvance("Compare with "))
             line = row(name, control)
             line.setStretch(1, 1)
+            self._lines[control] = holder(line)
+        for control in (self._sets, *self._lines):
             control.setMinimumWidth(140)
             control.setMaximumWidth(800)
-            self._lines[control] = holder(line)
-        self._sets.setMinimumWidth(140)
-        self._sets.setMaximumWidth(800)
         self._more = Folded(
             "Try your own set, or compare two",
             self._note,

@@ -1,6 +1,7 @@
 """The Causal graph page: the paths to the decision first, and the whole graph a click away."""
 
-from PySide6.QtCore import QPoint
+from functools import partial
+
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from fairdesk.engine.methods.effects import EFFECTS
@@ -103,8 +104,8 @@ class GraphPage(Page):
         self.arcs.pair_changed.connect(self._drop_paths)
         self.canvas.arc_picked.connect(self._show_arc)
         self.canvas.arc_drawn.connect(self._draw_arc)
-        self.canvas.removal_wanted.connect(self._remove_arc)
-        self.canvas.menu_wanted.connect(self._show_menu)
+        self.canvas.removal_wanted.connect(partial(self.editor.do, "remove"))
+        self.canvas.menu_wanted.connect(partial(self.editor.show_menu, self.canvas))
 
     def _graph(self) -> Graph | None:
         return self.session.result.get(GRAPH) if self.session.result else None
@@ -181,12 +182,6 @@ class GraphPage(Page):
     def _draw_arc(self, arc: Arc) -> None:
         self._show_arc(arc)
         self.editor.do("require", arc)
-
-    def _remove_arc(self, arc: Arc) -> None:
-        self.editor.do("remove", arc)
-
-    def _show_menu(self, arc: Arc, position: QPoint) -> None:
-        self.editor.show_menu(self.canvas, arc, position)
 
     def _refuse(self, reason: str) -> None:
         self.refusal.show_text(reason, [("Dismiss", self._dismiss_refusal)])

@@ -72,7 +72,7 @@ class People(ResultPage):
         self._chart.setVisible(bool(len(found.rows)))
         if not len(found.rows):
             self._lead.setText(" ".join(each.text for each in plans.cautions(result)))
-        elif is_new or result.get(PAY_PLANS):
+        elif is_new or PAY_PLANS.name in result.finished:
             # The plans say which group is owed most, and so which one is counted and coloured.
             self._lead.setText(f"{people.below_range(result)} Select someone to see their peers.")
             chart, self._clouds = people.scatter(result)
@@ -135,10 +135,8 @@ class People(ResultPage):
     def _toggle(self) -> None:
         if not (result := self._current()) or self._place is None:
             return
-        number, spared = (
-            int(result[EXPECTED_PAY].rows[self._place]) + 1,
-            dict(result.plan.not_raised),
-        )
+        number = int(result[EXPECTED_PAY].rows[self._place]) + 1
+        spared = dict(result.plan.not_raised)
         if not spared.pop(number, None):
             spared[number] = self._reason.text().strip()
         self._reason.clear()

@@ -1,5 +1,7 @@
 """The plans side by side, the terms that shape them, and the list of raises."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
@@ -13,7 +15,6 @@ from fairdesk.engine.methods.pay.plan_model import (
     PayPlans,
 )
 from fairdesk.engine.methods.rates.pay_transparency import CATEGORY
-from fairdesk.engine.progress import Progress
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.messages import Vocabulary
@@ -36,7 +37,7 @@ from fairdesk.ui.widgets.basics import (
 )
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.folded import Folded
-from fairdesk.ui.widgets.saving import check_not_audited
+from fairdesk.ui.widgets.saving import save_in_worker
 from fairdesk.ui.widgets.setting_editor import SettingEditor, settings_form
 
 STEPS = 200
@@ -136,13 +137,7 @@ class Plans(ResultPage):
         self.session.change(plan, "choose the plan", run=True)
 
     def _save(self) -> None:
-        result, loaded = self.session.result, self.session.loaded
+        result = self.session.result
         path = dialogs.ask_save_path(self, "Export the raises", "Raises", [("Excel", ".xlsx")])
-        if result is None or path is None:
-            return
-
-        def work(progress: Progress) -> str:
-            check_not_audited(path, loaded)
-            return save_raises(result, path, progress)
-
-        self.session.workers.submit(f"Saving {path.name}", work, self._saved.show_text)
+        if result and path:
+            save_in_worker(self.session, path, partial(save_raises, result), self._saved.show_text)

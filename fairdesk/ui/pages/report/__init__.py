@@ -35,7 +35,8 @@ from fairdesk.ui.widgets.basics import (
     scrolling,
     side_by_side,
 )
-from fairdesk.ui.widgets.saving import check_not_audited
+from fairdesk.ui.widgets.pause import TypingPause
+from fairdesk.ui.widgets.saving import save_in_worker
 from fairdesk.ui.workers import Job
 
 
@@ -86,8 +87,8 @@ class ReportPage(ResultPage):
         self._commit()
 
     def _commit(self) -> None:
-        self.options.commit()
-        self.notes.commit()
+        for pause in self.findChildren(TypingPause):
+            pause.end_now()
 
     def _show_readiness(self, result: Result) -> None:
         running = self.session.running
@@ -127,18 +128,10 @@ class ReportPage(ResultPage):
         plan = self.session.plan
         name = plan.reporting.title.strip() or default_title(plan)
         path = dialogs.ask_save_path(self, "Save the report", name, [(FORMATS[suffix][0], suffix)])
-        result, loaded = self.session.result, self.session.loaded
-        if not (path and result and loaded):
-            return
-
-        def write(progress: Progress) -> None:
-            check_not_audited(path, loaded)
-            export_report(result, path, progress)
-
-        self._forget_export()
-        self.session.workers.submit(
-            "Saving the report", write, lambda _: self._confirm(path, result), self._refuse
-        )
+        if path and (result := self.session.result):
+            self._forget_export()
+            write, done = partial(export_report, result), lambda _: self._confirm(path, result)
+            save_in_worker(self.session, path, write, done, self._refuse, "Saving the report")
 
     def _confirm(self, path: Path, result: Result) -> None:
         caution = (

@@ -28,7 +28,7 @@ class Notes(QWidget):
         if findings == self._findings:
             return
         self._findings = findings
-        self.commit()
+        self._pause.end_now()
         clear(self._layout)
         self._boxes = {}
         advice = "Each note is printed under its finding, as you type it."
@@ -43,10 +43,6 @@ class Notes(QWidget):
             self._layout.addWidget(box)
         self._layout.addStretch(1)
         self._follow()
-
-    def commit(self) -> None:
-        """Put what has been typed into the plan now."""
-        self._pause.end_now()
 
     def _take_typing(self) -> None:
         plan = self._session.plan

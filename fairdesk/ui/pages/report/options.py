@@ -83,10 +83,6 @@ class Options(QWidget):
         session.plan_changed.connect(self._follow)
         self._follow()
 
-    def commit(self) -> None:
-        """Put what has been typed into the plan now."""
-        self._pause.end_now()
-
     def _take_typing(self) -> None:
         summary = self._summary.toPlainText()
         self._change(title=self._title.text(), author=self._author.text(), summary=summary)
@@ -106,7 +102,7 @@ class Options(QWidget):
         line = QLineEdit(maxLength=200)
         line.setAccessibleName(name)
         line.textEdited.connect(lambda: self._pause.start())
-        line.editingFinished.connect(self.commit)
+        line.editingFinished.connect(self._pause.end_now)
         return line
 
     def _section(self, section: Section) -> QWidget:

@@ -217,7 +217,7 @@ class SetupPage(Page):
         if len(left_out) > 2:
             left_out = [f" {ledger.read - ledger.used:,} rows are left out."]
         covered = counted(ledger.people, *(("record", "records") if ledger.clusters else ()))
-        if (result := self.session.result) and Vocabulary.of(result).is_of_stops:
+        if Vocabulary.of(result).is_of_stops:
             covered = counted(ledger.people, "stop", "stops")
         open_ = " No column is ticked as a fair basis yet." if self._lacks_basis() else ""
         return f"The audit covers {covered}.{''.join(left_out)}{open_}"
@@ -231,7 +231,7 @@ class SetupPage(Page):
             return
         self._warned, plan = notices, self.session.plan
         questions = [self._questions[ask.part] for ask in self._asks]
-        for layout in (self._warnings, *(each.warnings for each in self._questions.values())):
+        for layout in (self._warnings, *(each.warnings for each in questions)):
             clear(layout)
         for notice in notices:
             own = (q for q in questions if notice.column and q.part.concerns(notice.column, plan))

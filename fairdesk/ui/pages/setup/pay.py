@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit
 
 from fairdesk.engine.methods.rates.pay_basis import PERIOD, WEEKLY_HOURS, hours_span
@@ -74,9 +75,8 @@ class PayParts(Part):
         self._time.offer([("", "do not scale pay by it"), *((n, n) for n in numbers)], terms.time)
         self._period.offer([(None, "choose the period…"), *PERIOD.choices], PERIOD.of(plan))
         for box, value in ((self._full, terms.full_time), (self._week, WEEKLY_HOURS.of(plan) or 0)):
-            box.blockSignals(True)
-            box.setValue(value)
-            box.blockSignals(False)
+            with QSignalBlocker(box):
+                box.setValue(value)
         if not self._currency.hasFocus():
             self._currency.setText(currency_of(plan.reporting.words.unit))
         in_hours = bool(terms.time and hours_span(terms.time, terms.full_time))

@@ -129,7 +129,7 @@ class RolesTable(Part):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         keys = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        pressed = event.type() == QEvent.Type.KeyPress
         if pressed and isinstance(event, QKeyEvent) and event.key() in keys:
             if self.view.currentRow() >= 0:
                 self._act(self.view.currentRow(), self.view.currentColumn())

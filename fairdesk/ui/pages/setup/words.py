@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from fairdesk.engine.plan import Plan
-from fairdesk.engine.plan.reporting import Words
 from fairdesk.engine.study import Study
 from fairdesk.engine.table import Table
 from fairdesk.report.messages import Vocabulary
@@ -79,7 +78,8 @@ class Wording(Part):
             else:
                 groups[key] = field.text().strip()
         named_groups = tuple((*key, word) for key, word in groups.items() if word)
-        return _with_words(plan, replace(words, groups=named_groups, **single))
+        words = replace(words, groups=named_groups, **single)
+        return replace(plan, reporting=replace(plan.reporting, words=words))
 
     def _commit(self) -> None:
         if any(field.isModified() for field in self._fields.values()):
@@ -102,10 +102,6 @@ class Wording(Part):
             else:
                 field.setPlaceholderText(words.group((key,)))
         self.sample.show_text(f"It will read like this: “{_sample(words, plan)}”")
-
-
-def _with_words(plan: Plan, words: Words) -> Plan:
-    return replace(plan, reporting=replace(plan.reporting, words=words))
 
 
 def _prompts(study: Study) -> dict[Key, str]:

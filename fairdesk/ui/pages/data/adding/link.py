@@ -5,10 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from fairdesk.engine.audit.editing import without_edit
-from fairdesk.engine.plan.additions import Addition
 from fairdesk.engine.table.adding.assembly import additions_in
 from fairdesk.report.sections.rule_measures import background_text
+from fairdesk.ui.pages.data.account import remove_edit
 from fairdesk.ui.pages.data.adding.dialog import add_table
 from fairdesk.ui.pages.data.adding.offer import Kind
 from fairdesk.ui.session import Session
@@ -39,7 +38,12 @@ class AddedTables(QWidget):
         self._shown = added, plan.background
         clear(self._lines)
         lines: list[tuple[str, str, Callable[[], None]]] = [
-            (e.describe(), e.file.name, partial(self._remove, e)) for e in added
+            (
+                e.describe(),
+                e.file.name,
+                partial(remove_edit, self._session, e, f"remove {e.file.name}"),
+            )
+            for e in added
         ]
         if plan.background:
             lines.append(
@@ -49,11 +53,6 @@ class AddedTables(QWidget):
             self._lines.addWidget(Banner(text, actions=[(f"Remove {name}", remove)]))
         if not self._kind:
             self._add.setText("Add another file…" if lines else _FOR_GROUPS)
-
-    def _remove(self, edit: Addition) -> None:
-        session = self._session
-        plan = without_edit(session.plan, edit, session.table.brought if session.table else None)
-        session.change(plan, f"remove {edit.file.name}")
 
     def _drop_shares(self) -> None:
         self._session.change(self._session.plan.with_background(None), "remove the group shares")
