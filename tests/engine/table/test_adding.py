@@ -116,6 +116,20 @@ def test_each_file_keeps_its_own_way_of_writing_numbers_and_dates(tmp_path):
     assert cells_of(table, "day") == ["2024-12-31", "2024-01-02", "2025-12-31", "2025-02-01"]
 
 
+def test_a_file_that_shows_neither_way_never_follows_another_in_silence(tmp_path):
+    (tmp_path / "a.csv").write_text("rate;day\n1,5;31/12/2025\n2,25;01/03/2025\n")
+    (tmp_path / "b.csv").write_text("rate,day\n1.234,01/02/2024\n2.125,03/04/2024\n")
+    (tmp_path / "c.csv").write_text("rate;day\n1.234;13/02/2024\n2.125;03/04/2024\n")
+    table = table_of(tmp_path / "a.csv", append=tmp_path / "b.csv")
+    assert table.column("rate").floats().tolist() == [1.5, 2.25, 1.234, 2.125]
+    (warning,) = (each.fact for each in table.notices if each.warning)
+    assert warning.startswith('b.csv does not show its order of day and month in "day"')
+    table = table_of(tmp_path / "a.csv", append=tmp_path / "c.csv")
+    assert table.column("rate").floats().tolist() == [1.5, 2.25, 1234, 2125]
+    (warning,) = (each.fact for each in table.notices if each.warning)
+    assert warning.startswith('c.csv does not show its decimal mark in "rate"')
+
+
 def test_a_removed_table_takes_its_choices_along_and_is_not_saved(tmp_path):
     second = pd.DataFrame({"id": ["k1", "k2"], "sex": ["F", "M"]})
     source, plan = added(pd.DataFrame({"id": ["k1", "k2"], "x": "a"}), join=second)

@@ -5,20 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from fairdesk.engine.errors import InputError, suggestion
 from fairdesk.engine.notices import Notice
 from fairdesk.engine.plan.additions import AppendRows
 from fairdesk.engine.table import limits
-from fairdesk.engine.table.days import as_days
-from fairdesk.engine.table.inference.dates import parse_dates
+from fairdesk.engine.table.adding.habits import written_alike
 from fairdesk.engine.table.inference.names import words_of
-from fairdesk.engine.table.inference.numbers import parse_numbers
 from fairdesk.engine.table.source import Cells, Source, texts
 from fairdesk.engine.wording import quoted
-
-_SAMPLED_VALUES = 2000
 
 
 def continued(known: Sequence[str], other: Source, edit: AppendRows) -> dict[str, Cells]:
@@ -64,10 +59,8 @@ def append(first: Source, added: Sequence[tuple[AppendRows, Source]]) -> Source:
             table.get(name) or Cells(name, np.zeros(size, dtype=np.int32), texts([""]))
             for table, size in zip(tables, sizes, strict=True)
         ]
-        alike = _written_alike(parts)
-        if alike != parts:
-            fact = f'The files write "{name}" in different ways. Each is read in its own.'
-            notices.append(Notice(name, fact))
+        alike, said = written_alike(parts, [first, *(other for _, other in added)], name)
+        notices += said
         stacked.append(_stacked(name, alike, [table[name] for table in tables if name in table]))
     return replace(first, columns=tuple(stacked), unread=np.concatenate(unread)).noting(*notices)
 
@@ -93,31 +86,3 @@ def _stacked(name: str, parts: Sequence[Cells], given: Sequence[Cells]) -> Cells
     declared = given[0].declared if len({each.declared for each in given}) == 1 else ""
     label_codes = dict(pair for each in reversed(given) for pair in each.label_codes)
     return replace(cells, declared=declared, label_codes=tuple(label_codes.items()))
-
-
-def _written_alike(parts: list[Cells]) -> list[Cells]:
-    """One file's 1,5 or 31/12 must not decide how another's 1.234 or 01/02 is read."""
-    samples = [part.values[:: len(part.values) // _SAMPLED_VALUES + 1] for part in parts]
-    marks = [
-        frozenset({"point"}) if part.declared == "number" else parse_numbers(sample, None).marks
-        for part, sample in zip(parts, samples, strict=True)
-    ]
-    if {"point"} in marks and {"comma"} in marks:
-        return [_pointed(p) if m == {"comma"} else p for p, m in zip(parts, marks, strict=True)]
-    orders = [parse_dates(sample, None).orders for sample in samples]
-    if {"day-first"} in orders and {"month-first"} in orders:
-        return [_iso(p) if len(o) == 1 else p for p, o in zip(parts, orders, strict=True)]
-    return parts
-
-
-def _pointed(cells: Cells) -> Cells:
-    read = ~np.isnan(parse_numbers(cells.values, "comma").values)
-    swapped = pc.replace_substring(pc.replace_substring(cells.values, ".", ""), ",", ".")
-    return Cells.of(cells.name, cells.codes, pc.if_else(read, swapped, cells.values))
-
-
-def _iso(cells: Cells) -> Cells:
-    years = parse_dates(cells.values, None).values
-    read = ~np.isnan(years)
-    days = texts(map(str, as_days(np.where(read, years, 2000.0))))
-    return Cells.of(cells.name, cells.codes, pc.if_else(read, days, cells.values))

@@ -13,6 +13,7 @@ from fairdesk.ui.pages.graph.canvas import ZOOM_STEP, GraphCanvas
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets import dialogs
 from fairdesk.ui.widgets.basics import button, label, row, tooltip
+from fairdesk.ui.widgets.saving import save_in_worker
 from fairdesk.ui.workers import Job
 
 
@@ -112,10 +113,12 @@ class GraphViewer(ResultPage):
     def _export(self) -> None:
         graph, plan, lit = self._wanted, self.session.plan, self._highlight
         if graph and (path := dialogs.ask_save_path(self, "Export the graph", "graph", FORMATS)):
-            self.session.workers.submit(
-                "Exporting the graph",
-                lambda progress: export_graph(graph, plan, path, lit),
-                lambda nothing: self.session.said.emit(f"The graph was saved as {path.name}."),
+            save_in_worker(
+                self.session,
+                path,
+                lambda path, _: export_graph(graph, plan, path, lit),
+                lambda _: self.session.said.emit(f"The graph was saved as {path.name}."),
+                label="Exporting the graph",
             )
 
 

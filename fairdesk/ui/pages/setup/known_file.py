@@ -19,7 +19,7 @@ from fairdesk.ui.widgets.basics import button, caption, clear, column, label, ro
 from fairdesk.ui.workers import Job
 
 Filter = tuple[Condition, ...]
-_COUNTED = ("where", "decision", "favourable", "leave_out", "count", "weight")
+_COUNTED = ("edits", "where", "decision", "favourable", "leave_out", "count", "weight")
 
 
 class KnownFile(Part):
