@@ -22,7 +22,7 @@ from fairdesk.ui.deferred import in_turn
 from fairdesk.ui.pages.base import ResultPage
 from fairdesk.ui.session import Focus, Session
 from fairdesk.ui.widgets.basics import Choice, button, clear, column, holder, label, row, scrolling
-from fairdesk.ui.widgets.blocks_view import BlocksView
+from fairdesk.ui.widgets.blocks_view import BlocksView, is_figure
 from fairdesk.ui.widgets.quote_view import QuoteView
 
 # In letters: longer lines are hard to read.
@@ -85,14 +85,11 @@ class AnswerPage(ResultPage):
             self._passages.addWidget(self._views[-1])
         # Matched from the end, so that a late opening does not redraw all that follows it.
         spare = [Passage(())] * (len(self._views) - len(passages))
-        # Each takes a turn, and none may stand meanwhile under the answer to other choices.
         lead = Reporting(lead=result.plan.reporting.lead)
         choices = (result.study, replace(result.plan, reporting=lead))
         is_stale, self._told_of = choices != self._told_of, choices
         for view, passage in zip(self._views, (*spare, *passages), strict=True):
-            if is_stale:
-                view.hide()
-            in_turn(view, partial(view.show_passage, passage, result))
+            view.show_passage(passage, result, is_stale)
 
     def show_focus(self, result: Result, focus: Focus) -> None:
         if focus.group:
@@ -114,9 +111,11 @@ class PassageView(QWidget):
         self._session = session
         self._blocks, self._links = BlocksView(), row(spacing=14)
         self._linked: list[Link] = []
+        self._wanted: tuple[tuple[Block, ...], list[Link]] = (), []
         self.setLayout(column(self._blocks, self._links, spacing=2))
 
-    def show_passage(self, passage: Passage, result: Result) -> None:
+    def show_passage(self, passage: Passage, result: Result, is_stale: bool) -> None:
+        """`is_stale`: what it shows belongs to other choices, and may not stand meanwhile."""
         blocks: list[Block] = list(passage.blocks)
         missing = [
             s for s in passage.awaits if s in result.stages and s.name not in result.finished
@@ -125,9 +124,21 @@ class PassageView(QWidget):
             failed = all(stage.name in result.failures for stage in missing)
             text = "This could not be worked out." if failed else "Not worked out yet…"
             blocks = [Paragraph(text, "note")]
+        if blocks and passage.title:
+            blocks.insert(0, Heading(passage.title))
+        self._wanted = tuple(blocks), list(passage.links)
+        if tuple(blocks) == self._blocks.blocks or not any(map(is_figure, blocks)):
+            self._show_wanted()
+            return
+        if is_stale:
+            self.hide()
+        in_turn(self, self._show_wanted)
+
+    def _show_wanted(self) -> None:
+        blocks, links = self._wanted
         self.setVisible(bool(blocks))
-        self._blocks.show_blocks([Heading(passage.title), *blocks] if passage.title else blocks)
-        if (links := list(passage.links)) != self._linked:
+        self._blocks.show_blocks(blocks)
+        if links != self._linked:
             self._linked = links
             clear(self._links)
             for link in links:

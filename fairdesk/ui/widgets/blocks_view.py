@@ -41,13 +41,16 @@ class BlocksView(QWidget):
         """Tables and charts are slow to lay out, so on screen there is one in a turn."""
         has_figure = False
         while self._waiting:
-            is_figure = not isinstance(self._waiting[0], Heading | Paragraph | Bullets)
-            if is_figure and has_figure and self.isVisible():
+            if is_figure(self._waiting[0]) and has_figure and self.isVisible():
                 in_turn(self, self._add_blocks)
                 return
-            has_figure |= is_figure
+            has_figure |= is_figure(self._waiting[0])
             self._layout.insertWidget(self._layout.count() - 1, block_widget(self._waiting.pop(0)))
         self.setMinimumHeight(0)
+
+
+def is_figure(block: Block) -> bool:
+    return not isinstance(block, Heading | Paragraph | Bullets)
 
 
 def block_widget(block: Block) -> QWidget:
