@@ -8,6 +8,7 @@ from fairdesk.report.sections.answer import story
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.ui.pages.answer import PassageView
 from fairdesk.ui.session import Focus
+from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.quote_view import QuoteView
 from tests.tables import HIRING, applicants, write_csv
 
@@ -120,8 +121,14 @@ def test_the_link_to_rename_the_groups_scrolls_to_their_names(app, tmp_path):
 
 def test_one_groups_passages_do_not_stand_under_anothers_sentence(app, tmp_path):
     opened(app, tmp_path)
-    assert app.visible(PassageView)
+
+    def passages():
+        return [view.findChild(BlocksView).blocks for view in app.visible(PassageView)]
+
+    before = passages()
     app.session.navigate("answer", Focus((("race", "B"),)))
-    assert "race is B" in app.text() and not app.visible(PassageView)
+    assert "race is B" in app.text()
+    meanwhile = passages()
     app.wait()
-    assert app.visible(PassageView)
+    assert any(each not in passages() for each in before)
+    assert meanwhile and all(each in passages() for each in meanwhile)
