@@ -7,6 +7,7 @@ import pytest
 import fairdesk
 from fairdesk.cli import main
 from fairdesk.engine.conditions import Condition
+from fairdesk.engine.plan.quoting import quoted
 from fairdesk.engine.table.inference.refusals import no_answer
 from tests.tables import write_csv
 
@@ -56,7 +57,7 @@ def test_refusals_never_set_the_highest_rate():
     frame = hiring("sex", {"F": 45, "M": 50, "Möchte ich nicht sagen": 90, "Not asked": 80, "": 95})
     found, said = grouping(frame)
     assert unknown(found) == ["Möchte ich nicht sagen", "Not asked", "Unknown"]
-    assert "--known 'sex=Not asked'" in said
+    assert f"--known {quoted('sex=Not asked')}" in said
     rates = fairdesk.audit(frame, **CHOICES, protected="sex").to_dict()["rates"]
     assert rates[0]["impact_ratio"] == pytest.approx(0.9)
 

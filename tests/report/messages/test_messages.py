@@ -1,6 +1,6 @@
 import pytest
 
-from fairdesk.report.messages import Name, fixed, listed, name, names, say, sentences
+from fairdesk.report.messages import Name, fixed, listed, name, say, sentences
 from fairdesk.report.numbers import Number, count, rate, times
 
 WOMEN = Name("women", "group", (("sex", "F"),))
@@ -44,8 +44,8 @@ def test_singular_and_plural_are_two_templates():
 
 
 def test_a_long_list_is_cut_short():
-    assert names("abcde", most=2) == "a, b and 3 more"
-    assert names("abc", "or", most=2) == "a, b or c"
+    assert listed(map(name, "abcde"), most=2) == "a, b and 3 more"
+    assert listed(map(name, "abc"), "or", most=2) == "a, b or c"
 
 
 @pytest.mark.parametrize(
