@@ -67,8 +67,11 @@ def subsample(
     """
     if sample.size <= most:
         return sample
-    whole = sample.clusters is not None and (
-        sample.units * most / sample.size >= _FEWEST_CLUSTERS_DRAWN
+    # The evidence lies in the clusters, so where each can keep a few rows, all of them are kept.
+    whole = (
+        sample.clusters is not None
+        and 2 * sample.units > most
+        and sample.units * most / sample.size >= _FEWEST_CLUSTERS_DRAWN
     )
     strata = np.zeros(len(sample), dtype=np.int64) if strata is None else strata
     sizes = tally(strata, sample.counts, 0)

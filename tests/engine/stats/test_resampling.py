@@ -35,6 +35,12 @@ def test_a_draw_from_few_clusters_keeps_every_one():
     assert subsample(sample, 3000, generator("test")).units == 30
 
 
+def test_a_draw_with_room_for_every_cluster_thins_their_rows():
+    sample = Sample(np.full(4000, 50), None, np.arange(4000))
+    drawn = subsample(sample, 60_000, generator("test"))
+    assert (drawn.units, drawn.size) == (4000, 60_000)
+
+
 def test_a_draw_keeps_a_small_group_and_weights_the_rest():
     groups = np.repeat([0, 1], [199_600, 400])
     sample = Sample(np.ones(len(groups), dtype=np.int64))

@@ -31,7 +31,8 @@ class Groups(Part):
         self._references_for: object = None
         self._band_problem, self._combining = Banner(tone="error"), Banner()
         first = row(prompt("Check treatment by"), self.protected, self._links, None)
-        parts = (self._references, self._band_problem, self._combining, UnknownValues(session))
+        unknown = UnknownValues(session, self)
+        parts = (self._references, self._band_problem, self._combining, unknown)
         self.setLayout(column(first, *parts, AddedTables(session)))
 
     def concerns(self, column: str, plan: Plan) -> bool:

@@ -17,8 +17,8 @@ from fairdesk.ui.widgets.check_list import CheckList
 class UnknownValues(QWidget):
     """A line for each protected column. It follows the session by itself."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
         self._session = session
         self._lists: dict[str, CheckList] = {}
         self._ticked: dict[str, tuple[str, ...]] = {}
