@@ -106,6 +106,8 @@ class Auditor:
         known = known or self._known
         if known is None or not serves(known[0], plan):
             known = (prepare(self.table, plan, progress), OrderedDict())
+            # Most sentences ask this, and the window's thread must not be the first to.
+            _ = known[0].bad_is_rarer
             progress.check()
             self._known = known
         for grouping in known[0].groupings:

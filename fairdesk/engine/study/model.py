@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -65,7 +66,7 @@ class Study:
         """If not, the table holds only those chosen, and only a benchmark can be run on it."""
         return bool(self.outcome.name)
 
-    @property
+    @cached_property
     def is_followed_up(self) -> bool:
         """Whether the actual outcome is on record for both sides of the decision.
 
@@ -82,7 +83,7 @@ class Study:
             filled_in.append(min(known) == 0 and sum(known) >= _TOO_MANY_ALIKE)
         return filled_in.count(True) != 1
 
-    @property
+    @cached_property
     def bad_is_rarer(self) -> bool:
         """If so, it is the outcome to speak of."""
         return not self.outcome.numeric and self.sample.mean(self.outcome.favourable) > 0.5

@@ -142,7 +142,7 @@ class Vocabulary:
     def individual(self, row: int) -> Name:
         """The person in a row of the table, counted from 0, by their own identifier."""
         column = self.identifier
-        text = column.text(int(column.codes[row])) if column else ""
+        text = column.text(column.code_at(row)) if column else ""
         return Name(text or f"row {row + 1}", "person")
 
     def counted(self, people: float) -> Number:

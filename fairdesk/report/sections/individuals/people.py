@@ -127,7 +127,7 @@ def pair_table(words: Vocabulary, test: SituationTest, first: int, second: int) 
     parts = {test.column: "the group", study.outcome.name: "the decision"}
     parts |= dict.fromkeys(test.compared_on, "matched on")
     for column in map(study.table.column, dict.fromkeys((*parts, *study.table.names))):
-        differs = bool(column.codes[first] != column.codes[second])
+        differs = column.code_at(first) != column.code_at(second)
         values = (_cell(words, column.name, row) for row in (first, second))
         cells = words.column(column.name), *values, "differs" if differs else "same"
         rows.append(Row((*cells, parts.get(column.name, "")), emphasised=differs))
@@ -184,7 +184,7 @@ def _who(words: Vocabulary, row: int) -> tuple[str, ...]:
 
 def _cell(words: Vocabulary, title: str, row: int) -> Name | Number:
     column, outcome = words.study.table.column(title), words.study.outcome
-    code = int(column.codes[row])
+    code = column.code_at(row)
     if column.kind != "number" or code == column.missing_code or column is words.identifier:
         return name(column.text(code) or "blank")
     number = float(column.numbers[code])

@@ -37,7 +37,7 @@ def notice_for(result: Result, row: int) -> Table | None:
     if found is None or (figures := found.figures) is None or not figures.category:
         return None
     column, basis = table.column(figures.category), figures.pay.basis
-    label = column.text(int(column.codes[row])) or "blank"
+    label = column.text(column.code_at(row)) or "blank"
     kind = next((each for each in figures.categories if each.label == label), None)
     if kind is None or not basis.periods:
         return None

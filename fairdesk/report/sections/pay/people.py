@@ -38,7 +38,7 @@ def people_table(result: Result, places: Ints, title: str, with_columns: bool = 
         amount = words.amount(expected)
         cells: tuple[Cell, ...] = (
             words.individual(at),
-            *(name(each.text(int(each.codes[at]))) for each in columns),
+            *(name(each.text(each.code_at(at))) for each in columns),
             words.amount(pay),
             Number(expected, "amount", (low, high), places=amount.places),
             words.amount(expected - pay),
