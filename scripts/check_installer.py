@@ -87,10 +87,8 @@ def expect(what: str, holds: object) -> None:
 
 
 def runs(*command: "str | Path") -> bool:
-    done = subprocess.run(command, capture_output=True, timeout=PATIENCE_SECONDS)
-    if done.returncode:
-        sys.stdout.buffer.write(done.stdout + done.stderr)
-    return done.returncode == 0
+    # Not captured: Wine's desktop, started by the first program, would hold the pipe open.
+    return subprocess.call(command, timeout=PATIENCE_SECONDS) == 0
 
 
 def soon(holds: Callable[[], object]) -> bool:
