@@ -61,7 +61,7 @@ class QuoteView(QWidget):
             button("Save both as a PDF…", partial(self._save, [("PDF", ".pdf")])),
         )
         to_words = partial(session.navigate, "setup", Focus(question=WORDS.part))
-        rename = button("Rename the groups in Set-up", to_words, "link")
+        rename = button("Rename groups and outcomes in Set-up", to_words, "link")
         self.setLayout(
             column(
                 row(*self._buttons, None, picker),

@@ -112,7 +112,7 @@ def test_a_wide_window_leaves_the_answer_all_the_height_that_it_needs(app, tmp_p
 
 def test_the_link_to_rename_the_groups_scrolls_to_their_names(app, tmp_path):
     opened(app, tmp_path)
-    app.click("Rename the groups in Set-up")
+    app.click("Rename groups and outcomes in Set-up")
     app.qtbot.waitUntil(
         lambda: not app.window.page("setup").part("words.Wording").visibleRegion().isEmpty()
     )

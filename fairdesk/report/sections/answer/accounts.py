@@ -52,8 +52,8 @@ def route(subject: Subject) -> Message | None:
         own = (each.group, each.against) == (answer.group, answer.reference)
         if each.kind == "proxy" and own and most:
             return say(
-                "Most of it goes with differences in {columns}, not ticked as a fair basis, so it "
-                "still counts as unexplained.",
+                "Most of the gap goes with differences in {columns}, which justify it only if they "
+                "are a fair basis.",
                 about=subject.about,
                 columns=subject.words.columns_in_prose(each.through, most=3),
             )
@@ -101,7 +101,7 @@ def _allowed(subject: Subject) -> Iterator[Message]:
             columns=words.columns_in_prose(protected),
         )
     elif not accepted:
-        yield say("The answer allows for nothing, so the whole gap counts as unexplained.")
+        yield say("The answer compares the groups as they are, with no adjustment.")
 
 
 def _not_allowed(subject: Subject) -> Iterator[Message]:

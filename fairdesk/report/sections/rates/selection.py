@@ -12,7 +12,14 @@ from fairdesk.report.messages import Vocabulary, fixed, say, sentences
 from fairdesk.report.numbers import Number, count, rate, remark, times
 from fairdesk.report.sections.rates import four_fifths
 from fairdesk.report.sections.rates.groups import NOT_COMPARED, families, largest, leading, led
-from fairdesk.report.sections.rates.phrases import INTERVALS, heads, label, verdict, weighting
+from fairdesk.report.sections.rates.phrases import (
+    INTERVALS,
+    heads,
+    label,
+    ratio_number,
+    verdict,
+    weighting,
+)
 
 MOST_BARS = 16
 
@@ -23,6 +30,7 @@ def headline(table: RateTable, words: Vocabulary, bad: bool) -> Paragraph:
     if own is None or own.versus is None or reference is None or words.study.outcome.numeric:
         return replace(four_fifths.paragraph(table, words), tone="lead")
     ratio, about = own.versus.bad_ratio if bad else own.versus.ratio, (own.people, reference.people)
+    exact = ratio_number(ratio.value)
     lead = say(
         "{group} were {outcome} {ratio} times as often as {others}: {own} against {theirs}."
         if ratio.value
@@ -31,7 +39,7 @@ def headline(table: RateTable, words: Vocabulary, bad: bool) -> Paragraph:
         group=words.group(own.group),
         others=words.group(reference.group),
         outcome=words.bad if bad else words.good,
-        ratio=Number(ratio.value) if 0.795 <= (ratio.value or 0) < 0.8 else times(ratio.value),
+        ratio=exact if exact.style == "decimal" else times(ratio.value),
         own=rate(_rate(own, bad).value),
         theirs=rate(_rate(reference, bad).value),
     )
