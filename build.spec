@@ -95,9 +95,11 @@ analysis = Analysis(
     # Pages are imported by name, and these libraries load parts of themselves likewise.
     hiddenimports=[*own_modules(), *collect_submodules("pyreadstat"), *collect_submodules("chardet")],
     excludes=UNUSED_MODULES,
-    # Windows has two programs, and each would hold its own copy of an archive of the modules.
-    noarchive=sys.platform == "win32",
+    # Unpacking an archive of the modules slows the start, and Windows would hold two copies of it.
+    noarchive=True,
 )
+# fairdesk starts no other process, and this hook's imports would go before the first window.
+analysis.scripts[:] = [entry for entry in analysis.scripts if entry[0] != "pyi_rth_multiprocessing"]
 for files in (analysis.binaries, analysis.datas):
     files[:] = [entry for entry in files if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
 if sys.platform == "linux":

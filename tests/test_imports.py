@@ -22,6 +22,7 @@ def modules_after(code):
 def test_the_first_window_needs_no_engine():
     loaded = modules_after("import fairdesk.cli, fairdesk.ui.app, fairdesk.ui.pages.welcome")
     assert not {"numpy", "pandas", "pyqtgraph", "sklearn", "fairdesk.engine.plan"} & loaded
+    assert not {"fairdesk.ui.loading", "fairdesk.ui.recovery", "fairdesk.ui.keyboard"} & loaded
 
 
 def test_the_command_line_audit_needs_no_qt():

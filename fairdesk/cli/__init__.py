@@ -107,7 +107,8 @@ def _window_command(given: list[str]) -> int:
         passed, account = self_test()
         print(account)
         return 0 if passed else 1
-    with quick_imports():
-        from fairdesk.ui.app import run
+    # The window collects garbage by its own timer, and must not wait for a search of its imports.
+    gc.disable()
+    from fairdesk.ui.app import run
 
     return run(file)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,8 +16,6 @@ from PySide6.QtWidgets import QWidget
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.progress import Progress
 from fairdesk.ui import recent
-from fairdesk.ui.loading import Kept, Origin, Pasted, Recovered
-from fairdesk.ui.recovery import Recovery
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets import dialogs
 from fairdesk.ui.widgets.basics import Banner
@@ -25,6 +24,8 @@ from fairdesk.ui.widgets.pause import finish_typing
 if TYPE_CHECKING:
     from fairdesk.engine.plan import Plan
     from fairdesk.project import ChangedOnDisk, Revision
+    from fairdesk.ui.loading import Origin
+    from fairdesk.ui.recovery import Recovery
 
 _SAVE_A_COPY = "Save under another name…"
 
@@ -41,7 +42,6 @@ class Documents(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session = window, session
-        self._recovery = Recovery(session)
         self.recovery_offer = Banner(tone="caution")
         self.project_path: Path | None = None
         # What that file held when this window last read or wrote it.
@@ -49,6 +49,7 @@ class Documents(QObject):
         # The plan that could be had again without saving; None if even the data could not.
         self._safe_plan: Plan | None = None
         session.open_wanted.connect(self.open)
+        session.paste_wanted.connect(self.paste)
         session.opened.connect(self._on_opened)
         session.plan_changed.connect(self._follow)
         session.table_changed.connect(self._follow)
@@ -63,6 +64,12 @@ class Documents(QObject):
     def unsaved(self) -> bool:
         return self._session.loaded is not None and self._session.plan != self._safe_plan
 
+    @cached_property
+    def _recovery(self) -> Recovery:
+        from fairdesk.ui.recovery import Recovery
+
+        return Recovery(self._session)
+
     def open(self, origin: Origin | None = None) -> None:
         """With no origin, ask which file."""
         if origin is None:
@@ -71,6 +78,8 @@ class Documents(QObject):
             self._once_safe(lambda: self._session.open(origin))
 
     def paste(self) -> None:
+        from fairdesk.ui.loading import Pasted
+
         self.open(Pasted(QGuiApplication.clipboard().text()))
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
@@ -185,6 +194,8 @@ class Documents(QObject):
         self._write(path, then)
 
     def _on_opened(self) -> None:
+        from fairdesk.ui.loading import Kept, Pasted, Recovered
+
         loaded = self._session.loaded
         assert loaded is not None
         origin = loaded.origin

@@ -12,8 +12,6 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from fairdesk.engine.errors import InputError
 from fairdesk.engine.progress import Progress
-from fairdesk.ui import loading
-from fairdesk.ui.loading import Loaded, Origin
 from fairdesk.ui.workers import Job, Workers
 
 if TYPE_CHECKING:
@@ -21,6 +19,7 @@ if TYPE_CHECKING:
     from fairdesk.engine.plan import Plan, Role
     from fairdesk.engine.result import Result
     from fairdesk.engine.table import Source, Table
+    from fairdesk.ui.loading import Loaded, Origin
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ class Session(QObject):
     result_changed = Signal()
     # A page asks the window to open this origin or, for None, to ask which file.
     open_wanted = Signal(object)
+    paste_wanted = Signal()
     navigated = Signal(str, object)
     # A passing remark for the status bar.
     said = Signal(str)
@@ -96,6 +96,8 @@ class Session(QObject):
 
         `source` is the data, where it has been read already.
         """
+        from fairdesk.ui.loading import load
+
         start = plan or replace(_blank_plan(), job=self.next_job)
 
         def failed(error: InputError) -> None:
@@ -104,7 +106,7 @@ class Session(QObject):
         self.workers.cancel(self._opening)
         self._opening = self.workers.submit(
             "Opening the data",
-            lambda progress: loading.load(origin, start, progress, source),
+            lambda progress: load(origin, start, progress, source),
             lambda loaded: self._adopt(loaded, run),
             failed,
         )
@@ -183,9 +185,9 @@ class Session(QObject):
         self.problem = None
         loaded, plan, result = self.loaded, self.plan, None
         if loaded and not loaded.is_read_as(plan):
-            self._start(
-                "Reading the data", lambda p: loading.reload(loaded, plan, p), self._retable
-            )
+            from fairdesk.ui.loading import reload
+
+            self._start("Reading the data", lambda p: reload(loaded, plan, p), self._retable)
         elif loaded and plan.is_complete:
             result = self._audit(loaded, plan)
         self._publish(result)

@@ -4,24 +4,18 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import (
-    QAbstractScrollArea,
-    QMainWindow,
-    QStackedWidget,
-    QTextBrowser,
-)
+from PySide6.QtWidgets import QAbstractScrollArea, QMainWindow, QStackedWidget
 
 from fairdesk.assets import asset
 from fairdesk.engine.errors import InputError
 from fairdesk.ui.documents import Documents, dropped_file
 from fairdesk.ui.faults import show_fault
-from fairdesk.ui.keyboard import UndoThroughFields, move_focus
-from fairdesk.ui.loading import Origin
 from fairdesk.ui.menus import add_menus
 from fairdesk.ui.page_list import PageList
 from fairdesk.ui.pages import PAGES
@@ -43,6 +37,7 @@ from fairdesk.ui.widgets.basics import (
 
 if TYPE_CHECKING:
     from fairdesk.engine.plan import Plan
+    from fairdesk.ui.loading import Origin
 
 _KEYS = [entry.key for entry in PAGES]
 
@@ -55,9 +50,9 @@ class MainWindow(QMainWindow):
         self.documents = Documents(self, self.session)
         self.problem = Banner(tone="error")
         self.page_list = PageList()
-        self.help = named(QTextBrowser(openLinks=False), "Help text")
-        self.help.setMinimumWidth(280)
-        self.help.hide()
+        self._help_layout = column()
+        self._help_panel = holder(self._help_layout)
+        self._help_panel.setMinimumWidth(280)
         self.status = StatusBar(self.session)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
@@ -65,13 +60,18 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self._connect()
         add_menus(self)
-        UndoThroughFields(self)
         self._name_window()
         self.show_page("welcome")
 
     @property
     def current_key(self) -> str:
         return _KEYS[self.page_list.currentRow()]
+
+    @cached_property
+    def help(self) -> QtWidgets.QTextBrowser:
+        text = named(QtWidgets.QTextBrowser(openLinks=False), "Help text")
+        self._help_layout.addWidget(text)
+        return text
 
     def page(self, key: str) -> Page:
         if key not in self._pages:
@@ -89,14 +89,16 @@ class MainWindow(QMainWindow):
             self.page(key).focus_on(focus)
 
     def toggle_help(self) -> None:
-        self.help.setVisible(self.help.isHidden())
+        self._help_panel.setVisible(self._help_panel.isHidden())
         self._load_help()
 
     def show_shortcuts(self) -> None:
-        self.help.show()
+        self._help_panel.show()
         self._load_help("shortcuts")
 
     def focusNextPrevChild(self, next: bool) -> bool:
+        from fairdesk.ui.keyboard import move_focus
+
         return move_focus(self, next) or super().focusNextPrevChild(next)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -113,7 +115,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         QSettings().setValue("geometry", self.saveGeometry())
-        QSettings().setValue("help", not self.help.isHidden())
+        QSettings().setValue("help", not self._help_panel.isHidden())
         self.hide()
         self.session.workers.shut_down()
         self.documents.close()
@@ -125,7 +127,7 @@ class MainWindow(QMainWindow):
         banners = (self.documents.recovery_offer, self.problem)
         middle = holder(column(row(self._title, None, help_button), *banners, self._stack))
         middle.setContentsMargins(18, 10, 14, 10)
-        splitter = side_by_side("help", middle, self.help, 72)
+        splitter = side_by_side("help", middle, self._help_panel, 72)
         # A page that asks for more room must scroll, not push the window off a small screen.
         self._stack.setMinimumSize(640, 380)
         self.setCentralWidget(holder(row(self.page_list, splitter, spacing=0)))
@@ -137,7 +139,7 @@ class MainWindow(QMainWindow):
         geometry = QSettings().value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
-        self.help.setVisible(bool(QSettings().value("help", False, bool)))
+        self._help_panel.setVisible(bool(QSettings().value("help", False, bool)))
 
     def _connect(self) -> None:
         session = self.session
@@ -165,12 +167,16 @@ class MainWindow(QMainWindow):
         self._load_help()
 
     def _load_help(self, topic: str = "") -> None:
-        if not self.help.isHidden() and self.page_list.currentRow() >= 0:
+        if not self._help_panel.isHidden() and self.page_list.currentRow() >= 0:
             text = asset("help", f"{topic or self.current_key}.md").read_text("utf-8")
             self.help.document().setDocumentMargin(14)
             self.help.setMarkdown(text)
 
     def _on_opened(self) -> None:
+        from fairdesk.ui.keyboard import UndoThroughFields
+
+        if not self.findChild(UndoThroughFields):
+            UndoThroughFields(self)
         self._enable_pages()
         self.problem.show_text("")
         for area in self._stack.findChildren(QAbstractScrollArea):

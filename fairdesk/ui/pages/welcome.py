@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication, QMouseEvent, QShowEvent
+from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QRadioButton, QWidget
 
 from fairdesk.examples import Example
 from fairdesk.jobs import JOBS, OTHER, Job
 from fairdesk.ui import recent
-from fairdesk.ui.loading import Pasted
 from fairdesk.ui.pages.base import Page
 from fairdesk.ui.session import Session
 from fairdesk.ui.widgets import basics
@@ -56,7 +55,7 @@ class StartPage(Page):
             self._needs,
             row(
                 button("Open a file…", lambda: session.open_wanted.emit(None), "primary"),
-                button("Paste a table", self._paste),
+                button("Paste a table", session.paste_wanted.emit),
                 label("or drop a file on this window.", "note", wrap=False),
                 None,
             ),
@@ -111,6 +110,3 @@ class StartPage(Page):
         link = button(example.title, partial(self.session.open_wanted.emit, example), "link")
         texts = (label(example.about), label(example.look_for, "note"))
         return card(column(row(link, None), *texts, None, spacing=4))
-
-    def _paste(self) -> None:
-        self.session.open_wanted.emit(Pasted(QGuiApplication.clipboard().text()))

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 PAUSE_MILLISECONDS = 700
 
@@ -29,6 +30,6 @@ def finish_typing(window: QWidget) -> None:
     for pause in window.findChildren(TypingPause):
         pause.end_now()
     field = window.focusWidget()
-    if isinstance(field, QLineEdit | QAbstractSpinBox) and field.hasFocus():
+    if isinstance(field, QtWidgets.QLineEdit | QtWidgets.QAbstractSpinBox) and field.hasFocus():
         field.clearFocus()
         field.setFocus()
