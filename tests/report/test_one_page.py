@@ -107,3 +107,18 @@ def test_the_command_line_saves_one_page_that_names_no_file(tmp_path):
     text = " ".join(sheet.extract_text().split())
     assert "In records from #Acme <b>, " in text and "Source: #Acme <b>" in text
     assert data.name not in text
+
+
+def test_the_chart_of_mistakes_says_which_way_each_goes_and_that_it_is_unadjusted():
+    note = quote_of(example("scores")).chart.note
+    assert "mistakes against a person" in note and "not adjusted" in note
+
+
+@pytest.mark.parametrize(
+    ("job", "start"),
+    [("layoffs", "Ask those who decided"), ("hiring", "Start with the step"), ("pay", "Read the")],
+)
+def test_what_to_do_next_begins_with_what_the_answer_found(job, start):
+    [part] = (each for each in assemble(example(job), Progress()).parts if each.key == "next")
+    steps = [each for each in part.blocks[0].items if not each.startswith("Decide whether")]
+    assert steps[0].startswith(start)

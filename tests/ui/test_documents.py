@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QApplication, QDialog
 
 from fairdesk.engine.progress import Progress
 from fairdesk.project import open_project
@@ -31,6 +31,13 @@ os._exit(9)
 
 def recovery_files():
     return [path for path in Path(os.environ["FAIRDESK_RECOVERY"]).rglob("*") if path.is_file()]
+
+
+def test_a_table_pasted_on_start_opens_as_unsaved_work(app, file):
+    QApplication.clipboard().setText(file.read_text("utf-8"))
+    app.click("Paste a table")
+    assert app.session.table.rows == len(applicants())
+    assert app.window.documents.unsaved
 
 
 def test_closing_with_unsaved_work_asks_and_cancel_keeps_the_window(app, file):

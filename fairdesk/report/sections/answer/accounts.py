@@ -37,7 +37,8 @@ def nothing_accepted(subject: Subject) -> Passage:
         return Passage([Paragraph(text, "note")])
     text = say(
         "No column has yet been accepted as a fair reason for a difference. So this does not "
-        "compare {people} who are alike in {columns}, and doing so could narrow or widen a gap.",
+        "compare {people} who are alike in {columns}, and doing so could narrow or widen a gap. "
+        "Accepting one that only restates the decision would hide a real gap.",
         people=subject.words.people,
         columns=subject.words.columns_in_prose(open_, "or", most=3),
     )

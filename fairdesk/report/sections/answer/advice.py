@@ -7,6 +7,7 @@ from fairdesk.jobs import job_named
 from fairdesk.report.messages import say
 from fairdesk.report.sections.answer.accounts import unreviewed
 from fairdesk.report.sections.answer.closer import hidden_findings
+from fairdesk.report.sections.answer.selection import where_to_start
 from fairdesk.report.sections.answer.subject import Subject
 
 LIMITS = (
@@ -20,6 +21,8 @@ LIMITS = (
 
 def next_steps(lead: Subject) -> Iterator[str]:
     answer, words, result = lead.answer, lead.words, lead.result
+    if start := where_to_start(result):
+        yield start
     if open_ := unreviewed(result):
         yield say(
             "Decide whether {columns} may fairly bear on the decision, and run the audit again.",

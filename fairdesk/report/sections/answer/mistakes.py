@@ -9,7 +9,7 @@ from fairdesk.engine.methods.rates.error_rates import ErrorRate, GroupErrors
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.report.blocks import Bar, BarChart, Block, Paragraph
-from fairdesk.report.charts.captions import UNSAID
+from fairdesk.report.charts.captions import NOT_ADJUSTED, UNSAID
 from fairdesk.report.messages import Message, Vocabulary, Who, as_one, say, sentences
 from fairdesk.report.messages.actual_words import actual_phrases, decided_by
 from fairdesk.report.messages.records import origin, records, undecided
@@ -23,6 +23,7 @@ from fairdesk.report.sections.rates.phrases import verdict
 _HARM: ErrorRate = "false_positive_rate"
 _LUCK: ErrorRate = "false_negative_rate"
 _DIFFERENT_SHARES = 0.02
+_BOTH_MISTAKES = "The upper bars are mistakes against a person, the lower ones in their favour."
 
 
 def mistakes(result: Result) -> Passage | None:
@@ -45,7 +46,8 @@ def mistakes(result: Result) -> Passage | None:
     own, words = max(candidates, key=weight), Vocabulary.of(result)
     theirs = by_group[own.reference]
     blocks: list[Block] = [Paragraph(sentences(_counts(own, theirs, words), _range(own, theirs)))]
-    notes = sentences(origin(result), _bases(own, theirs, words), undecided(result))
+    bases = _bases(own, theirs, words)
+    notes = sentences(origin(result), _BOTH_MISTAKES, bases, undecided(result), NOT_ADJUSTED)
     text = as_one(_harm(own, theirs, result), _second(own, theirs, words))
     quote = Quote(text, replace(_chart(own, theirs, result), note=notes), own.group)
     links = [Link("See the mistakes, group by group", "rates", own.group)]

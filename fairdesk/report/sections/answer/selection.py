@@ -11,7 +11,7 @@ from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.jobs import job_named
 from fairdesk.jobs.declaration import PLACES
 from fairdesk.report.blocks import BarChart, Block, Paragraph
-from fairdesk.report.messages import Message, Vocabulary, name, say, sentences
+from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.messages.records import origin
 from fairdesk.report.sections.answer.passage import Link, Passage, Quote
 from fairdesk.report.sections.breakdown import is_notable, leading
@@ -111,6 +111,26 @@ def broken_down(result: Result, group: Group) -> Passage:
             Paragraph(sentences(*(verdict(e, words) for e in own), turn, verdict(entry, words)))
         )
     return Passage(blocks, links)
+
+
+def where_to_start(result: Result) -> Message | None:
+    """What to do about a step or an age at which people are lost."""
+    steps, cuts = result.get(STEPS), result.get(AGE_CUTS)
+    if steps and any(each.loses for each in notable(steps)):
+        return say(
+            "Start with the step at which a group is lost: find out who decides there, and by "
+            "what rule."
+        )
+    cut = ages.leading(cuts) if cuts else None
+    if not (cut and is_shown(cut.evidence)):
+        return None
+    return say(
+        "Ask those who decided for their reasons, and compare the reasons given for {people} aged "
+        "{age} and over with those for younger ones.",
+        about=cut.test.people,
+        people=Vocabulary.of(result).people,
+        age=fixed(cut.age),
+    )
 
 
 def locates(result: Result) -> bool:
