@@ -68,6 +68,8 @@ class Job:
     hides_places: bool = False
     # Whether the answer's chart is the plain rates, as lenders are compared, or the waterfall.
     leads_with_rates: bool = False
+    # What its report says to do next, where a gap is shown.
+    advice: str = ""
     # The keys of the report's sections that bear on its question, in order, after the answer.
     outline: tuple[str, ...] = ("findings",)
     # The keys of optional sections that belong to other fields, which the Report page leaves out.

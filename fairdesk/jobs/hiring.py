@@ -6,6 +6,7 @@ from random import Random
 from fairdesk.examples import Example, Rows, pick
 from fairdesk.jobs.declaration import (
     GROUPS,
+    PAY_SECTIONS,
     ROWS,
     TIMING,
     WORDS,
@@ -103,4 +104,7 @@ JOB = Job(
     ),
     page=OwnPage("steps", "Steps", "StepsPage"),
     outline=("steps", "pools", "breakdown", "rates", "findings"),
+    advice="Where a test or a fixed rule decides, ask whether the job truly needs it, and whether "
+    "another would serve as well with a smaller gap.",
+    unoffered=PAY_SECTIONS,
 )

@@ -5,6 +5,7 @@ from random import Random
 from fairdesk.examples import Example, Rows, pick
 from fairdesk.jobs.declaration import (
     GROUPS,
+    PAY_SECTIONS,
     ROWS,
     TIMING,
     WORDS,
@@ -70,4 +71,8 @@ JOB = Job(
     stages=("pools", "age_cuts"),
     page=OwnPage("layoffs", "The list", "LayoffsPage"),
     outline=("pools", "breakdown", "rates", "findings"),
+    advice="If the list is not final, hold it, and check it again after any change. Change it only "
+    "for reasons to do with the job: choosing by age, sex or race is itself unlawful in most "
+    "places, even to even out the figures.",
+    unoffered=PAY_SECTIONS,
 )

@@ -63,9 +63,10 @@ def privacy_text(plan: Plan) -> Message:
             individuals, say("No figure is withheld, however few people it speaks of.")
         )
     cells = say(
-        "Figures about fewer than {size} people read “withheld”. Where a total would give such a "
-        "figure back, those of a larger group are withheld too, or rounded and marked “about”. "
-        "Everyone still counts in the analysis.",
+        "Figures for a group of fewer than {size} people read “withheld”; a small count within a "
+        "larger group is shown. Where a total would give a withheld figure back, those of a larger "
+        "group are withheld too, or rounded and marked “about”. Everyone still counts in the "
+        "analysis.",
         size=fixed(reporting.smallest_cell),
     )
     return sentences(individuals, cells)

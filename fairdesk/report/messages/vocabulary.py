@@ -24,7 +24,11 @@ Figure = Measure | float | None
 _IDENTIFYING = (IDENTIFIER, ALL_DIFFERENT)
 
 # Analysts type these, and people are not "passed".
-_DONE_BY_PEOPLE = {"passed": "given a pass", "failed": "given a fail", "not passed": "given a fail"}
+_DONE_BY_PEOPLE = {
+    "passed": "marked as passing",
+    "failed": "marked as failing",
+    "not passed": "marked as failing",
+}
 
 
 def after_were(word: str) -> str:

@@ -51,7 +51,8 @@ class AnswerPage(ResultPage):
         beside = row(spacing=0)
         beside.addWidget(content, 1)
         beside.addStretch()
-        self.body.addWidget(scrolling(beside), 1)
+        self._scroller = scrolling(beside)
+        self.body.addWidget(self._scroller, 1)
 
     def refresh(self) -> None:
         self.stages = (ANSWER if self.session.plan.decision else BENCHMARK,)
@@ -88,6 +89,8 @@ class AnswerPage(ResultPage):
         lead = Reporting(lead=result.plan.reporting.lead)
         choices = (result.study, replace(result.plan, reporting=lead))
         is_stale, self._told_of = choices != self._told_of, choices
+        if is_stale:
+            self._scroller.verticalScrollBar().setValue(0)
         for view, passage in zip(self._views, (*spare, *passages), strict=True):
             view.show_passage(passage, result, is_stale)
 

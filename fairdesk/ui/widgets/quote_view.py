@@ -57,8 +57,8 @@ class QuoteView(QWidget):
             grid.addWidget(field, 2 * (place // ACROSS) + 1, place % ACROSS)
         self._buttons = (
             button("Copy the sentence", self._copy),
-            button("Save both as a picture…", partial(self._save, PICTURES)),
-            button("Save both as a PDF…", partial(self._save, [("PDF", ".pdf")])),
+            button("Save as a picture…", partial(self._save, PICTURES)),
+            button("Save as a one-page PDF…", partial(self._save, [("PDF", ".pdf")])),
         )
         to_words = partial(session.navigate, "setup", Focus(question=WORDS.part))
         rename = button("Rename groups and outcomes in Set-up", to_words, "link")

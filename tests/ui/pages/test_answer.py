@@ -62,6 +62,16 @@ def test_a_new_file_starts_at_the_top(app, tmp_path):
     assert bar.value() == 0
 
 
+def test_a_new_answer_starts_at_the_top(app, tmp_path):
+    bar = opened(app, tmp_path).findChild(QScrollArea).verticalScrollBar()
+    bar.setValue(bar.maximum())
+    app.click("Choose the fair columns in Set-up")
+    app.session.change(app.session.plan.with_role("grade", "justified"), "")
+    app.wait()
+    app.go("answer")
+    assert bar.maximum() > 0 and bar.value() == 0
+
+
 def test_the_brief_takes_a_summary_a_logo_and_its_appendix(app, tmp_path):
     opened(app, tmp_path, job="hiring")
     page = app.go("report")
@@ -93,7 +103,7 @@ def test_the_sentence_takes_what_is_typed_and_is_copied_and_saved(app, tmp_path,
     assert text.startswith("In records from Acme Ltd for 2025, ") and "race is B" in text
     assert text in app.text()
     app.answers.append(tmp_path / "answer.svg")
-    app.click("Save both as a picture…")
+    app.click("Save as a picture…")
     picture = (tmp_path / "answer.svg").read_text("utf-8")
     assert "In records from Acme Ltd" in picture and "office, analysed with fairdesk" in picture
     for _ in range(4):

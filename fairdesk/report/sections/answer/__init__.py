@@ -18,6 +18,7 @@ from fairdesk.report.sections.answer import (
 )
 from fairdesk.report.sections.answer.estimates import other_ways
 from fairdesk.report.sections.answer.gap_quote import gap_quote
+from fairdesk.report.sections.answer.group_table import group_table
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.report.sections.answer.openings import OPENINGS
 from fairdesk.report.sections.answer.passage import Link, Passage, Quote
@@ -92,7 +93,7 @@ def story(result: Result, group: Group = ()) -> Story | None:
     lead, quote, opened = _opening(result, every, group)
     quote = quote or gap_quote(lead)
     others = [each for each in every if each is not lead]
-    named = list(groups.others_with_evidence(others))
+    named = [*groups.others_with_evidence(others), *groups.without_evidence(lead, every)]
     if not job_named(result.plan.job).leads_with_rates:
         # The four-fifths rule is one of employment.
         named += groups.four_fifths(every)
@@ -114,7 +115,7 @@ def story(result: Result, group: Group = ()) -> Story | None:
         lead,
         quote,
         top,
-        Passage([groups.table(every), *groups.unknown(every)], [rates]),
+        Passage([group_table(every), *groups.unknown(every)], [rates]),
         accounts.accounts(lead, stairs),
         closer.worst(lead, selection.locates(result)),
         accounts.firmness(lead),

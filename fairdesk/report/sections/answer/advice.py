@@ -23,12 +23,15 @@ def next_steps(lead: Subject) -> Iterator[str]:
     answer, words, result = lead.answer, lead.words, lead.result
     if start := where_to_start(result):
         yield start
+    job = job_named(result.plan.job)
+    if job.advice and (start or lead.has_evidence):
+        yield job.advice
     if open_ := unreviewed(result):
         yield say(
             "Decide whether {columns} may fairly bear on the decision, and run the audit again.",
             columns=words.columns(open_, "or", most=4),
         )
-    if is_shown(answer.evidence):
+    if is_shown(answer.evidence) and not start:
         worse, better = lead.sides.values()
         if (answer.unexplained.value or 0) < 0:
             worse, better = better, worse
@@ -47,6 +50,6 @@ def next_steps(lead: Subject) -> Iterator[str]:
             "and is not itself the result of unequal treatment.",
             columns=words.columns(result.plan.justified, most=4),
         )
-    if answer.evidence != "strong" and not job_named(result.plan.job).has_everyone:
+    if answer.evidence != "strong" and not job.has_everyone:
         yield "Add more cases if there are any, such as other years or sites. More data is surer."
     yield "Take legal advice before acting on this, or accusing or clearing anyone."

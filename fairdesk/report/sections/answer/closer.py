@@ -50,8 +50,8 @@ def worst(subject: Subject, located: bool = False) -> Passage:
     blocks = [Paragraph(finding_sentence(each, words)) for each in own]
     if not own:
         text = say(
-            "The top of the answer says where the gap is clearest. A wider search for {group} "
-            "added nothing to that."
+            "A wider search found no further place or kind of case where {group} are treated "
+            "worse, beyond what the answer has named."
             if located
             else "A wider search found no further place or kind of case where {group} are treated "
             "worse than similar {others}. It takes a large gap to stand out in a small part, "

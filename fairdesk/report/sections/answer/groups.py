@@ -1,41 +1,31 @@
-"""Every other group: those with evidence, those under four-fifths, the unknown, and the table."""
+"""Every other group: those with evidence, those without, those under four-fifths, the unknown."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 from fairdesk.engine.conditions import Group
-from fairdesk.engine.methods.adjustment.sides import Side
 from fairdesk.engine.methods.answer import ANSWER
+from fairdesk.engine.methods.pools import AGE_CUTS
 from fairdesk.engine.methods.rates import RATES
 from fairdesk.engine.methods.rates.selection import GroupRate
 from fairdesk.engine.methods.steps import STEPS
-from fairdesk.engine.stats.evidence import Grade, is_shown
+from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.engine.table.inference.names import names_age
-from fairdesk.report.blocks import Cell, Paragraph, Row, Table
+from fairdesk.report.blocks import Paragraph
 from fairdesk.report.messages import Message, Who, fixed, listed, say, sentences
-from fairdesk.report.numbers import Number, count, remark
+from fairdesk.report.numbers import Number
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.report.sections.answer.subject import Subject
 from fairdesk.report.sections.outcomes import (
-    clear_of_zero,
-    level_title,
     spoken,
     spoken_level,
 )
+from fairdesk.report.sections.pools import ages
 from fairdesk.report.sections.rates.four_fifths import NOT_FOR_AGE, ratio_cell
-from fairdesk.report.sections.rates.phrases import heads, label
 
 MOST_IN_FULL = 2
 MOST_COMBINED = 4
-LEADING_ROWS = 14
-NOTHING = remark("–")
-GRADES: dict[Grade, str] = {
-    "strong": "Strong",
-    "some": "Some",
-    "not shown": "Not shown: could be chance",
-    "cannot tell": "Cannot tell",
-}
 
 
 def _is_worse(subject: Subject) -> bool:
@@ -91,6 +81,21 @@ def others_with_evidence(others: Sequence[Subject]) -> Iterator[Paragraph]:
             )
             said += [_turned(each) for each in own if _is_turned(each)]
         yield Paragraph(sentences(*said))
+
+
+def without_evidence(lead: Subject, every: Sequence[Subject]) -> Iterator[Paragraph]:
+    """A protected column of which nothing else is said was asked about too."""
+    result = lead.result
+    told = {each.answer.group[0][0] for each in every if each.has_evidence or each is lead}
+    tested = (each.answer.group[0][0] for each in every if each.answer.evidence == "not shown")
+    by_age = ages.shown(result.get(AGE_CUTS))
+    if rest := sorted({c for c in tested if c not in told and not (by_age and names_age(c))}):
+        text = say(
+            "Taking everyone together, the figures show no gap by {columns}, though they cannot "
+            "rule one out.",
+            columns=lead.words.columns_in_prose(rest, "or"),
+        )
+        yield Paragraph(text)
 
 
 def _is_turned(subject: Subject) -> bool:
@@ -164,8 +169,8 @@ def by_chance(every: Sequence[Subject]) -> Iterator[Paragraph]:
     answers = (each.answer for each in every)
     if any((a.evidence if is_shown(a.evidence) else a.raw_evidence) == "some" for a in answers):
         text = say(
-            "Comparing many groups invites flukes. With {count}, there is about a {share} chance "
-            "that one shows “some evidence” even if all are treated alike.",
+            "With {count} groups compared, there is about a {share} chance that one shows “some "
+            "evidence” even if all are treated alike.",
             one="Even if both groups are treated alike, there is about a {share} chance of finding "
             "“some evidence”.",
             count=fixed(len(every)),
@@ -207,48 +212,3 @@ def unknown(every: Sequence[Subject]) -> Iterator[Paragraph]:
         )
         caution = "Knowing their groups could change the answer." if matters else None
         yield Paragraph(sentences(size, level, caution), "warning" if matters else "note")
-
-
-def table(every: Sequence[Subject]) -> Table:
-    words, answer = every[0].words, every[0].result[ANSWER]
-    adjusted = any(each.allowed_for for each in every)
-    shares = any(each.answer.raw_share for each in every)
-    by_group = {each.answer.group: each for each in every}
-    large = sorted(every, key=lambda each: (not each.has_evidence, -each.answer.own.people))
-    leading = {each.answer.group for each in large[:LEADING_ROWS]}
-
-    def counted(title: Cell, side: Side) -> tuple[Cell, ...]:
-        return title, count(side.people), spoken_level(words, side.level.value)
-
-    header: list[str] = ["Group", heads(words), level_title(words), "Gap"]
-    header += ["Gap in per cent"] * shares + ["Unexplained"] * adjusted
-    header += ["Unexplained in per cent"] * (adjusted and shares) + ["Evidence"]
-    rows = []
-    for reference, members in groupby(answer.groups, lambda each: each.reference):
-        own, family = list(members), (reference[0][0],)
-        first = counted(label(words, reference, reference), own[0].theirs)
-        rest = [NOTHING] * (len(header) - 3)
-        rows.append(Row((*first, *rest), own[0].theirs.people, family))
-        for each in own:
-            gaps = [clear_of_zero(words.gap(each.raw.value if adjusted else each.raw))]
-            gaps += [Number(each.raw_share.value if each.raw_share else None, "percent")] * shares
-            gaps += [clear_of_zero(words.gap(each.unexplained, "–"))] * adjusted
-            left = each.unexplained_share.value if each.unexplained_share else None
-            gaps += [Number(left, "percent", blank="–")] * (adjusted and shares)
-            grade = GRADES[each.evidence]
-            if is_shown(each.evidence):
-                worse = (each.unexplained.value or 0) > 0
-                grade += " evidence: worse off" if worse else " evidence: better off"
-            cells = (*counted(words.label(each.group), each.own), *gaps, remark(grade))
-            stands_out = is_shown(each.evidence) and _is_worse(by_group[each.group])
-            people, late = by_group[each.group].fewest, each.group not in leading
-            rows.append(Row(cells, people, family, stands_out, detail=late, worse=stands_out))
-    note = sentences(
-        "A gap is against the reference, and above zero where the group is worse off.",
-        "Both percentages are of the reference's average." if shares and adjusted else None,
-        None if words.study.outcome.numeric else "A point is one in every hundred.",
-        say("Brackets hold the range in which the true figure probably lies (95% interval)."),
-        "The evidence is for the unexplained part." if adjusted else None,
-        "“Not shown” and “cannot tell” do not mean that treatment was fair.",
-    )
-    return Table("Group by group", tuple(header), tuple(rows), note)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.breakdown import BREAKDOWN
-from fairdesk.engine.methods.pools import AGE_CUTS
+from fairdesk.engine.methods.pools import AGE_CUTS, AgeCut
 from fairdesk.engine.methods.steps import STEPS
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
@@ -65,8 +65,7 @@ def within_pools(result: Result) -> Passage | None:
     tell, pools, cuts = Telling.of(result), without_age(result), result.get(AGE_CUTS)
     said: list[Block] = []
     quote = None
-    cut = ages.leading(cuts) if cuts else None
-    if cuts and cut and is_shown(cut.evidence):
+    if cuts and (cut := ages.shown(cuts)):
         quote = _quote(ages.sentence(cuts, cut, tell), ages.chart(cuts, tell), (), result)
     by_age = bool(quote)
     # Where there are steps, each is tested within its pools, and that is said beside it.
@@ -78,16 +77,24 @@ def within_pools(result: Result) -> Passage | None:
             said.append(Paragraph(text))
         else:
             quote = _quote(text, groups.chart(first, tell), first.group, result)
-    if by_age and cut and not any(cut.age in each.cuts for each in result.study.groupings):
-        after = (
-            "That is the finding to act on. What follows draws the line at another age, which "
-            "mixes those people with others, so the gap can look weaker and less sure there."
+    if between := age_between_bands(result):
+        after = say(
+            "That is the finding to act on. The rest of the answer uses the age bands that were "
+            "chosen beforehand. They do not divide people at {age}, so the same gap can look "
+            "smaller and less sure there.",
+            age=fixed(between.age),
         )
         said.append(Paragraph(after))
     link = Link("See it pool by pool", "breakdown", first.group if first else (), (), tell.pools)
     if result.plan.job == "layoffs":
         link = Link("See the list, group by group", "layoffs")
     return Passage(said, [link], quote=quote) if quote else None
+
+
+def age_between_bands(result: Result) -> AgeCut | None:
+    """The age at which a gap is shown, unless the answer's own groups divide there."""
+    cut = ages.shown(result.get(AGE_CUTS))
+    return None if cut and any(cut.age in each.cuts for each in result.study.groupings) else cut
 
 
 def broken_down(result: Result, group: Group) -> Passage:
@@ -115,14 +122,13 @@ def broken_down(result: Result, group: Group) -> Passage:
 
 def where_to_start(result: Result) -> Message | None:
     """What to do about a step or an age at which people are lost."""
-    steps, cuts = result.get(STEPS), result.get(AGE_CUTS)
+    steps = result.get(STEPS)
     if steps and any(each.loses for each in notable(steps)):
         return say(
             "Start with the step at which a group is lost: find out who decides there, and by "
             "what rule."
         )
-    cut = ages.leading(cuts) if cuts else None
-    if not (cut and is_shown(cut.evidence)):
+    if not (cut := ages.shown(result.get(AGE_CUTS))):
         return None
     return say(
         "Ask those who decided for their reasons, and compare the reasons given for {people} aged "
@@ -135,6 +141,5 @@ def where_to_start(result: Result) -> Message | None:
 
 def locates(result: Result) -> bool:
     """Whether one of these names a step or an age at which a group is lost."""
-    steps, cuts = result.get(STEPS), result.get(AGE_CUTS)
-    cut = ages.leading(cuts) if cuts else None
-    return bool((steps and notable(steps)) or (cut and is_shown(cut.evidence)))
+    steps = result.get(STEPS)
+    return bool((steps and notable(steps)) or ages.shown(result.get(AGE_CUTS)))

@@ -36,7 +36,7 @@ def headline(test: SituationTest, words: Vocabulary) -> Paragraph:
     chance = say(
         "Chance alone would flag {usual:about} ({usual:range}), so some of these are probably real."
         if harmed.beyond_chance
-        else "Chance alone would flag {usual:about} ({usual:range}), so the list may hold no real "
+        else "Chance alone would flag {usual:about} ({usual:range}), so these may include no real "
         "case.",
         about=harmed.people,
         usual=Number(harmed.by_chance, "count", harmed.chance_range),

@@ -43,7 +43,7 @@ def _build(result: Result) -> Iterator[Block]:
                 "These first figures take everything together, which can hide a job or a step. "
                 "The Guidelines go job by job, as the tables after them do."
             )
-        yield from _readings(table, result.plan.reporting.smallest_cell)
+        yield from _readings(table, words, result.plan.reporting.smallest_cell)
         yield from (_table(table, words), *by_job)
 
 
@@ -55,13 +55,13 @@ def _state(each: GroupRate) -> tuple[bool, bool]:
     )
 
 
-def _readings(table: RateTable, smallest: int) -> Iterator[Paragraph]:
+def _readings(table: RateTable, words: Vocabulary, smallest: int) -> Iterator[Paragraph]:
     known = [each for each in table.groups if not each.unknown]
     if known[0].impact_ratio.value is None:
         reason = name(known[0].impact_ratio.reason)
         yield Paragraph(say("Impact ratios are undefined: {reason}.", reason=reason), "lead")
         return
-    highest = category(table.highest or ())
+    highest = words.group(table.highest or ())
     # Very small groups get sentences of their own, so that withholding them silences no other.
     for below, significant, few in product((True, False), (True, False), (False, True)):
         groups = [
@@ -79,7 +79,7 @@ def _readings(table: RateTable, smallest: int) -> Iterator[Paragraph]:
                 "not below four-fifths, but is significantly lower.",
                 about=[each.people for each in groups],
                 highest=highest,
-                groups=listed(category(each.group) for each in groups),
+                groups=listed(words.group(each.group) for each in groups),
             )
             yield Paragraph(text, "lead")
     if not any(any(_state(each)) for each in known):
@@ -103,8 +103,9 @@ def _table(table: RateTable, words: Vocabulary) -> Table:
         rows.append(four_fifths.row(category(each.group), each, *people, *ratio, *tests))
     note = say(
         "Each group is compared with the highest. z is the difference in standard deviations, and "
-        "significant means that p is under 0.05. The shortfall is how many more would be selected "
-        "at the two groups' pooled rate."
+        "significant means that p is under 0.05. The shortfall is how many more would be {good} "
+        "at the two groups' pooled rate.",
+        good=words.good,
     )
     exact = say("Where any count is under 100, p is twice the smaller tail of Fisher's exact test.")
     outcomes = (say("{outcome}", outcome=each) for each in (words.bad, words.good))

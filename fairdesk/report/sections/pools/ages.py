@@ -23,6 +23,12 @@ def leading(cuts: AgeCuts) -> AgeCut | None:
     return min(tested, key=lambda each: (each.corrected_p, each.test.p), default=None)
 
 
+def shown(cuts: AgeCuts | None) -> AgeCut | None:
+    """The leading cut, if there is evidence at it."""
+    cut = leading(cuts) if cuts else None
+    return cut if cut and is_shown(cut.evidence) else None
+
+
 def sentence(cuts: AgeCuts, cut: AgeCut, tell: Telling) -> Message:
     test, age = cut.test, fixed(cut.age)
     who = say("{people} aged {age} and over", people=tell.words.people, age=age)
@@ -70,7 +76,7 @@ def _is_worse(cut: AgeCut) -> bool:
     return is_shown(cut.evidence) and cut.test.shortfall > 0
 
 
-def _fewest(cuts: AgeCuts, place: int) -> int:
+def fewest(cuts: AgeCuts, place: int) -> int:
     """Neighbouring cuts can be subtracted, so those between them count as a cell too."""
     test = cuts.cuts[place].test
     between = (each.test.people[0] - test.people[0] for each in cuts.cuts[:place])
@@ -84,7 +90,8 @@ def chart(cuts: AgeCuts, tell: Telling) -> BarChart:
             _label(cut),
             tell.told(figure, cut.test.people[0]),
             series=series,
-            people=_fewest(cuts, place),
+            emphasised=cut is shown(cuts),
+            people=fewest(cuts, place),
             worse=worse and series != "Expected by chance",
         )
         for place, cut in enumerate(cuts.cuts)
@@ -95,7 +102,8 @@ def chart(cuts: AgeCuts, tell: Telling) -> BarChart:
     )
     return BarChart(
         say(
-            "How many were {outcome} at each age, and how many were expected", outcome=tell.outcome
+            "How many were {outcome} from each age upwards, and how many were expected",
+            outcome=tell.outcome,
         ),
         "For each age cut, the number observed beside the number that chance would give.",
         heads(tell.words),
@@ -115,7 +123,7 @@ def table(cuts: AgeCuts, tell: Telling) -> Table:
                 Number(cut.corrected_p, "p", blank="–"),
                 graded(cut.evidence, cut.test.shortfall > 0),
             ),
-            _fewest(cuts, place),
+            fewest(cuts, place),
             emphasised=_is_worse(cut),
             worse=_is_worse(cut),
         )
