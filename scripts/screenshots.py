@@ -72,7 +72,7 @@ def settle(window: MainWindow) -> None:
 
 def screen(window: MainWindow, key: str, tour: Tour) -> QImage:
     tab = tour.pages[key]
-    window.show_page(key, Focus(question=tour.question) if key == "setup" else None)
+    window.show_page(key, Focus(part=tour.question) if key == "setup" else None)
     for tabs in window.page(key).findChildren(QTabWidget):
         titles = [tabs.tabText(place) for place in range(tabs.count())]
         if tab in titles:

@@ -29,8 +29,8 @@ class Focus:
     group: Group = ()
     conditions: tuple[Condition, ...] = ()
     columns: tuple[str, ...] = ()
-    # A question of Set-up, by its part's name.
-    question: str = ""
+    # A tab, or a question of Set-up by its part's name.
+    part: str = ""
 
 
 class Session(QObject):

@@ -111,7 +111,7 @@ def test_the_command_line_saves_one_page_that_names_no_file(tmp_path):
 
 def test_the_chart_of_mistakes_says_which_way_each_goes_and_that_it_is_unadjusted():
     note = quote_of(example("scores")).chart.note
-    assert "mistakes against a person" in note and "not adjusted" in note
+    assert "mistakes against people" in note and "not adjusted" in note
 
 
 @pytest.mark.parametrize(

@@ -149,5 +149,5 @@ class PassageView(QWidget):
             self._links.addStretch(1)
 
     def _follow(self, link: Link) -> None:
-        focus = Focus(link.group, link.conditions, link.columns)
-        self._session.navigate(link.page, focus if link.group else None)
+        focus = Focus(link.group, link.conditions, link.columns, link.part)
+        self._session.navigate(link.page, focus if link.group or link.part else None)

@@ -10,6 +10,7 @@ from fairdesk.engine.methods.rates.stage import MOST_INTERSECTION_GROUPS
 from fairdesk.engine.result import Result
 from fairdesk.report.blocks import Block, Paragraph
 from fairdesk.report.messages import Vocabulary
+from fairdesk.report.sections.answer.passage import ERROR_RATES
 from fairdesk.report.sections.rates import errors, of_column, pay, selection, stratified
 from fairdesk.report.words import listing
 from fairdesk.ui.pages.base import Page, ResultPage
@@ -177,9 +178,9 @@ class _Pay(_Panel):
 class RatesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._pay, self._selection = _Pay(session), _Selection(session)
-        panels = {"Pay gap": self._pay, "Selection rates": self._selection}
-        self._tabs = tabbed("Kinds of rate", {**panels, "Error rates": _Errors(session)})
+        self._panels = _Pay(session), _Selection(session), _Errors(session)
+        titles = ("Pay gap", "Selection rates", "Error rates")
+        self._tabs = tabbed("Kinds of rate", dict(zip(titles, self._panels, strict=True)))
         self.setLayout(column(self._tabs))
         self._numeric: bool | None = None
         session.plan_changed.connect(self._follow)
@@ -187,8 +188,9 @@ class RatesPage(Page):
 
     def focus_on(self, focus: Focus) -> None:
         by_amount = self._numeric and len(focus.group) < 2
-        self._tabs.setCurrentIndex(0 if by_amount else 1)
-        (self._pay if by_amount else self._selection).focus_on(focus)
+        self._tabs.setCurrentIndex(2 if focus.part == ERROR_RATES else 0 if by_amount else 1)
+        for panel in self._panels:
+            panel.focus_on(focus)
 
     def _follow(self) -> None:
         numeric = self.session.plan.better is not None

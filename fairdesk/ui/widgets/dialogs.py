@@ -26,7 +26,7 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: Kinds) -> Path 
     """`name` has no suffix. The path returned ends in one of the kinds' suffixes."""
     filters = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds}
     safe = "".join(c if c.isalnum() or c in " -_." else " " for c in name)
-    stem = next(iter(textwrap.wrap(safe.strip(), 80)), "")
+    stem = next(iter(textwrap.wrap(" ".join(safe.split()), 80)), "")
     start = str(_folder() / f"{stem or 'fairdesk'}{kinds[0][1]}")
     chosen, kind = QtWidgets.QFileDialog.getSaveFileName(parent, title, start, ";;".join(filters))
     if not chosen:

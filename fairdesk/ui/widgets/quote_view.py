@@ -60,7 +60,7 @@ class QuoteView(QWidget):
             button("Save as a picture…", partial(self._save, PICTURES)),
             button("Save as a one-page PDF…", partial(self._save, [("PDF", ".pdf")])),
         )
-        to_words = partial(session.navigate, "setup", Focus(question=WORDS.part))
+        to_words = partial(session.navigate, "setup", Focus(part=WORDS.part))
         rename = button("Rename groups and outcomes in Set-up", to_words, "link")
         self.setLayout(
             column(

@@ -24,7 +24,7 @@ def layoffs(from_age, **choices):
     ]
     frame = pd.DataFrame(rows, columns=["age", "sex", "rating", "laid off"])
     choices |= {"decision": "laid off", "favourable": "no", "protected": ["age", "sex"]}
-    return fairdesk.audit(frame, **choices, job="layoffs", only=["answer", "age_cuts"])
+    return fairdesk.audit(frame, **choices, job="layoffs", only=["answer", "age_cuts", "breakdown"])
 
 
 def said(result):
@@ -40,6 +40,7 @@ def test_the_table_of_groups_opens_with_the_age_that_was_found():
     assert first[-1] == "Strong evidence: worse off" and len(first) == len(table.header)
     assert "The first row is an exception" in table.note
     assert "do not divide people at 55" in said(result)
+    assert "It does not allow for rating" in said(result)
 
 
 def test_an_age_at_which_the_bands_divide_gets_no_second_row():
@@ -49,11 +50,16 @@ def test_an_age_at_which_the_bands_divide_gets_no_second_row():
 
 def test_a_column_with_no_gap_is_named_and_not_cleared():
     text = said(layoffs(55))
-    assert "no gap by sex, though they cannot rule one out" in text
-    assert "no gap by age" not in text
+    assert "any gap by sex could be chance. A real one is neither shown nor ruled out" in text
+    assert "any gap by age" not in text
 
 
 @pytest.mark.parametrize(("from_age", "held"), [(55, True), (99, False)])
 def test_the_report_says_to_hold_the_list_only_where_a_gap_is_shown(from_age, held):
     [part] = (each for each in assemble(layoffs(from_age), Progress()).parts if each.key == "next")
     assert any("hold it" in each for each in part.blocks[0].items) == held
+
+
+def test_a_breakdown_in_which_nothing_stands_out_is_still_answered():
+    [even] = story(layoffs(55, by=["rating"])).worst.blocks
+    assert "is not shown to differ by rating" in even.text

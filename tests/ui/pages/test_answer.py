@@ -1,13 +1,15 @@
 import threading
 
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QPlainTextEdit, QScrollArea
+from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QTabWidget
 
 from fairdesk.engine.methods.findings import FINDINGS
+from fairdesk.jobs import job_named
 from fairdesk.report.sections.answer import story
 from fairdesk.report.sections.answer.headline import headline
 from fairdesk.ui.pages.answer import PassageView
 from fairdesk.ui.session import Focus
+from fairdesk.ui.widgets.basics import Choice
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.quote_view import QuoteView
 from tests.tables import HIRING, applicants, write_csv
@@ -143,3 +145,13 @@ def test_one_groups_passages_do_not_stand_under_anothers_sentence(app, tmp_path)
     app.wait()
     assert any(each not in passages() for each in before)
     assert meanwhile and all(each in passages() for each in meanwhile)
+
+
+def test_the_link_to_the_mistakes_opens_the_error_rates_of_that_column(app):
+    app.open(job_named("scores").examples[0])
+    app.go("answer")
+    assert "What follows is not about mistakes" in app.text()
+    app.click("See the mistakes, group by group")
+    tabs = app.named("Kinds of rate", QTabWidget)
+    assert tabs.tabText(tabs.currentIndex()) == "Error rates"
+    assert app.named("Groups by", Choice).value == ("Race",)

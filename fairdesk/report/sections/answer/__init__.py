@@ -111,13 +111,15 @@ def story(result: Result, group: Group = ()) -> Story | None:
         closer.beyond(every),
     )
     rates = Link("See the rates and counts", "rates", lead.answer.group)
+    worst = closer.worst(lead, selection.locates(result))
+    even = selection.even_throughout(result, lead.answer.group)
     return Story(
         lead,
         quote,
         top,
         Passage([group_table(every), *groups.unknown(every)], [rates]),
         accounts.accounts(lead, stairs),
-        closer.worst(lead, selection.locates(result)),
+        replace(worst, blocks=[*even, *worst.blocks]),
         accounts.firmness(lead),
         closer.missed(lead),
         other_ways(lead),

@@ -90,15 +90,15 @@ def _allowed(subject: Subject) -> Iterator[Message]:
     words, accepted = subject.words, subject.result[ANSWER].accepted
     if accepted:
         yield say(
-            "The answer allows for {columns}, accepted as a fair basis for the decision.",
+            "The unexplained gap allows for {columns}, accepted as a fair basis for the decision.",
             columns=words.columns_in_prose(accepted, most=MOST_ACCEPTED),
         )
     if protected := subject.allowed_for[len(accepted) :]:
         yield say(
             "It also allows for {columns}, so that one group's gap is not mistaken for another's."
             if accepted
-            else "The answer allows only for {columns}, so that one group's gap is not mistaken "
-            "for another's.",
+            else "The unexplained gap allows only for {columns}, so that one group's gap is not "
+            "mistaken for another's.",
             columns=words.columns_in_prose(protected),
         )
     elif not accepted:

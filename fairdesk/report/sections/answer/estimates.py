@@ -77,7 +77,7 @@ def other_ways(subject: Subject) -> Passage:
     found = [e for estimator in ESTIMATORS for e in estimator(subject) if e.gap.value is not None]
     if not found:
         return Passage((), title=TITLE, awaits=(RATES, FINDINGS, EFFECTS))
-    bars = [gap_bar(subject, "The answer", own, True)] if own.value is not None else []
+    bars = [gap_bar(subject, "The unexplained gap", own, True)] if own.value is not None else []
     ranked = sorted(found, key=lambda each: -(each.gap.value or 0))
     bars += [gap_bar(subject, each.label, each.gap) for each in ranked]
     chart = BarChart(
@@ -93,9 +93,9 @@ def other_ways(subject: Subject) -> Passage:
         worse_above=0,
     )
     note = (
-        "These are cross-checks, and the answer is the one to quote: it allows for just what was "
-        "accepted. The others hold different things equal, and some count only those who have a "
-        "close match, so their figures differ. One that holds equal the very "
-        "test or rule in question will show no gap."
+        "These are cross-checks of the unexplained gap, which allows for just what was accepted, "
+        "and are not for quoting. They hold different things equal, and some count only those who "
+        "have a close match, so their figures differ. One that holds equal the very test or rule "
+        "in question will show no gap."
     )
     return Passage([Paragraph(note, "note"), chart], [each.link for each in found], TITLE)

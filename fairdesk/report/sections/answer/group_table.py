@@ -88,7 +88,7 @@ def group_table(every: Sequence[Subject]) -> Table:
         None if words.study.outcome.numeric else "A point is one in every hundred.",
         say("Brackets hold the range in which the true figure probably lies (95% interval)."),
         "The evidence is for the unexplained part." if adjusted else None,
-        "The first row is an exception: it allows only for what the sentence on that age names."
+        "The first row is an exception: it is not adjusted in that way."
         if adjusted and found
         else None,
         "“Not shown” and “cannot tell” do not mean that treatment was fair."

@@ -91,8 +91,8 @@ def without_evidence(lead: Subject, every: Sequence[Subject]) -> Iterator[Paragr
     by_age = ages.shown(result.get(AGE_CUTS))
     if rest := sorted({c for c in tested if c not in told and not (by_age and names_age(c))}):
         text = say(
-            "Taking everyone together, the figures show no gap by {columns}, though they cannot "
-            "rule one out.",
+            "Taking everyone together, any gap by {columns} could be chance. A real one is neither "
+            "shown nor ruled out.",
             columns=lead.words.columns_in_prose(rest, "or"),
         )
         yield Paragraph(text)

@@ -14,7 +14,7 @@ from fairdesk.report.messages import Message, Vocabulary, Who, as_one, say, sent
 from fairdesk.report.messages.actual_words import actual_phrases, decided_by
 from fairdesk.report.messages.records import origin, records, undecided
 from fairdesk.report.numbers import Number, count, rate
-from fairdesk.report.sections.answer.passage import Link, Passage, Quote
+from fairdesk.report.sections.answer.passage import ERROR_RATES, Link, Passage, Quote
 from fairdesk.report.sections.cutoffs import prediction
 from fairdesk.report.sections.outcomes import clear_of_zero
 from fairdesk.report.sections.rates.errors import fewest
@@ -23,7 +23,7 @@ from fairdesk.report.sections.rates.phrases import verdict
 _HARM: ErrorRate = "false_positive_rate"
 _LUCK: ErrorRate = "false_negative_rate"
 _DIFFERENT_SHARES = 0.02
-_BOTH_MISTAKES = "The upper bars are mistakes against a person, the lower ones in their favour."
+_BOTH_MISTAKES = "The first pair of bars shows mistakes against people, the second in their favour."
 
 
 def mistakes(result: Result) -> Passage | None:
@@ -50,11 +50,16 @@ def mistakes(result: Result) -> Passage | None:
     notes = sentences(origin(result), _BOTH_MISTAKES, bases, undecided(result), NOT_ADJUSTED)
     text = as_one(_harm(own, theirs, result), _second(own, theirs, words))
     quote = Quote(text, replace(_chart(own, theirs, result), note=notes), own.group)
-    links = [Link("See the mistakes, group by group", "rates", own.group)]
+    links = [Link("See the mistakes, group by group", "rates", own.group, part=ERROR_RATES)]
     if (scores := result.get(CUTOFFS)) and (ranks := prediction.summary(scores, own.group, words)):
         blocks.append(Paragraph(ranks, "note"))
         links += [Link("Try other cut-offs", "cutoffs", own.group)] * (job == "scores")
-    return Passage(blocks, links, quote=quote)
+    turn = say(
+        "What follows is not about mistakes. It counts everyone who was {bad}, rightly or not, so "
+        "its gap is a different figure.",
+        bad=words.bad,
+    )
+    return Passage([*blocks, Paragraph(turn)], links, quote=quote)
 
 
 def _about(own: GroupErrors, theirs: GroupErrors) -> tuple[Who, Who]:
@@ -123,7 +128,7 @@ def _range(own: GroupErrors, theirs: GroupErrors) -> Message:
     harm = own.of(_HARM)
     gap = clear_of_zero(Number.of(harm.excess, "points"))
     size = say(
-        "Before rounding, the two rates differ by {gap:value}, and the true gap is probably "
+        "Worked out before rounding, the gap is {gap:value}, and the true one is probably "
         "{gap:range}."
         if gap.interval
         else "The two rates differ by {gap:value}.",

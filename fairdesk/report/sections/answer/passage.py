@@ -8,6 +8,8 @@ from fairdesk.engine.conditions import Condition, Group
 from fairdesk.engine.stage import Stage
 from fairdesk.report.blocks import BarChart, Block, Paragraph
 
+ERROR_RATES = "error_rates"
+
 
 class Link(NamedTuple):
     caption: str
@@ -16,6 +18,8 @@ class Link(NamedTuple):
     group: Group = ()
     conditions: tuple[Condition, ...] = ()
     columns: tuple[str, ...] = ()
+    # A tab or a question of that page.
+    part: str = ""
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from fairdesk.engine.conditions import Group
+from fairdesk.engine.methods.answer import ANSWER
 from fairdesk.engine.methods.breakdown import BREAKDOWN
 from fairdesk.engine.methods.pools import AGE_CUTS, AgeCut
 from fairdesk.engine.methods.steps import STEPS
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.jobs import job_named
-from fairdesk.jobs.declaration import PLACES
+from fairdesk.jobs.declaration import GROUPS, PLACES
 from fairdesk.report.blocks import BarChart, Block, Paragraph
 from fairdesk.report.messages import Message, Vocabulary, fixed, name, say, sentences
 from fairdesk.report.messages.records import origin
@@ -23,6 +24,7 @@ from fairdesk.report.sections.steps.wording import at_step, closer, none_lost, n
 
 MOST_STEPS = 3
 MOST_BREAKDOWNS = 2
+MOST_COLUMNS = 3
 
 
 def by_step(result: Result) -> Passage | None:
@@ -77,18 +79,31 @@ def within_pools(result: Result) -> Passage | None:
             said.append(Paragraph(text))
         else:
             quote = _quote(text, groups.chart(first, tell), first.group, result)
+    links = []
     if between := age_between_bands(result):
-        after = say(
-            "That is the finding to act on. The rest of the answer uses the age bands that were "
-            "chosen beforehand. They do not divide people at {age}, so the same gap can look "
-            "smaller and less sure there.",
-            age=fixed(between.age),
-        )
-        said.append(Paragraph(after))
+        said.append(Paragraph(_beside_the_bands(between, tell, result)))
+        links.append(Link("Change the age bands in Set-up", "setup", part=GROUPS.part))
     link = Link("See it pool by pool", "breakdown", first.group if first else (), (), tell.pools)
     if result.plan.job == "layoffs":
         link = Link("See the list, group by group", "layoffs")
-    return Passage(said, [link], quote=quote) if quote else None
+    return Passage(said, [link, *links], quote=quote) if quote else None
+
+
+def _beside_the_bands(cut: AgeCut, tell: Telling, result: Result) -> Message:
+    age, found = fixed(cut.age), result.get(ANSWER)
+    others = [each for each in (found.accepted if found else ()) if each not in tell.pools]
+    unadjusted = say(
+        "It does not allow for {columns}. To see whether that accounts for it, run the audit again "
+        "with an age band that starts at {age}.",
+        columns=tell.words.columns_in_prose(others, "or", most=MOST_COLUMNS),
+        age=age,
+    )
+    rest = say(
+        "The rest of the answer uses the age bands that were chosen. They do not divide people at "
+        "{age}, so the same gap can look smaller and less sure there.",
+        age=age,
+    )
+    return sentences("That is the finding to act on.", unadjusted if others else None, rest)
 
 
 def age_between_bands(result: Result) -> AgeCut | None:
@@ -118,6 +133,14 @@ def broken_down(result: Result, group: Group) -> Passage:
             Paragraph(sentences(*(verdict(e, words) for e in own), turn, verdict(entry, words)))
         )
     return Passage(blocks, links)
+
+
+def even_throughout(result: Result, group: Group) -> list[Paragraph]:
+    """A breakdown that was asked for gets its answer, even if nothing stands out."""
+    found, words = result.get(BREAKDOWN), Vocabulary.of(result)
+    own = (e for e in (found.entries if found else ()) if e.group == group)
+    told = [e for e in own if e.column in result.plan.by and not is_notable(e)]
+    return [Paragraph(verdict(each, words)) for each in told[:MOST_BREAKDOWNS]]
 
 
 def where_to_start(result: Result) -> Message | None:

@@ -46,8 +46,8 @@ def outliers(entry: Breakdown, words: Vocabulary) -> Message:
             "where it is worst: none stands out from the rest by more than chance."
             if is_shown(entry.differ_evidence)
             else "The gap between {group} and {others} is not shown to differ by {column}: none "
-            "stands out from the rest by more than chance. That clears none of them, since a gap "
-            "that is the same everywhere marks nobody.",
+            "stands out from the rest by more than chance. That clears none of them: the gap "
+            "may be in all of them alike.",
             about=entry.people,
             **sides(entry, words),
         )

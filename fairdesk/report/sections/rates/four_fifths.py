@@ -16,7 +16,7 @@ from fairdesk.report.sections.rates.phrases import (
     weighting,
 )
 
-NOT_FOR_AGE = "The US guidelines that set this mark do not cover age."
+NOT_FOR_AGE = "The US guidelines that set this mark do not cover age, which has its own law."
 
 
 def _lowest(table: RateTable) -> GroupRate | None:

@@ -163,7 +163,7 @@ class SetupPage(Page):
         self._show_wanted()
 
     def focus_on(self, focus: Focus) -> None:
-        self._wanted = focus.question
+        self._wanted = focus.part
         if self._put == len(self._asks):
             self._show_wanted()
 
@@ -174,7 +174,7 @@ class SetupPage(Page):
             in_turn(self, lambda: self._scroll.verticalScrollBar().setValue(question.card.y()))
 
     def _show_basis(self) -> None:
-        self.focus_on(Focus(question=_BASIS))
+        self.focus_on(Focus(part=_BASIS))
 
     def _look_for_questions(self) -> None:
         """Once for each file, since the analyst lands here and may never turn to the Data page."""
