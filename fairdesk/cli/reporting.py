@@ -18,6 +18,9 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--author", metavar="TEXT", help="who prepared it")
     group.add_argument("--summary", metavar="TEXT", help="your own summary, for page one")
     group.add_argument("--records-from", metavar="TEXT", help="whose records they are")
+    for side, example in (("good", "promoted"), ("bad", "passed over")):
+        about = f'what to call the {side} outcome, after "were": such as "{example}"'
+        group.add_argument(f"--call-{side}", metavar="TEXT", help=about)
     group.add_argument("--logo", type=Path, metavar="FILE", help="a picture for page one")
     group.add_argument(
         "--appendix",
@@ -68,8 +71,9 @@ def with_report_options(args: argparse.Namespace, plan: Plan) -> Plan:
         "logo": args.logo and read_logo(args.logo)
     }
     chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    if args.records_from is not None:
-        chosen["words"] = replace(plan.reporting.words, whose=args.records_from)
+    named = {"whose": args.records_from, "good": args.call_good, "bad": args.call_bad}
+    words = {name: text for name, text in named.items() if text is not None}
+    chosen["words"] = replace(plan.reporting.words, **words)
     plan = replace(plan, reporting=replace(plan.reporting, **chosen))
     if args.appendix is not None:
         plan = with_appendix(plan, args.appendix)

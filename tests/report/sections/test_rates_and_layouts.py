@@ -51,7 +51,7 @@ def test_a_flagged_ratio_is_never_rounded_up_to_the_mark():
 def test_the_us_layout_gives_the_rule_the_tests_and_the_shortfall():
     text = text_of(US.build(hiring(TEXTBOOK)))
     assert "F | 40 | 28 | 12 | 30.0% | 0.50 | below | −3.10 | 0.003 | 8" in text
-    assert "for women is below four-fifths, and the difference is statistically" in text
+    assert "women is below four-fifths, and the difference is statistically significant" in text
     assert "not a legal opinion" in text
 
 

@@ -51,7 +51,6 @@ def test_another_group_can_lead_and_links_carry_it(app, tmp_path):
 def test_with_nothing_accepted_it_offers_the_way_to_set_up(app, tmp_path):
     opened(app, tmp_path)
     assert "No column has yet been accepted" in app.text()
-    assert "only restates the decision would hide a real gap" in app.text()
     app.click("Choose the fair columns in Set-up")
     assert app.window.current_key == "setup"
 

@@ -40,6 +40,11 @@ class PoolTest:
         return self.favourable[0]
 
     @property
+    def rates(self) -> tuple[float, float]:
+        """Of the good outcome, on each side."""
+        return self.favourable[0] / self.people[0], self.favourable[1] / self.people[1]
+
+    @property
     def shortfall(self) -> float:
         return self.expected - self.observed
 

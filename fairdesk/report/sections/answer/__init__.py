@@ -94,6 +94,7 @@ def story(result: Result, group: Group = ()) -> Story | None:
     quote = quote or gap_quote(lead)
     others = [each for each in every if each is not lead]
     named = [*groups.others_with_evidence(others), *groups.without_evidence(lead, every)]
+    named += groups.one_age_line(every)
     if not job_named(result.plan.job).leads_with_rates:
         # The four-fifths rule is one of employment.
         named += groups.four_fifths(every)
@@ -105,7 +106,7 @@ def story(result: Result, group: Group = ()) -> Story | None:
         *(_after(each, quote) for each in opened),
         Passage([Paragraph(text), *lending.caveat(result)]),
         selection.broken_down(result, lead.answer.group),
-        accounts.nothing_accepted(lead),
+        accounts.basis(lead),
         Passage([*named, *groups.by_chance(every)]),
         remedy(result),
         closer.beyond(every),

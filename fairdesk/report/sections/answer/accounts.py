@@ -1,6 +1,6 @@
 """What was allowed for, what was not, and how much that choice matters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from fairdesk.engine.methods.answer import ANSWER, FIRMNESS
 from fairdesk.engine.methods.findings import FINDINGS
@@ -13,9 +13,10 @@ from fairdesk.report.sections.answer.charts import HOW_TO_READ, waterfall
 from fairdesk.report.sections.answer.lending import odds_ratio
 from fairdesk.report.sections.answer.passage import Link, Passage
 from fairdesk.report.sections.answer.subject import Subject
-from fairdesk.report.sections.findings.overview import warnings
+from fairdesk.report.sections.findings.overview import giveaways, warnings
 from fairdesk.report.sections.findings.sentences import finding_sentence
 
+MOST_IN_A_SENTENCE = 4
 MOST_NAMES = 6
 MOST_ACCEPTED = 30
 MOST_WARNINGS = 2
@@ -29,20 +30,39 @@ def unreviewed(result: Result) -> list[str]:
     return [each.name for each in result.study.ordinary if each.name not in reviewed]
 
 
-def nothing_accepted(subject: Subject) -> Passage:
-    if subject.result[ANSWER].accepted:
-        return Passage(())
-    if not (open_ := unreviewed(subject.result)):
-        text = "No column was accepted as a fair reason for a difference, so none is allowed for."
-        return Passage([Paragraph(text, "note")])
+def hidden_by_basis(result: Result) -> Message | None:
+    """For the sentence that is printed alone, which would otherwise seem to clear someone."""
+    if not (accepted := giveaways(result, "justified")):
+        return None
+    doubt = "That was allowed for here, so the gap that is left may be far too small."
+    return sentences(*map(notice_text, accepted), doubt)
+
+
+def _the_columns(subject: Subject, names: Sequence[str]) -> Message:
+    """Called columns, since a name such as "Combine" would read as a word of the sentence."""
+    return say(
+        "the column {columns}" if len(names) == 1 else "the columns {columns}",
+        columns=subject.words.columns(names, most=MOST_IN_A_SENTENCE),
+    )
+
+
+def basis(subject: Subject) -> Passage:
+    """A warning where nothing is accepted, or where what is accepted would hide a gap."""
+    result = subject.result
+    if result[ANSWER].accepted:
+        text = hidden_by_basis(result)
+        return Passage([Paragraph(text, "warning")], [TO_SET_UP]) if text else Passage(())
+    said = {each.column: notice_text(each) for each in giveaways(result)}
+    if not (open_ := [name for name in unreviewed(result) if name not in said]):
+        none = "No column was accepted as a fair reason for a difference, so none is allowed for."
+        return Passage([Paragraph(sentences(none, *said.values()), "note")])
     text = say(
         "No column has yet been accepted as a fair reason for a difference. So this does not "
-        "compare {people} who are alike in {columns}, and doing so could narrow or widen a gap. "
-        "Accepting one that only restates the decision would hide a real gap.",
+        "compare {people} who are alike in {columns}, and doing so could narrow or widen a gap.",
         people=subject.words.people,
-        columns=subject.words.columns_in_prose(open_, "or", most=3),
+        columns=_the_columns(subject, open_),
     )
-    return Passage([Paragraph(text, "warning")], [TO_SET_UP])
+    return Passage([Paragraph(sentences(text, *said.values()), "warning")], [TO_SET_UP])
 
 
 def route(subject: Subject) -> Message | None:
@@ -53,10 +73,10 @@ def route(subject: Subject) -> Message | None:
         own = (each.group, each.against) == (answer.group, answer.reference)
         if each.kind == "proxy" and own and most:
             return say(
-                "Most of the gap goes with differences in {columns}, which justify it only if they "
-                "are a fair basis.",
+                "Most of the gap goes with differences in {columns}. That alone does not justify "
+                "it.",
                 about=subject.about,
-                columns=subject.words.columns_in_prose(each.through, most=3),
+                columns=_the_columns(subject, each.through),
             )
     return None
 

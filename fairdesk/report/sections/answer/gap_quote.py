@@ -14,6 +14,7 @@ from fairdesk.report.messages.actual_words import decided_by
 from fairdesk.report.messages.records import origin, records, undecided
 from fairdesk.report.numbers import Number, count, rate
 from fairdesk.report.sections.answer import charts
+from fairdesk.report.sections.answer.accounts import hidden_by_basis
 from fairdesk.report.sections.answer.headline import MUCH_THE_SAME
 from fairdesk.report.sections.answer.lending import lack_of
 from fairdesk.report.sections.answer.passage import Quote
@@ -36,6 +37,8 @@ def gap_quote(subject: Subject) -> Quote:
         text = as_one(_rates(subject), qualified)
     if not alike and (lack := lack_of(result)):
         text = sentences(text, _without(lack))
+    if alike and (hidden := hidden_by_basis(result)):
+        text = sentences(text, hidden)
     stairs = charts.waterfall(subject) if has_waterfall(subject) else None
     chart = stairs or (_two_gaps(subject) if alike else charts.levels_chart(subject))
     doubt = None

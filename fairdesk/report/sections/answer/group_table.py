@@ -37,11 +37,10 @@ def _age_found(subject: Subject, gap_columns: int) -> Iterator[Row]:
     if words.study.outcome.numeric or not (cut := age_between_bands(result)):
         return
     cuts, worse = result[AGE_CUTS], cut.test.shortfall > 0
-    people, favourable = cut.test.people[0], cut.test.favourable[0]
     cells: tuple[Cell, ...] = (
         say("Aged {age} and over, against everyone younger", age=fixed(cut.age)),
-        count(people),
-        spoken_level(words, favourable / people),
+        count(cut.test.people[0]),
+        spoken_level(words, cut.test.rates[0]),
         remark("see above"),
         *[NOTHING] * (gap_columns - 1),
         _graded(cut.evidence, worse),

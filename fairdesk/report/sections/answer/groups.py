@@ -12,6 +12,7 @@ from fairdesk.engine.methods.rates.selection import GroupRate
 from fairdesk.engine.methods.steps import STEPS
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.engine.table.inference.names import names_age
+from fairdesk.jobs import OTHER, job_named
 from fairdesk.report.blocks import Paragraph
 from fairdesk.report.messages import Message, Who, fixed, listed, say, sentences
 from fairdesk.report.numbers import Number
@@ -98,6 +99,23 @@ def without_evidence(lead: Subject, every: Sequence[Subject]) -> Iterator[Paragr
         yield Paragraph(text)
 
 
+def one_age_line(every: Sequence[Subject]) -> Iterator[Paragraph]:
+    """Two wide bands can hide a gap that begins inside one, and nothing else has looked."""
+    result = every[0].result
+    if AGE_CUTS in result.stages or result.study.outcome.numeric:
+        return
+    shown = {each.answer.group[0][0] for each in every if each.has_evidence}
+    way_on = "The Layoffs job tries several." if job_named(result.plan.job) is OTHER else None
+    for each in result.study.groupings:
+        if len(each.cuts) == 1 and names_age(each.name) and each.name not in shown:
+            text = say(
+                "Age was divided only at {age}, so a gap that begins at another age could be "
+                "missed.",
+                age=fixed(each.cuts[0]),
+            )
+            yield Paragraph(sentences(text, way_on))
+
+
 def _is_turned(subject: Subject) -> bool:
     own = subject.answer
     opposite = (own.raw.value or 0) * (own.unexplained.value or 0) < 0
@@ -124,7 +142,7 @@ def four_fifths(every: Sequence[Subject]) -> Iterator[Paragraph]:
     named |= {each.reference for each in (steps.entries if steps else ()) if each.loses}
     said: list[Message] = []
     tiny: list[Paragraph] = []
-    below_mark: list[Group] = []
+    below_mark: list[GroupRate] = []
 
     def entry(each: GroupRate) -> Message:
         group, ratio = words.group(each.group), ratio_cell(each, interval=False)
@@ -155,12 +173,15 @@ def four_fifths(every: Sequence[Subject]) -> Iterator[Paragraph]:
                     tiny.append(Paragraph(text, "note"))
                 else:
                     said.append(text)
-                    below_mark += [each.group for each in own]
+                    below_mark += own
     if said:
         rule = (
-            "US guidelines take that as a warning sign, though in a small group it can be chance."
+            "US guidelines take that as a warning sign."
+            if all(each.contrast and is_shown(each.contrast.evidence) for each in below_mark)
+            else "US guidelines take that as a warning sign, though in a small group it can be "
+            "chance."
         )
-        of_age = any(names_age(column) for group in below_mark for column, _ in group)
+        of_age = any(names_age(column) for each in below_mark for column, _ in each.group)
         yield Paragraph(sentences(*said, rule, NOT_FOR_AGE if of_age else None))
     yield from tiny
 

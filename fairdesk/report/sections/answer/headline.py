@@ -20,6 +20,7 @@ WORTH_A_MULTIPLE = 1.2
 ABOUT_AS_OFTEN = 0.05
 # The unexplained gap is "much the same" within this share of the whole.
 MUCH_THE_SAME = 0.2
+_STRENGTH = {"some": 1, "strong": 2}
 
 
 def headline(subject: Subject) -> Message:
@@ -146,8 +147,8 @@ def _evidence(subject: Subject) -> list[Message]:
         "The evidence is strong: chance would hardly ever give this, and the true figure is "
         "probably between {near} and {far}."
         if answer.evidence == "strong"
-        else "There is some evidence that this is more than chance: the true figure is probably "
-        "between {near} and {far}.",
+        else "There is some evidence that this is more than chance, enough to count as "
+        "statistically significant: the true figure is probably between {near} and {far}.",
         about=about,
         # Rounded for privacy, the two ends can read alike.
         otherwise=say(
@@ -159,6 +160,9 @@ def _evidence(subject: Subject) -> list[Message]:
         near=subject.short(near),
         far=subject.short(far),
     )
+    if _STRENGTH.get(answer.raw_evidence, 0) < _STRENGTH[answer.evidence]:
+        weaker = say("With nothing allowed for, the evidence is weaker.", about=about)
+        return [*said, sure, weaker]
     return [*said, sure]
 
 

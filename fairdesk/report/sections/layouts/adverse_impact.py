@@ -107,14 +107,13 @@ def _table(table: RateTable, words: Vocabulary) -> Table:
         "at the two groups' pooled rate.",
         good=words.good,
     )
-    exact = say("Where any count is under 100, p is twice the smaller tail of Fisher's exact test.")
     outcomes = (say("{outcome}", outcome=each) for each in (words.bad, words.good))
     ratios = ("Impact ratio", say("4/5 mark"))
     return Table(
         say("Selection by {column}", column=words.columns(table.columns)),
         ("Group", heads(words), *outcomes, "Rate", *ratios, "z", "p", "Shortfall"),
         tuple(rows),
-        sentences(note, four_fifths.no_exact_test(words) or exact, weighting(words)),
+        sentences(note, four_fifths.which_test(words), weighting(words)),
     )
 
 

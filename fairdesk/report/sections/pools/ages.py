@@ -54,10 +54,7 @@ def sentence(cuts: AgeCuts, cut: AgeCut, tell: Telling) -> Message:
     )
     if len(cuts.cuts) == 1:
         sure = verdict(cut.evidence, test.people)
-    own, others = (
-        rate(tell.told(good, people) / people)
-        for good, people in zip(test.favourable, test.people, strict=True)
-    )
+    own, others = (rate(tell.told(each, 1)) for each in test.rates)
     shares = say(
         "In all, {own} of them were {outcome}, against {others} of the younger ones.",
         about=test.people,

@@ -112,13 +112,13 @@ def impact_table(table: RateTable, words: Vocabulary, most: int) -> Table:
 
 
 def tests_table(table: RateTable, words: Vocabulary, most: int) -> Table:
-    shown, simple = largest(table, most), words.study.sample.is_simple
+    shown = largest(table, most)
     rows = (
         row(
             words.label(each.group),
             each,
             Number(test.z, "ratio"),
-            Number(test.fisher_p, "p", blank="not needed") if simple else Number(test.p, "p"),
+            Number(test.p, "p"),
             remark(test.evidence),
             count(test.shortfall),
             count(test.shortfall_to_highest),
@@ -131,18 +131,19 @@ def tests_table(table: RateTable, words: Vocabulary, most: int) -> Table:
         "large. The shortfall is how many more good outcomes the group would have if the two "
         "groups shared theirs evenly."
     )
-    p = "Fisher's p" if simple else "p"
     return Table(
         say("Each group against the highest, by {columns}", columns=words.columns(table.columns)),
-        ("Group", "z", p, "Evidence", "Shortfall", "To match the highest"),
+        ("Group", "z", "p", "Evidence", "Shortfall", "To match the highest"),
         tuple(rows),
-        sentences(note, no_exact_test(words), _left_out(table, shown)),
+        sentences(note, which_test(words), _left_out(table, shown)),
     )
 
 
-def no_exact_test(words: Vocabulary) -> Message | None:
+def which_test(words: Vocabulary) -> Message:
     if words.study.sample.is_simple:
-        return None
+        return say(
+            "Where any count is under 100, p is twice the smaller tail of Fisher's exact test."
+        )
     return say(
         "Fisher's exact test cannot be used where rows are weighted or belong together, so z and p "
         "come from a test that allows for that."
