@@ -38,7 +38,15 @@ def test_the_printed_sentence_warns_where_that_column_was_accepted():
     told = story(fairdesk.audit(exam(), **CHOICES, justified="Mark", only="answer"))
     assert SETTLES in told.quote.text and "far too small" in told.quote.text
     fair = fairdesk.audit(exam(), **CHOICES, justified="Site", only="answer")
-    assert "far too small" not in said(fair)
+    assert SETTLES not in story(fair).quote.text and SETTLES in said(fair)
+
+
+def test_the_printed_sentence_warns_where_the_parts_of_that_column_were_accepted():
+    frame = exam()
+    frame["Oral"] = frame.Mark // 2 + frame.index % 7
+    frame["Written"] = frame.Mark - frame.Oral
+    told = story(fairdesk.audit(frame, **CHOICES, justified=["Oral", "Written"], only="answer"))
+    assert SETTLES in told.quote.text and "that it is made from" in told.quote.text
 
 
 def test_four_fifths_is_put_down_to_chance_only_where_the_gap_could_be():
@@ -53,6 +61,15 @@ def test_rates_and_the_legal_table_print_one_p():
     legal = next(each for each in ADVERSE_IMPACT.build(result) if hasattr(each, "header"))
     [ours], theirs = tests.rows, next(row for row in legal.rows if row.people == 27)
     assert str(ours.cells[2]) == str(theirs.cells[legal.header.index("p")]) == "0.031"
+
+
+def test_a_pair_is_graded_once_where_the_reference_has_the_lower_rate():
+    rows = [("F", "y", 70), ("F", "n", 30), ("M", "y", 50), ("M", "n", 50)]
+    frame = pd.DataFrame(rows, columns=["sex", "hired", "n"])
+    choices = {"decision": "hired", "favourable": "y", "protected": "sex", "count": "n"}
+    result = fairdesk.audit(frame, **choices, reference={"sex": "M"}, only="rates")
+    text = four_fifths.paragraph(result[RATES].tables[0], Vocabulary.of(result)).text
+    assert "four-fifths" in text and "evidence" not in text
 
 
 def test_one_age_line_is_not_left_to_clear_every_age():

@@ -30,12 +30,24 @@ def unreviewed(result: Result) -> list[str]:
     return [each.name for each in result.study.ordinary if each.name not in reviewed]
 
 
-def hidden_by_basis(result: Result) -> Message | None:
+def worth_reviewing(result: Result) -> list[str]:
+    """Nobody is invited to accept a column that restates the decision."""
+    restating = {each.column for each in giveaways(result)}
+    return [name for name in unreviewed(result) if name not in restating]
+
+
+def hidden_by_basis(subject: Subject) -> Message | None:
     """For the sentence that is printed alone, which would otherwise seem to clear someone."""
-    if not (accepted := giveaways(result, "justified")):
+    result, answer = subject.result, subject.answer
+    if accepted := giveaways(result, "justified"):
+        doubt = "That was allowed for here, so the gap that is left may be far too small."
+        return sentences(*map(notice_text, accepted), doubt)
+    vanished = is_shown(answer.raw_evidence) and not is_shown(answer.evidence)
+    rules = [*giveaways(result), *giveaways(result, "suspect")]
+    if not (rules and vanished and result[ANSWER].accepted) or result.study.outcome.numeric:
         return None
-    doubt = "That was allowed for here, so the gap that is left may be far too small."
-    return sentences(*map(notice_text, accepted), doubt)
+    doubt = "So does allowing for the columns that it is made from, which may have happened here."
+    return sentences(notice_text(rules[0]), doubt)
 
 
 def _the_columns(subject: Subject, names: Sequence[str]) -> Message:
@@ -49,20 +61,21 @@ def _the_columns(subject: Subject, names: Sequence[str]) -> Message:
 def basis(subject: Subject) -> Passage:
     """A warning where nothing is accepted, or where what is accepted would hide a gap."""
     result = subject.result
+    if hidden := hidden_by_basis(subject):
+        return Passage([Paragraph(hidden, "warning")], [TO_SET_UP])
+    said = [notice_text(each) for each in giveaways(result)]
     if result[ANSWER].accepted:
-        text = hidden_by_basis(result)
-        return Passage([Paragraph(text, "warning")], [TO_SET_UP]) if text else Passage(())
-    said = {each.column: notice_text(each) for each in giveaways(result)}
-    if not (open_ := [name for name in unreviewed(result) if name not in said]):
+        return Passage([Paragraph(each, "note") for each in said])
+    if not (open_ := worth_reviewing(result)):
         none = "No column was accepted as a fair reason for a difference, so none is allowed for."
-        return Passage([Paragraph(sentences(none, *said.values()), "note")])
+        return Passage([Paragraph(sentences(none, *said), "note")])
     text = say(
         "No column has yet been accepted as a fair reason for a difference. So this does not "
         "compare {people} who are alike in {columns}, and doing so could narrow or widen a gap.",
         people=subject.words.people,
         columns=_the_columns(subject, open_),
     )
-    return Passage([Paragraph(sentences(text, *said.values()), "warning")], [TO_SET_UP])
+    return Passage([Paragraph(sentences(text, *said), "warning")], [TO_SET_UP])
 
 
 def route(subject: Subject) -> Message | None:
@@ -209,7 +222,7 @@ def firmness(subject: Subject) -> Passage:
     if len(found.unreviewed) == 1:
         spread = say(
             "If {column} were accepted as a fair basis, the unexplained gap for {group} would be "
-            "{gap}.",
+            "roughly {gap}.",
             about=subject.about,
             column=words.in_prose(own.column),
             gap=subject.sided(own.with_column),
@@ -218,8 +231,8 @@ def firmness(subject: Subject) -> Passage:
     else:
         spread = say(
             "Depending on which of the unreviewed columns were accepted, the unexplained "
-            "gap for {group} would run from {low} to {high}. The column that moves it most is "
-            "{column}: accepting that alone would make it {gap}.",
+            "gap for {group} would run roughly from {low} to {high}. The column that moves it most "
+            "is {column}: accepting that alone would make it roughly {gap}.",
             about=subject.about,
             low=subject.sided(own.low),
             high=subject.sided(own.high),
@@ -228,7 +241,7 @@ def firmness(subject: Subject) -> Passage:
             **subject.sides,
         )
     caution = (
-        "These are what-ifs, and the answer stands until such a column is accepted. A smaller "
+        "These are estimates, and the answer stands until such a column is accepted. A smaller "
         "figure is not a truer one: a column that itself reflects unequal treatment, or "
         "that restates the decision, hides a real gap."
     )

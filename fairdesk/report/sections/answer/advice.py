@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fairdesk.engine.stats.evidence import is_shown
 from fairdesk.jobs import job_named
 from fairdesk.report.messages import say
-from fairdesk.report.sections.answer.accounts import unreviewed
+from fairdesk.report.sections.answer.accounts import worth_reviewing
 from fairdesk.report.sections.answer.closer import hidden_findings
 from fairdesk.report.sections.answer.selection import where_to_start
 from fairdesk.report.sections.answer.subject import Subject
@@ -26,7 +26,7 @@ def next_steps(lead: Subject) -> Iterator[str]:
     job = job_named(result.plan.job)
     if job.advice and (start or lead.has_evidence):
         yield job.advice
-    if open_ := unreviewed(result):
+    if open_ := worth_reviewing(result):
         yield say(
             "Decide whether {columns} may fairly bear on the decision, and run the audit again.",
             columns=words.columns(open_, "or", most=4),

@@ -37,7 +37,7 @@ def gap_quote(subject: Subject) -> Quote:
         text = as_one(_rates(subject), qualified)
     if not alike and (lack := lack_of(result)):
         text = sentences(text, _without(lack))
-    if alike and (hidden := hidden_by_basis(result)):
+    if alike and (hidden := hidden_by_basis(subject)):
         text = sentences(text, hidden)
     stairs = charts.waterfall(subject) if has_waterfall(subject) else None
     chart = stairs or (_two_gaps(subject) if alike else charts.levels_chart(subject))

@@ -56,7 +56,9 @@ def paragraph(table: RateTable, words: Vocabulary) -> Paragraph:
         own=rate(low.rate.value),
         ratio=ratio_cell(low, interval=False),
     )
-    said = low is leading(table) and table.highest == table.reference
+    # The headline has graded this pair already, whichever of the two is the reference.
+    lead = leading(table)
+    said = lead and {low.group, table.highest} == {lead.group, table.reference}
     graded = not said or words.study.outcome.numeric
     # A count of them would tell how the rows that a report withholds came out.
     several = sum(bool(each.below_four_fifths) for each in table.groups) > 1
