@@ -87,7 +87,7 @@ class FindingsPage(ResultPage):
             self.list.setCurrentRow(self._likest(findings))
 
     def _warn_of_giveaway(self, result: Result) -> None:
-        notices = overview.giveaways(result)
+        notices = [e for e in overview.giveaways(result) if not result.plan.role(e.column or "")]
         names = [notice.column for notice in notices if notice.column]
         text = notices[0].message if notices else ""
         if others := [f'"{name}"' for name in names[1:]]:

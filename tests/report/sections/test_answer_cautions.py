@@ -29,6 +29,12 @@ def exam():
     return pd.DataFrame(rows, columns=["race", "Mark", "Site", "Class"])
 
 
+def exam_in_parts():
+    frame = exam()
+    oral = frame.Mark // 2 + frame.index % 7
+    return frame.assign(Oral=oral, Written=frame.Mark - oral)
+
+
 def test_the_column_that_settles_the_decision_is_named_and_not_invited():
     text = said(fairdesk.audit(exam(), **CHOICES, only="answer"))
     assert SETTLES in text and "alike in the column Site, and" in text
@@ -42,10 +48,8 @@ def test_the_printed_sentence_warns_where_that_column_was_accepted():
 
 
 def test_the_printed_sentence_warns_where_the_parts_of_that_column_were_accepted():
-    frame = exam()
-    frame["Oral"] = frame.Mark // 2 + frame.index % 7
-    frame["Written"] = frame.Mark - frame.Oral
-    told = story(fairdesk.audit(frame, **CHOICES, justified=["Oral", "Written"], only="answer"))
+    parts = ["Oral", "Written"]
+    told = story(fairdesk.audit(exam_in_parts(), **CHOICES, justified=parts, only="answer"))
     assert SETTLES in told.quote.text and "that it is made from" in told.quote.text
 
 

@@ -12,6 +12,7 @@ from fairdesk.ui.session import Focus
 from fairdesk.ui.widgets.basics import Choice
 from fairdesk.ui.widgets.blocks_view import BlocksView
 from fairdesk.ui.widgets.quote_view import QuoteView
+from tests.report.sections.test_answer_cautions import CHOICES, SETTLES, exam_in_parts
 from tests.tables import HIRING, applicants, write_csv
 
 STEPS = ["firmness", "rates", "findings"]
@@ -154,3 +155,12 @@ def test_the_link_to_the_mistakes_opens_the_error_rates_of_that_column(app):
     tabs = app.named("Kinds of rate", QTabWidget)
     assert tabs.tabText(tabs.currentIndex()) == "Error rates"
     assert app.named("Groups by", Choice).value == ("Race",)
+
+
+def test_leaving_the_score_in_does_not_silence_the_warning_about_its_parts(app, tmp_path):
+    file = write_csv(exam_in_parts(), tmp_path)
+    app.open(file, run=False, **CHOICES, justified=["Oral", "Written"], only=["answer"])
+    app.click("Leave it in")
+    app.click("Run")
+    assert app.window.current_key == "answer"
+    assert SETTLES in app.text() and "clears nobody" in app.text()

@@ -39,14 +39,17 @@ def worth_reviewing(result: Result) -> list[str]:
 def hidden_by_basis(subject: Subject) -> Message | None:
     """For the sentence that is printed alone, which would otherwise seem to clear someone."""
     result, answer = subject.result, subject.answer
-    if accepted := giveaways(result, "justified"):
+    rules = giveaways(result)
+    if accepted := [each for each in rules if each.column in result[ANSWER].accepted]:
         doubt = "That was allowed for here, so the gap that is left may be far too small."
         return sentences(*map(notice_text, accepted), doubt)
     vanished = is_shown(answer.raw_evidence) and not is_shown(answer.evidence)
-    rules = [*giveaways(result), *giveaways(result, "suspect")]
     if not (rules and vanished and result[ANSWER].accepted) or result.study.outcome.numeric:
         return None
-    doubt = "So does allowing for the columns that it is made from, which may have happened here."
+    doubt = (
+        "So does allowing for the columns that it is made from. If that is what was done here, the "
+        "smaller gap clears nobody."
+    )
     return sentences(notice_text(rules[0]), doubt)
 
 

@@ -138,7 +138,7 @@ def broken_down(result: Result, group: Group) -> Passage:
 def even_throughout(result: Result, group: Group) -> list[Paragraph]:
     """A breakdown that was asked for gets its answer, even if nothing stands out."""
     found, words = result.get(BREAKDOWN), Vocabulary.of(result)
-    own = (e for e in (found.entries if found else ()) if e.group == group)
+    own = (e for e in (found.entries if found else ()) if e.group == group and len(e.tested) > 1)
     told = [e for e in own if e.column in result.plan.by and not is_notable(e)]
     return [Paragraph(verdict(each, words)) for each in told[:MOST_BREAKDOWNS]]
 

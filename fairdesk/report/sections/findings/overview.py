@@ -8,7 +8,6 @@ from fairdesk.engine.conditions import Group
 from fairdesk.engine.methods.findings import FINDINGS
 from fairdesk.engine.methods.findings.model import Decomposition, Detectable, Simpson
 from fairdesk.engine.notices import Notice
-from fairdesk.engine.plan import Role
 from fairdesk.engine.result import Result
 from fairdesk.engine.stats.measure import Measure
 from fairdesk.report.blocks import Block, Paragraph, Row, Table
@@ -71,10 +70,9 @@ def addition(result: Result) -> Paragraph:
     return Paragraph(sentences(purpose, said))
 
 
-def giveaways(result: Result, role: Role | None = None) -> list[Notice]:
-    """Columns that may restate the decision, and so swallow every direct gap. Of this role."""
-    offered = (each for each in result.study.notices if each.offer == "ignore")
-    return [each for each in offered if each.column and result.plan.role(each.column) == role]
+def giveaways(result: Result) -> list[Notice]:
+    """Columns that may restate the decision, and so swallow every direct gap."""
+    return [each for each in result.study.notices if each.offer == "ignore" and each.column]
 
 
 def warnings(result: Result, group: Group = ()) -> list[Paragraph]:
